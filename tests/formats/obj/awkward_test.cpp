@@ -97,6 +97,19 @@ std::string limit_hit(const std::string& text, const Limits& limits) {
   return detail_of<LimitExceeded>(load_error("a.obj", text, {.limits = limits})).limit;
 }
 
+TEST(ObjLimits, GroupsAreCountedBeforeTheFileIsParsed) {
+  // Parsing would run into the other limit.
+  const std::string groups = triangle + repeat(3 * many, "g g{0}\ns 1\nf 1 2 3\n");
+  EXPECT_EQ(limit_hit(groups, {.memory_bytes = 4 << 20, .nodes = 3 * many - 10}), "nodes");
+}
+
+TEST(ObjLimits, AGroupCountsOnceInEachObjectAndOnlyWithElements) {
+  const std::string recurring = repeat(many, "g a\nf 1 2 3\ng empty{0}\ng b\np 1\n");
+  const std::string text = triangle + recurring + "o second\n" + recurring;
+  EXPECT_EQ(load_text("a.obj", text, {.limits = {.nodes = 5}}).scene.meshes.size(), 4);
+  EXPECT_EQ(limit_hit(text, {.memory_bytes = 1 << 20, .nodes = 3}), "nodes");
+}
+
 TEST(ObjLimits, EachKindOfStatementCounts) {
   EXPECT_EQ(limit_hit(triangle + "l 1 2 3 1 2\n", {.elements = 4}), "elements");
   EXPECT_EQ(limit_hit(triangle + "p 1 2 3\np 1 2\n", {.elements = 4}), "elements");

@@ -5,6 +5,7 @@ target_sources(meshkiln PRIVATE
   colors.cpp
   corner_shapes.cpp
   document.cpp
+  group_count.cpp
   map_statement.cpp
   materials.cpp
   meshes.cpp

@@ -13,6 +13,7 @@
 #include "core/try.hpp"
 #include "formats/obj/read/chunk_parser.hpp"
 #include "formats/obj/read/colors.hpp"
+#include "formats/obj/read/group_count.hpp"
 #include "formats/obj/read/words.hpp"
 
 namespace meshkiln::obj {
@@ -97,6 +98,7 @@ Result<void> allocate(Document& document, std::vector<Chunk>& chunks, ReadContex
                                        total.corners, total.loose_corners}),
                              std::min(limits.elements, Limits().elements)));
   MESHKILN_CHECK(check_limit("nodes", total.objects, limits.nodes));
+  MESHKILN_CHECK(check_group_count(chunks, context));
   // A line has most corners twice, and each is in its chunk's list and in the document's.
   MESHKILN_CHECK(context.reserve(total.others * sizeof(Statement) +
                                  total.loose_corners * 4 * sizeof(LooseCorner)));
