@@ -8,6 +8,7 @@ target_sources(meshkiln PRIVATE
   animation/channels.cpp
   animation/curve.cpp
   animation/curve_reader.cpp
+  animation/key_forecast.cpp
   animation/stacks.cpp
   animation/takes.cpp
   animation/tasks.cpp

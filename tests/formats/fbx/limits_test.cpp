@@ -145,6 +145,24 @@ TEST(FbxLimits, KeysAddUpOverTheFile) {
   EXPECT_EQ(limit_hit(file.text(), {.keys = 199}), "keys");
 }
 
+TEST(FbxLimits, FramesOfCurvesThatBendAreAddedUpBeforeAnyIsSampled) {
+  const auto hour_of = [](const std::string& name, const std::string& more) {
+    Fbx file;
+    const int layer = add_layer(file, add_stack(file, "166270168800000"));
+    for (int i = 0; i < 4000; ++i)
+      animate(file, layer, file.model("A"), name, add_curve(file, more));
+    return file.text();
+  };
+
+  // Baking would run into the limit on memory.
+  const Limits limits{.memory_bytes = 30 << 20};
+  EXPECT_EQ(limit_hit(hour_of("Lcl Translation", "Post-Extrapolation: { Type: M }\n"), limits),
+            "keys");
+  EXPECT_EQ(limit_hit(hour_of("Lcl Rotation", ""), limits), "keys");
+  const Model straight = load_text("a.fbx", hour_of("Lcl Translation", ""), {.limits = limits});
+  EXPECT_THAT(straight.scene.clips.at(0).channels, SizeIs(4000));
+}
+
 TEST(FbxLimits, ManyLayersOfRepeatingCurvesAreRefusedBeforeTheyAreSampled) {
   Fbx file;
   const int stack = add_stack(file, "461861580000000");

@@ -72,6 +72,11 @@ double Curve::at(double time) const {
   return time > times_.back() ? outside(time, true) : within(time);
 }
 
+bool Curve::is_straight() const {
+  return !repeats(before_) && !repeats(after_) &&
+         std::ranges::count(segments_, Shape::cubic, &Segment::shape) == 0;
+}
+
 double Curve::within(double time) const {
   if (time >= times_.back()) return values_.back();
   if (time < times_.front()) return values_.front();

@@ -46,6 +46,8 @@ class Curve final : public KeyedCurve {
   }
   /// Whether its knots are just its keys, and it never jumps.
   [[nodiscard]] bool is_plain() const { return is_plain_; }
+  /// Whether it is made of straight lines between its keys, and does not repeat.
+  [[nodiscard]] bool is_straight() const;
 
   bool append_knots(double duration, std::size_t most_repeated,
                     std::vector<Knot>& knots) const override;

@@ -5,6 +5,7 @@
 
 #include "core/load_scope.hpp"
 #include "core/try.hpp"
+#include "formats/fbx/animation/key_forecast.hpp"
 
 namespace meshkiln::fbx {
 namespace {
@@ -69,10 +70,14 @@ class Planner {
     }
   }
 
-  Result<void> plan(std::size_t take, std::vector<BakeTask>& tasks) const {
+  Result<void> plan(std::size_t take, std::vector<BakeTask>& tasks, KeyForecast& keys) const {
     const std::vector<Binding>& bindings = import_.takes[take].bindings;
+    const Timeline timeline = TrackReader(import_.settings, import_.takes[take]).timeline();
     Moved moved;
-    for (const Binding& binding : bindings) sort(binding, moved);
+    for (const Binding& binding : bindings) {
+      sort(binding, moved);
+      keys.add(binding, timeline.duration / timeline.frame, moved.tracks_of_last);
+    }
     sort_unique(moved.nodes);
     sort_unique(moved.meshes);
 
@@ -102,6 +107,8 @@ class Planner {
     std::vector<const Binding*> dropped;
     /// The last binding that was not dropped. Its other layers come next, and add nothing.
     const Binding* last = nullptr;
+    /// How many nodes the last binding moves.
+    std::uint64_t tracks_of_last = 0;
   };
 
   void sort(const Binding& binding, Moved& moved) const {
@@ -113,13 +120,19 @@ class Planner {
     if (node && (std::ranges::count(part_names, binding.property) != 0 ||
                  binding.property == "Visibility")) {
       moved.nodes.push_back(node);
+      moved.tracks_of_last = 1;
       if (binding.property != part_names[scaling]) return;
       const std::vector<NodeIndex>& followers = scale_followers_[node.value];
       moved.nodes.insert(moved.nodes.end(), followers.begin(), followers.end());
+      moved.tracks_of_last += followers.size();
       return;
     }
     const std::size_t before = moved.meshes.size();
     sliders_.find(binding, moved.meshes);
+    moved.tracks_of_last = 0;
+    for (const MeshSource* mesh : std::span(moved.meshes).subspan(before)) {
+      moved.tracks_of_last += mesh->instances.size();
+    }
     if (moved.meshes.size() > before || import_.graph[binding.object].kind == Kind::layer) return;
     moved.dropped.push_back(&binding);
     moved.last = nullptr;
@@ -137,10 +150,12 @@ Result<std::vector<BakeTask>> plan_tasks(const Import& import,
                                          const std::vector<MeshSource>& meshes) {
   std::vector<BakeTask> tasks;
   const Planner planner(import, meshes);
+  KeyForecast keys;
   for (std::size_t take = 0; take < import.takes.size(); ++take) {
     checkpoint();
-    MESHKILN_CHECK(planner.plan(take, tasks));
+    MESHKILN_CHECK(planner.plan(take, tasks, keys));
   }
+  MESHKILN_CHECK(keys.check(import.context.options().limits.keys));
   return tasks;
 }
 
