@@ -85,6 +85,27 @@ TEST(GltfAwkward, BuffersThatNameOneFileShareItsBytes) {
   EXPECT_EQ(attributes.at(0).stream.bytes.data(), attributes.at(1).stream.bytes.data());
 }
 
+TEST(GltfAwkward, PrimitivesThatShareAFaultyAccessorShareItsRepair) {
+  const Scene scene =
+      GltfFile()
+          .floats("VEC2", {0, 0, NAN, 1, 1, 0})
+          .floats("VEC3", {1, 0, 0, 1, 0, 0, 1, 0, 0})
+          .floats("VEC4", std::vector<float>(12, 0))
+          .floats("VEC4", std::vector<float>(12, 0.25f))
+          .load("'meshes':[{'primitives':" +
+                list_of(2,
+                        "{{'attributes':{{'POSITION':0,'NORMAL':2,'TEXCOORD_0':1,'TANGENT':2,"
+                        "'JOINTS_0':3,'WEIGHTS_0':4}}}}") +
+                "}]")
+          .scene;
+  const std::vector<Primitive>& both = scene.meshes.at(0).primitives;
+  EXPECT_EQ(both.at(1).uvs()[1], (Vec2{0, 1}));
+  ASSERT_EQ(both[1].attributes.size(), 6);
+  for (std::size_t i = 0; i < 6; ++i) {
+    EXPECT_EQ(both[0].attributes[i].stream.bytes.data(), both[1].attributes[i].stream.bytes.data());
+  }
+}
+
 TEST(GltfAwkward, DataBeyondFourGibibytesIsReached) {
   constexpr std::uint64_t offset = (std::uint64_t{4} << 30) + 12;
   const Scratch folder;
@@ -146,6 +167,20 @@ TEST(GltfLimits, FlatNormalsOfManyPrimitivesAreAddedUpFirst) {
                           list_of(6000, "{{'attributes':{{'POSITION':1}}}}") + "}]",
                       {.decoded_bytes = 100'000'000}),
             "decoded_bytes");
+}
+
+TEST(GltfLimits, RepairsOfAccessorsThatOverlapAreAddedUpFirst) {
+  GltfFile file;
+  file.view(bytes_of(std::vector<float>(90'000, 1)));
+  for (int i = 0; i < 500; ++i) {
+    file.accessor("'bufferView':1,'componentType':5126,'count':30000,'type':'VEC3'");
+  }
+  EXPECT_EQ(
+      limit_hit(file,
+                "'meshes':[{'primitives':" +
+                    list_of(500, "{{'attributes':{{'POSITION':1,'TANGENT':{1}}},'mode':0}}") + "}]",
+                {.decoded_bytes = 100'000'000}),
+      "decoded_bytes");
 }
 
 TEST(GltfLimits, MorphsThatMustBePaddedAreAddedUpFirst) {

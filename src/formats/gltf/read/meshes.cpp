@@ -74,6 +74,7 @@ class MeshReader {
         const auto decoded = draco_.find(&records[i]);
         const PrimitiveSource source{.record = records[i],
                                      .colors_seen = colors_seen_,
+                                     .repairs = repairs_,
                                      .draco = decoded == draco_.end() ? nullptr : &decoded->second,
                                      .mesh = index,
                                      .position_in_mesh = i,
@@ -98,6 +99,7 @@ class MeshReader {
   DracoResults draco_;
   std::vector<std::size_t> joints_;
   std::set<std::uint32_t> colors_seen_;
+  Repairs repairs_{file_};
   std::vector<Primitive*> without_normals_;
 };
 

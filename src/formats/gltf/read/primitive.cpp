@@ -5,7 +5,6 @@
 
 #include "core/try.hpp"
 #include "formats/gltf/read/places.hpp"
-#include "formats/gltf/read/stream_repairs.hpp"
 #include "formats/gltf/read/topology.hpp"
 #include "formats/gltf/schema.hpp"
 
@@ -74,6 +73,14 @@ class PrimitiveReader {
     return file_.accessors.read(use);
   }
 
+  /// What Draco decodes is one primitive's own, whichever accessor it stands for.
+  Result<void> repair(Stream& stream, Repairs::Key key, std::uint64_t bytes,
+                      const std::function<Result<Stream>()>& make) const {
+    const auto shared = source_.draco == nullptr ? std::optional(key) : std::nullopt;
+    MESHKILN_TRY(stream, source_.repairs.copy(shared, bytes, make));
+    return {};
+  }
+
   /// Exporters leave NaN where a direction or a UV is undefined, and viewers draw the rest.
   Result<void> repair_non_finite(const Use& use, Semantic semantic, bool in_target,
                                  Stream& stream) {
@@ -85,8 +92,8 @@ class PrimitiveReader {
       warn(Code::non_finite_value, use, "has normals that are not finite");
       return {};
     }
-    MESHKILN_CHECK(file_.budget.spend_on_copy(stream.bytes.size()));
-    stream = with_zeros_for_non_finite(stream);
+    MESHKILN_CHECK(repair(stream, {Repairs::Kind::non_finite, use.accessor}, stream.bytes.size(),
+                          [&] { return with_zeros_for_non_finite(stream); }));
     warn(Code::non_finite_value, use, "has values that are not finite, which were set to 0");
     return {};
   }
@@ -95,8 +102,10 @@ class PrimitiveReader {
   Result<void> fit_tangents(const Use& use, bool in_target, Stream& stream) {
     const std::uint8_t components = in_target ? 3 : 4;
     if (stream.format.components == components) return {};
-    MESHKILN_CHECK(file_.budget.spend_on_copy(stream.count * sizeof(Vec4)));
-    stream = stream.packed({ComponentType::f32, components});
+    MESHKILN_CHECK(repair(stream, {Repairs::Kind::tangent_size, use.accessor},
+                          stream.count * sizeof(Vec4), [&] {
+                            return stream.packed({ComponentType::f32, components});
+                          }));
     warn(Code::value_repaired, use, fmt::format("was read as VEC{}", components));
     return {};
   }
@@ -176,9 +185,12 @@ class PrimitiveReader {
         (type == ComponentType::u8 || type == ComponentType::u16) && !stream.format.normalized;
     if (well_typed && joints.largest < source_.joints) return {};
 
-    MESHKILN_CHECK(file_.budget.spend_on_copy(stream.count * sizeof(Joints)));
     const Stream& weights = find_sorted(Semantic::weights, joints.set)->stream;
-    MESHKILN_TRY(stream, with_known_joints(joints.use, stream, weights, source_.joints));
+    const Repairs::Key key{Repairs::Kind::joints, joints.use.accessor,
+                           reinterpret_cast<std::uintptr_t>(weights.bytes.data()), source_.joints};
+    MESHKILN_CHECK(repair(stream, key, stream.count * sizeof(Joints), [&] {
+      return with_known_joints(joints.use, stream, weights, source_.joints);
+    }));
     warn(Code::value_repaired, joints.use,
          well_typed ? "names joints that the skin lacks, without weight; they were set to 0"
                     : "was converted to unsigned shorts");

@@ -6,6 +6,7 @@
 
 #include "formats/gltf/read/assembly.hpp"
 #include "formats/gltf/read/draco.hpp"
+#include "formats/gltf/read/stream_repairs.hpp"
 
 namespace meshkiln::gltf::read {
 
@@ -17,6 +18,7 @@ struct PrimitiveSource {
   const PrimitiveRecord& record;
   /// The accessors whose colours have been checked, for all primitives.
   std::set<std::uint32_t>& colors_seen;
+  Repairs& repairs;
   /// Null unless it was compressed.
   const DracoGeometry* draco = nullptr;
   std::size_t mesh = 0;

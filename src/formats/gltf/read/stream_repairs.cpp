@@ -7,8 +7,25 @@
 #include <cmath>
 
 #include "core/buffer.hpp"
+#include "core/try.hpp"
 
 namespace meshkiln::gltf::read {
+namespace {
+
+/// The most that one repair of each uncompressed accessor makes. Only accessors that overlap bring
+/// this past what their buffers earn.
+std::uint64_t most_repaired_bytes(const Document& document) {
+  std::uint64_t bytes = 0;
+  for (const AccessorRecord& record : document.accessors) {
+    if (record.format.components < 2 || record.view >= document.views.size()) continue;
+    const ViewRecord& view = document.views[record.view];
+    if (view.meshopt != nullptr || record.count > view.range.length) continue;
+    bytes = capped_sum(bytes, record.count * sizeof(Vec4));
+  }
+  return bytes;
+}
+
+}  // namespace
 
 bool exceeds_unit_range(const Stream& stream) {
   const ComponentType type = stream.format.type;
@@ -52,6 +69,20 @@ Result<Stream> with_known_joints(const Use& use, Stream stream, const Stream& we
     }
   }
   return Stream::of(std::move(repaired).share());
+}
+
+Result<Stream> Repairs::copy(const std::optional<Key>& key, std::uint64_t bytes,
+                             const std::function<Result<Stream>()>& make) {
+  if (const auto known = key ? copies_.find(*key) : copies_.end(); known != copies_.end()) {
+    return known->second;
+  }
+  if (!std::exchange(has_looked_ahead_, true)) {
+    MESHKILN_CHECK(file_.foresee(most_repaired_bytes(file_.document)));
+  }
+  MESHKILN_CHECK(file_.budget.spend_on_copy(bytes));
+  MESHKILN_TRY(Stream stream, make());
+  if (key) copies_.emplace(*key, stream);
+  return stream;
 }
 
 }  // namespace meshkiln::gltf::read

@@ -2,7 +2,10 @@
 
 // The slow paths for vertex data that breaks the specification in ways that viewers tolerate.
 
-#include "formats/gltf/read/accessors.hpp"
+#include <functional>
+#include <map>
+
+#include "formats/gltf/read/assembly.hpp"
 
 namespace meshkiln::gltf::read {
 
@@ -16,5 +19,33 @@ namespace meshkiln::gltf::read {
 [[nodiscard]] Result<Stream> with_known_joints(const Use& use, Stream stream,
                                                const Stream& weight_stream,
                                                std::size_t joint_count);
+
+/// Makes each repaired copy once, however many primitives share its source.
+class Repairs {
+ public:
+  enum class Kind : std::uint8_t { non_finite, tangent_size, joints };
+
+  /// What a copy depends on.
+  struct Key {
+    Kind kind;
+    std::uint32_t accessor;
+    /// For joints: the address of their weights, and the size of the skin.
+    std::uintptr_t weights = 0;
+    std::size_t joints = 0;
+    friend auto operator<=>(const Key&, const Key&) = default;
+  };
+
+  explicit Repairs(const Assembly& file) : file_(file) {}
+
+  /// What `make` returns, which takes `bytes`. A stream without a key is not shared.
+  /// Fails with `limit_exceeded`, the first time also if repairing all accessors would.
+  [[nodiscard]] Result<Stream> copy(const std::optional<Key>& key, std::uint64_t bytes,
+                                    const std::function<Result<Stream>()>& make);
+
+ private:
+  const Assembly& file_;
+  bool has_looked_ahead_ = false;
+  std::map<Key, Stream> copies_;
+};
 
 }  // namespace meshkiln::gltf::read
