@@ -112,7 +112,6 @@ Result<void> Document::index_elements() {
   Pace pace(context_, markup_.text.size(), 1 << 14, 0.05f, 0.1f);
   for (Element element = root(); depth > 0;) {
     if (element.type() == pugi::node_element) {
-      MESHKILN_CHECK(check("nesting", depth, limits_.nesting, element));
       MESHKILN_CHECK(pace.reach(seen++));
       index(element, prefix);
     }

@@ -1,11 +1,13 @@
 #include "formats/collada/markup.hpp"
 
+#include <algorithm>
 #include <cstdint>
 
+#include "core/limit.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
+#include "core/words.hpp"
 #include "formats/pace.hpp"
-#include "meshkiln/details.hpp"
 
 namespace meshkiln::collada {
 namespace {
@@ -24,6 +26,12 @@ struct Tag {
   std::string_view text{};
   Kind kind = Kind::neither;
   std::size_t attributes = 0;
+
+  [[nodiscard]] std::string_view name() const {
+    const std::string_view rest = text.substr(kind == Kind::closes ? 2 : 1);
+    return {rest.begin(),
+            std::ranges::find_if(rest, [](char c) { return c == '>' || is_blank(c); })};
+  }
 };
 
 /// What ends the markup at the start of `rest`, if quotes inside it mean nothing.
@@ -63,11 +71,37 @@ Tag first_tag(std::string_view rest) {
 /// Whether `contents`, which follow the tag, are a list that needs no XML parser.
 bool is_plain_list(const Tag& tag, std::string_view contents) {
   if (tag.kind != Tag::Kind::opens || contents.size() < shortest_cut) return false;
-  const std::string_view name =
-      without_prefix(tag.text.substr(1, tag.text.find_first_of(" \t\r\n>") - 1));
+  const std::string_view name = without_prefix(tag.name());
   return (name == "p" || name == "float_array" || name == "v" || name == "vcount") &&
          contents.find('&') == npos;
 }
+
+/// The elements that are open. A `<node>` counts against `Limits::depth`, as in formats that list
+/// their nodes, and any other against `Limits::nesting`.
+class OpenElements {
+ public:
+  explicit OpenElements(const Limits& limits)
+      : nodes_{"depth", limits.depth}, others_{"nesting", limits.nesting} {}
+
+  /// Fails without a location.
+  Result<void> pass(const Tag& tag) {
+    if (tag.kind == Tag::Kind::neither) return {};
+    Count& count = without_prefix(tag.name()) == "node" ? nodes_ : others_;
+    if (tag.kind == Tag::Kind::opens) return check_limit(count.limit, ++count.open, count.allowed);
+    if (count.open > 0) --count.open;
+    return {};
+  }
+
+ private:
+  struct Count {
+    std::string_view limit;
+    std::uint64_t allowed = 0;
+    std::uint64_t open = 0;
+  };
+
+  Count nodes_;
+  Count others_;
+};
 
 }  // namespace
 
@@ -79,8 +113,7 @@ Result<Markup> cut_lists(std::string_view text, ReadContext& context) {
     size += text.copy(markup.text.data() + size, end - copied, copied);
     copied = end;
   };
-  const std::uint64_t deepest = context.options().limits.nesting;
-  std::uint64_t depth = 0;
+  OpenElements elements(context.options().limits);
   Pace pace(context, text.size(), std::size_t{1} << 19, 0, 0.05f);
 
   for (std::size_t open = text.find('<'); open != npos;) {
@@ -90,9 +123,9 @@ Result<Markup> cut_lists(std::string_view text, ReadContext& context) {
     }
     const Tag tag = first_tag(text.substr(open));
     if (tag.text.empty()) break;
-    if (tag.kind == Tag::Kind::closes && depth > 0) --depth;
-    if (tag.kind == Tag::Kind::opens && ++depth > deepest) {
-      return fail(LimitExceeded{"nesting", depth, deepest}, {.line = line_at(text, open)});
+    if (Result<void> fits = elements.pass(tag); !fits) {
+      fits.error().where.line = line_at(text, open);
+      return fail(std::move(fits.error()));
     }
     pace.took(node_bytes + tag.attributes * attribute_bytes);
 

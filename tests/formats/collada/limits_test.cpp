@@ -57,10 +57,11 @@ TEST(ColladaLimits, StatedCountsAllocateNothing) {
   EXPECT_EQ(first_primitive(model).triangle_count(), 1);
 }
 
-TEST(ColladaBulk, AChainOfNodesLoadsOnceItsNestingIsAllowed) {
+TEST(ColladaBulk, AChainOfNodesIsBoundedByDepthAndNotByNesting) {
   const std::string deep = document("", repeated("<node>", many) + repeated("</node>", many));
-  EXPECT_EQ(limit_hit("a.dae", deep, {}), "nesting");
-  EXPECT_EQ(load_dae(deep, {.limits = {.nesting = 2 * many}}).scene.nodes.size(), many);
+  EXPECT_EQ(load_dae(deep, {.limits = {.depth = many}}).scene.nodes.size(), many);
+  // The tree of the XML would run into the other limit.
+  EXPECT_EQ(limit_hit("a.dae", deep, {.memory_bytes = 2 * deep.size(), .depth = 1000}), "depth");
 }
 
 TEST(ColladaBulk, NodesMayShareOneNameAndId) {
