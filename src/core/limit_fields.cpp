@@ -63,6 +63,9 @@ Result<void> set_limit(Limits& limits, std::string_view setting) {
   }
   const auto amount = parse_amount(lowercase(trim(setting.substr(equals + 1))));
   if (!amount) return refuse(setting, "a name and a size, such as 5000, 2M, 500MB or 1.5GiB");
+  if (field->member == &Limits::elements && *amount > Limits().elements) {
+    return refuse(setting, "at most " + std::to_string(Limits().elements) + " elements");
+  }
   limits.*field->member = *amount;
   return {};
 }

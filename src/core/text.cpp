@@ -6,6 +6,8 @@
 #include <array>
 #include <charconv>
 
+#include "core/load_scope.hpp"
+
 namespace meshkiln {
 namespace {
 
@@ -63,7 +65,9 @@ void append_utf8(std::string& out, char32_t c) {
 std::string wide_to_utf8(std::string_view text, Encoding encoding) {
   std::string out;
   out.reserve(text.size() / encoding.unit);
+  std::size_t characters = 0;
   for (std::size_t at = encoding.mark; at + encoding.unit <= text.size(); at += encoding.unit) {
+    if (++characters % (std::size_t{1} << 18) == 0) checkpoint();
     char32_t c = unit_at(text, at, encoding);
     if (encoding.unit == 2 && c >> 10 == 0xD800 >> 10 && at + 4 <= text.size()) {
       const char32_t low = unit_at(text, at + 2, encoding);

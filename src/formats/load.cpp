@@ -90,12 +90,25 @@ Result<Model> read_model(Bytes bytes, const std::string& path, const LoadOptions
   return Model{std::move(scene), std::move(warnings), format->name};
 }
 
+/// Lets the caller cancel while the file is copied, before there is a `ReadContext` to ask.
+void poll_without_context(const LoadOptions& options) {
+  if (!options.progress) return;
+  LoadScope::current()->set_poll([&options]() -> Result<void> {
+    const LoadScope::Entry callers_code(nullptr);
+    if (options.progress(0)) return {};
+    return fail(Code::cancelled, "loading was cancelled");
+  });
+}
+
 /// Runs `read` on the path as text. An error that names no file gets this one.
 template <class Read>
-Result<Model> load_named(const std::filesystem::path& path, const Limits& limits,
+Result<Model> load_named(const std::filesystem::path& path, const LoadOptions& options,
                          const Read& read) {
   std::string name;
-  Result<Model> model = within_scope(limits, [&] { return read(name = from_native(path)); });
+  Result<Model> model = within_scope(options.limits, [&] {
+    poll_without_context(options);
+    return read(name = from_native(path));
+  });
   if (!model && model.error().where.file.empty()) model.error().where.file = std::move(name);
   return model;
 }
@@ -103,7 +116,7 @@ Result<Model> load_named(const std::filesystem::path& path, const Limits& limits
 }  // namespace
 
 Result<Model> load(const std::filesystem::path& path, const LoadOptions& options) {
-  return load_named(path, options.limits, [&](const std::string& name) -> Result<Model> {
+  return load_named(path, options, [&](const std::string& name) -> Result<Model> {
     if (name.empty()) return fail(Code::empty_path, "the path is empty");
     MESHKILN_TRY(Bytes bytes, read_source_file(name, options));
     return read_model(std::move(bytes), name, options);
@@ -111,7 +124,7 @@ Result<Model> load(const std::filesystem::path& path, const LoadOptions& options
 }
 
 Result<Model> load(Bytes bytes, const std::filesystem::path& path, const LoadOptions& options) {
-  return load_named(path, options.limits, [&](const std::string& name) -> Result<Model> {
+  return load_named(path, options, [&](const std::string& name) -> Result<Model> {
     MESHKILN_CHECK(check_source_file(bytes, options));
     return read_model(std::move(bytes), name, options);
   });

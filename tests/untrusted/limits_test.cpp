@@ -200,6 +200,25 @@ TEST(Cancelling, AtAnyPointOfAnyFormatLeaksNothing) {
   }
 }
 
+TEST(Cancelling, StopsWhileAFileIsCopiedOrTranscoded) {
+  const Scratch scratch;
+  const DiskFileSystem copying(ReadMode::copy);
+  const auto calls_for = [&](const std::string& contents, int allowed) {
+    int calls = 0;
+    // Nothing recognises the file, so no reader asks.
+    const Result<Model> model =
+        load(scratch.write("a.unknown", contents),
+             {.progress = [&](float) { return ++calls <= allowed; }, .file_system = &copying});
+    EXPECT_EQ(error_of(model).code, Code::cancelled);
+    return calls;
+  };
+  EXPECT_EQ(calls_for(std::string(17 * megabyte, '?'), 3), 4);
+
+  std::string wide_blanks(3 * megabyte, '\0');
+  for (std::size_t i = 0; i < wide_blanks.size(); i += 2) wide_blanks[i] = ' ';
+  EXPECT_EQ(calls_for(wide_blanks, 3), 4);
+}
+
 TEST(Cancelling, TheCallbackMayLoadAnotherModel) {
   const Bytes bytes = to_bytes(long_strips()[0].second);
   const auto progress = [&](float) {
@@ -260,7 +279,7 @@ TEST(LimitSettings, TakeUnitsAndRefuseNonsense) {
   EXPECT_EQ(memory_after("memory_bytes=18446744073709551615"), UINT64_MAX);
   for (const char* setting :
        {"", "nodes", "nodes=", "knots=1", "nodes=-1", "nodes=1.000", "nodes=1,5M", "nodes=1e9",
-        "nodes=2MM", "nodes=20000000T", "nodes=18446744073709551616"}) {
+        "nodes=2MM", "nodes=20000000T", "nodes=18446744073709551616", "elements=3G"}) {
     Limits limits;
     EXPECT_EQ(error_of(set_limit(limits, setting)).code, Code::invalid_argument) << setting;
   }

@@ -5,11 +5,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
 
 #include "core/buffer.hpp"
+#include "core/load_scope.hpp"
 #include "core/platform/mapping.hpp"
 #include "core/platform/shared.hpp"
 
@@ -38,7 +40,8 @@ Result<Bytes> copy_contents(const Descriptor& file, std::size_t size, const std:
   Buffer<std::byte> contents(size);
   std::size_t done = 0;
   while (done < size) {
-    const ssize_t got = read(file.get(), contents.data() + done, size - done);
+    if (done != 0) checkpoint();
+    const ssize_t got = read(file.get(), &contents[done], std::min(size - done, largest_read));
     if (got == 0) break;
     if (got > 0) {
       done += static_cast<std::size_t>(got);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/buffer.hpp"
+#include "core/load_scope.hpp"
 #include "core/platform/shared.hpp"
 #include "core/platform/windows/system.hpp"
 
@@ -24,7 +25,9 @@ Result<Bytes> copy_contents(const Handle& file, std::size_t size, const std::str
   Buffer<std::byte> contents(size);
   std::size_t done = 0;
   for (DWORD got = 1; done < size && got != 0; done += got) {
-    if (ReadFile(file.get(), contents.data() + done, portion_of(size - done), &got, nullptr) == 0) {
+    if (done != 0) checkpoint();
+    const DWORD wanted = portion_of(std::min(size - done, largest_read));
+    if (ReadFile(file.get(), &contents[done], wanted, &got, nullptr) == 0) {
       return system_failure(Code::read_failed, "read it", last_error(), path);
     }
   }

@@ -95,10 +95,13 @@ bool needs_tidying(std::string_view text) {
 }
 
 Bytes tidy(std::string_view text) {
-  std::string tidied(text);
+  constexpr std::size_t piece = std::size_t{1} << 20;
+  std::string tidied;
+  tidied.reserve(text.size());
+  for (; tidied.size() < text.size(); checkpoint()) tidied += text.substr(tidied.size(), piece);
   Stage stage = Stage::indent;
   for (std::size_t at = 0; at < tidied.size(); ++at) {
-    if ((at + 1) % (std::size_t{1} << 20) == 0) checkpoint();
+    if ((at + 1) % piece == 0) checkpoint();
     const std::size_t end = clutter_end(tidied, at, stage);
     if (end != nowhere) std::fill(&tidied[at], &tidied[end], ' ');
     stage = stage_after(stage, tidied[at], tidied[at + 1]);
