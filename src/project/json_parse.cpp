@@ -54,7 +54,10 @@ Result<Json> parse_json(const Bytes& bytes, const std::string& file) {
   if (error == simdjson::SUCCESS) error = parser.parse(text.data(), text.size()).get(root);
   if (error == simdjson::MEMALLOC) throw std::bad_alloc();
   if (error == simdjson::DEPTH_ERROR) {
-    return fail(Code::syntax_error, "the JSON is nested too deeply", {.file = file});
+    const Description description{
+        .message = "the JSON is nested more than " + std::to_string(max_depth) + " levels deep",
+        .hint = "flatten it; this bound is fixed, and no --limit raises it"};
+    return fail(diagnose(Code::syntax_error, description, {.file = file}));
   }
   if (error != simdjson::SUCCESS) return fail(explain_bad_json(text, file));
   Json json;

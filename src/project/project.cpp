@@ -4,7 +4,6 @@
 #include <array>
 #include <filesystem>
 
-#include "core/limit.hpp"
 #include "core/native_path.hpp"
 #include "core/parallel.hpp"
 #include "core/paths.hpp"
@@ -26,25 +25,11 @@ bool looks_like_image(std::string_view path) {
   return std::ranges::count(extensions, extension_of(path)) != 0;
 }
 
-Result<void> check_size(const Project& project, const std::string& path) {
-  const std::uint64_t size = DiskFileSystem().size(project.files.on_disk(path)).value_or(0);
-  Result<void> checked = check_limit("file_bytes", size, project.options.limits.file_bytes);
-  if (!checked) checked.error().where.file = path;
-  return checked;
-}
-
-Source read_within_limits(const Project& project, std::string path) {
-  Result<void> checked = check_size(project, sidecar_path(path));
-  if (checked) return read_source(project.files, std::move(path));
-  return {.path = std::move(path), .error = std::move(checked.error())};
-}
-
 Result<Json> read_defaults(const Project& project) {
   const ProjectFiles& files = project.files;
   const std::string name(project_file_name);
   if (files.kind(name) == FileKind::missing) return Json{.type = Json::Type::object};
-  return check_size(project, name)
-      .and_then([&] { return files.read(name); })
+  return files.read(name)
       .and_then([&](const Bytes& bytes) { return read_project_file(bytes, name); })
       .map_error([&](const Diagnostic& error) { return files.located(error, {}); });
 }
@@ -109,7 +94,7 @@ Source read_source(const ProjectFiles& files, std::string path) {
 
 Source& Project::image(const std::string& path) {
   const auto [entry, is_new] = images.try_emplace(path);
-  if (is_new) entry->second = read_within_limits(*this, path);
+  if (is_new) entry->second = read_source(files, path);
   return entry->second;
 }
 
@@ -134,7 +119,7 @@ Result<std::unique_ptr<Project>> open_project(const ProjectOptions& options,
   parallel_ranges(executor, found.size(), sidecars_per_task, [&](std::size_t i, std::size_t end) {
     for (; i < end; ++i) {
       Source& source = found[i].source;
-      if (found[i].has_sidecar) source = read_within_limits(*project, std::move(source.path));
+      if (found[i].has_sidecar) source = read_source(project->files, std::move(source.path));
     }
   });
   for (Found& item : found) file_under_role(std::move(item), *project);
@@ -149,7 +134,7 @@ Result<std::unique_ptr<Project>> open_project(const ProjectOptions& options,
 Result<std::unique_ptr<Project>> open_one_model(const ProjectOptions& options) {
   auto project = std::make_unique<Project>(options);
   MESHKILN_TRY(project->defaults, read_defaults(*project));
-  project->models.push_back(read_within_limits(*project, options.named));
+  project->models.push_back(read_source(project->files, options.named));
   return project;
 }
 

@@ -55,7 +55,8 @@ struct ProjectOptions {
 
 /// A folder of sources and their sidecars. Paths are relative to its root, in diagnostics too.
 struct Project {
-  explicit Project(const ProjectOptions& given) : options(given), files(given.root) {}
+  explicit Project(const ProjectOptions& given)
+      : options(given), files(given.root, given.limits.file_bytes) {}
 
   ProjectOptions options;
   ProjectFiles files;

@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 
+#include "core/limit.hpp"
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
 #include "core/text.hpp"
@@ -55,7 +56,11 @@ std::string ProjectFiles::real_path(const std::string& path) {
 }
 
 Result<Bytes> ProjectFiles::read(const std::string& path) const {
-  Result<Bytes> bytes = disk_.read(on_disk(path));
+  const std::string file = on_disk(path);
+  Result<Bytes> bytes =
+      check_limit("file_bytes", disk_.size(file).value_or(0), file_bytes_).and_then([&] {
+        return disk_.read(file);
+      });
   if (!bytes) bytes.error().where.file = path;
   return bytes;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -40,7 +41,8 @@ class ProjectFiles {
   };
 
   /// `root` is as the user would type it, and empty for the current folder.
-  explicit ProjectFiles(std::string root) : root_(std::move(root)) {}
+  ProjectFiles(std::string root, std::uint64_t file_bytes)
+      : root_(std::move(root)), file_bytes_(file_bytes) {}
 
   [[nodiscard]] const std::string& root() const { return root_; }
   [[nodiscard]] std::string on_disk(std::string_view path) const;
@@ -49,7 +51,8 @@ class ProjectFiles {
   /// The one spelling of a file's path, whatever links lead to its folder.
   [[nodiscard]] std::string real_path(const std::string& path);
 
-  /// Into memory, since sources change under a cook. An error's path is `path`.
+  /// Into memory, since sources change under a cook. A file above `file_bytes` is refused unread.
+  /// An error's path is `path`.
   [[nodiscard]] Result<Bytes> read(const std::string& path) const;
   [[nodiscard]] Result<Contents> read_and_hash(const std::string& path);
   [[nodiscard]] FileKind kind(const std::string& path) const;
@@ -65,6 +68,7 @@ class ProjectFiles {
 
  private:
   std::string root_;
+  std::uint64_t file_bytes_;
   DiskFileSystem disk_{ReadMode::copy};
   Stamps stamps_;
   std::mutex mutex_;
