@@ -18,6 +18,10 @@ meshkiln_add_tests(scale scale_test.cpp)
 target_link_libraries(scale_tests PRIVATE meshkiln_untrusted_models)
 add_dependencies(scale_tests meshkiln_cli)
 
+# Apart from those, so that both run at once.
+meshkiln_add_tests(bulk long_line_test.cpp many_textures_test.cpp)
+target_link_libraries(bulk_tests PRIVATE meshkiln_untrusted_models)
+
 # It needs no command, so that `make tsan` builds nothing but the libraries.
 meshkiln_add_tests(threads threads_test.cpp)
 target_link_libraries(threads_tests PRIVATE meshkiln_untrusted_models)

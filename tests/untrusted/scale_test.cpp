@@ -1,24 +1,16 @@
 // Inputs so large that quadratic work would run into the timeout, and recursion out of stack.
 
-#include <fmt/core.h>
-
 #include "formats/summary.hpp"
 #include "meshkiln/checks.hpp"
-#include "meshkiln/file_system.hpp"
 #include "meshkiln/project/cook_scene.hpp"
 #include "meshkiln/runtime/runtime.hpp"
 #include "meshkiln/save.hpp"
 #include "project/small_project.hpp"
+#include "untrusted/many.hpp"
 
 namespace meshkiln::test {
 namespace {
 
-#ifdef NDEBUG
-constexpr std::uint32_t many = 100'000;
-#else
-// Unoptimised code under a sanitizer is too slow to tell linear from quadratic by a timeout.
-constexpr std::uint32_t many = 4000;
-#endif
 /// With four vertices in each, a million lie at one position.
 constexpr std::uint32_t pairs = many * 5 / 2;
 
@@ -164,27 +156,6 @@ INSTANTIATE_TEST_SUITE_P(Scale, Awkward,
                                          Shape{"materials", materials, many},
                                          Shape{"one_position", one_position, 2 * pairs}),
                          [](const auto& shape) { return shape.param.name; });
-
-TEST(ManyTextures, AreFoundInAnyLetterCaseAndWrittenOverTheirOldSelves) {
-  constexpr std::size_t count = many / 2;
-  MemoryFileSystem files;
-  const Bytes png = to_bytes(png_text(1));
-  std::string model = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n";
-  std::string library;
-  for (std::size_t i = 0; i < count; ++i) {
-    files.add(fmt::format("Textures/Wood{}.png", i), png);
-    model += fmt::format("usemtl {}\nf 1/1 2/1 3/1\n", i);
-    library += fmt::format("newmtl {0}\nmap_Kd C:\\art\\WOOD{0}.PNG\nmap_Ke gone{0}.png\n", i);
-  }
-  files.add("a.mtl", to_bytes(library));
-  const Scene scene = value_of(load(to_bytes(model), "a.obj", {.file_system = &files})).scene;
-  EXPECT_EQ(std::ranges::count(scene.images, ImageType::png, &Image::type), count);
-
-  const Scratch folder;
-  const Saved first = value_of(save(scene, folder / "a.gltf"));
-  EXPECT_EQ(first.files.size(), count + 2);
-  EXPECT_TRUE(value_of(save(scene, folder / "a.gltf")).files == first.files);
-}
 
 }  // namespace
 }  // namespace meshkiln::test
