@@ -149,6 +149,30 @@ TEST_F(ObjWriter, OnlyAnImageWithAlphaBecomesTheOpacityMap) {
   EXPECT_THAT(scratch.files(), ElementsAre("a.mtl", "a.obj", "a_leaf.png"));
 }
 
+TEST_F(ObjWriter, TheAlphaFactorGoesIntoTheOpacityMap) {
+  const Image leaf = png_image("leaf", {9, 9, 9, 200});
+  wear(scene, {.base_color = {1, 1, 1, 0.5f},
+               .alpha_mode = AlphaMode::blend,
+               .textures = {binding_of(scene, TextureSlot::base_color, leaf)}});
+  write();
+
+  EXPECT_THAT(text("a.mtl"), HasSubstr("\nd 1\n"));
+  EXPECT_THAT(text("a.mtl"), EndsWith("map_Kd a_leaf.png\nmap_d a_leaf_packed.png\n"));
+  EXPECT_EQ(texel("a_leaf_packed.png"), (Texel{100, 100, 100, 100}));
+}
+
+TEST_F(ObjWriter, AMapThatItsColourBlacksOutStaysBlack) {
+  const Image image = png_image("lamp", {9, 9, 9, 255});
+  wear(scene, {.base_color = {0, 0, 0, 1},
+               .textures = {binding_of(scene, TextureSlot::base_color, image),
+                            binding_of(scene, TextureSlot::emissive, image)}});
+  write();
+
+  const Material material = reload().scene.materials.at(0);
+  EXPECT_EQ(material.base_color, (Vec4{0, 0, 0, 1}));
+  EXPECT_EQ(material.emissive, Vec3{});
+}
+
 TEST_F(ObjWriter, AnotherModelsLibraryIsKept) {
   scratch.write("a.mtl", "newmtl theirs\n");
   wear(scene);

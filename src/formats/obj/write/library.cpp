@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <span>
 
 #include "formats/obj/write/parts.hpp"
 #include "meshkiln/version.hpp"
@@ -30,7 +31,8 @@ float phong_exponent(float roughness) {
   return fourth_power > 0 ? std::clamp(2 / fourth_power - 2, 0.0f, largest) : largest;
 }
 
-void append_values(std::string& text, const Scene& scene, const Material& material) {
+void append_values(std::string& text, const Scene& scene, const Material& material,
+                   std::span<const MapStatement> maps) {
   const auto texel = [&](ImageChannel channel) {
     return constant_texel(scene, material, TextureSlot::metallic_roughness, channel);
   };
@@ -44,7 +46,10 @@ void append_values(std::string& text, const Scene& scene, const Material& materi
   append_statement(text, "Ke", material.emissive * material.emissive_strength);
   append_statement(text, "Ns", phong_exponent(roughness));
   append_statement(text, "Ni", material.ior);
-  append_statement(text, "d", material.alpha_mode == AlphaMode::opaque ? 1 : material.base_color.w);
+  const bool has_alpha_factor =
+      material.alpha_mode != AlphaMode::opaque &&
+      std::ranges::count(maps, opacity_keyword, &MapStatement::keyword) == 0;
+  append_statement(text, "d", has_alpha_factor ? material.base_color.w : 1);
   text += material.unlit ? "illum 0\n" : "illum 2\n";
   append_statement(text, "Pr", roughness);
   append_statement(text, "Pm", metallic);
@@ -100,13 +105,13 @@ Library write_library(const Scene& scene, const FlatScene& flat, const SaveOptio
   std::string text = fmt::format("# meshkiln {}\n", version());
   for (std::size_t i = 0; i < used.size(); ++i) {
     text += "\nnewmtl " + library.names[used[i]] + "\n";
-    append_values(text, scene, scene[used[i]]);
+    append_values(text, scene, scene[used[i]], maps[i]);
     for (const MapStatement& map : maps[i]) append_map(text, scene, map);
   }
   // Once a material is in use, no statement goes back to none.
   if (std::ranges::any_of(flat.parts, [](const FlatPart& part) { return !part.material; })) {
     text += "\nnewmtl " + (library.names[MaterialIndex()] = names.add("default", "")) + "\n";
-    append_values(text, scene, Material{});
+    append_values(text, scene, Material{}, {});
   }
   library.file_name = files.add_companion(".mtl", {to_bytes(std::move(text))});
   return library;

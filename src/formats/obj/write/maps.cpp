@@ -34,6 +34,11 @@ ChannelSource source_of(const Texture& texture, ImageChannel channel) {
   return {.image = texture.image, .channel = channel};
 }
 
+ChannelSource scaled(ChannelSource source, float factor) {
+  for (float* value : {&source.scale, &source.offset, &source.minimum}) *value *= factor;
+  return source;
+}
+
 /// A map whose image is one of the scene's or, without that, one of the recipe book's.
 struct PlannedMap {
   MapStatement statement;
@@ -52,12 +57,18 @@ std::optional<PlannedMap> plan_map(const Scene& scene, const Material& material,
     if (!texture.image) map.recipe = recipes.add(texture.recipe.value_or(TextureRecipe()));
     return map;
   }
-  ChannelSource grey = source_of(texture, kind.channel);
   const float factor = material.*kind.factor;
+  const ChannelSource grey = scaled(source_of(texture, kind.channel), factor);
   if (!grey.image || factor == 0) return std::nullopt;
-  for (float* value : {&grey.scale, &grey.offset, &grey.minimum}) *value *= factor;
   map.recipe = recipes.add({.channels = {grey, grey, grey, ChannelSource{}}});
   return map;
+}
+
+/// Readers take a black colour beside a map for one that was never set, and show the map.
+bool is_blacked_out(const Material& material, TextureSlot slot) {
+  const Vec4 base = material.base_color;
+  if (slot == TextureSlot::base_color) return Vec3{base.x, base.y, base.z} == Vec3{};
+  return slot == TextureSlot::emissive && material.emissive * material.emissive_strength == Vec3{};
 }
 
 /// Writes each image once, however many maps use it.
@@ -91,6 +102,24 @@ class ImageFiles {
   std::map<const std::byte*, Entry> entries_;
 };
 
+/// Some readers multiply `map_d` by `d` and others replace it, so the factor goes into the image.
+std::optional<PlannedMap> plan_opacity(const Scene& scene, const Material& material,
+                                       ImageFiles& images, RecipeBook& recipes) {
+  const TextureBinding* binding = material.texture(TextureSlot::base_color);
+  if (material.alpha_mode == AlphaMode::opaque || binding == nullptr) return std::nullopt;
+  const Texture& texture = scene[binding->texture];
+  if (texture.image && !images.has_alpha(scene[texture.image])) return std::nullopt;
+  const MapKind kind{opacity_keyword, TextureSlot::base_color};
+  const float factor = material.base_color.w;
+  if (factor == 1) return plan_map(scene, material, kind, recipes);
+
+  ChannelSource alpha = source_of(texture, ImageChannel::alpha);
+  if (!alpha.image || binding->uv_set != main_uv_set(material)) return std::nullopt;
+  alpha = scaled(alpha, factor);
+  return PlannedMap{.statement = {.keyword = kind.keyword, .binding = *binding},
+                    .recipe = recipes.add({.channels = {alpha, alpha, alpha, alpha}})};
+}
+
 }  // namespace
 
 bool has_map_statement(TextureSlot slot) {
@@ -110,32 +139,29 @@ std::vector<std::vector<MapStatement>> write_maps(const Scene& scene,
                                                   const SaveOptions& options, SideFiles& files,
                                                   WriteLog& log) {
   RecipeBook recipes;
+  ImageFiles images(files, options.limits);
   std::vector<std::pair<std::size_t, PlannedMap>> planned;
   for (std::size_t i = 0; i < materials.size(); ++i) {
+    const Material& material = scene[materials[i]];
     for (const MapKind& kind : map_kinds) {
-      if (auto map = plan_map(scene, scene[materials[i]], kind, recipes)) {
-        planned.emplace_back(i, std::move(*map));
-      }
+      if (is_blacked_out(material, kind.slot)) continue;
+      if (auto map = plan_map(scene, material, kind, recipes)) planned.emplace_back(i, *map);
     }
+    if (auto map = plan_opacity(scene, material, images, recipes)) planned.emplace_back(i, *map);
   }
   const std::vector<Image> baked = recipes.bake(scene, options, log);
 
-  ImageFiles images(files, options.limits);
   std::vector<std::vector<MapStatement>> statements(materials.size());
   for (auto& [i, map] : planned) {
     const Image& image = map.image ? scene[map.image] : baked[map.recipe];
+    // Readers take an opaque image's brightness as the opacity, so such a one must not be named.
+    if (map.statement.keyword == opacity_keyword && !images.has_alpha(image)) continue;
     if (image.data.empty() || image.type == ImageType::unknown) {
       log.dropped_texture({"materials", materials[i].value});
       continue;
     }
     map.statement.file_name = images.file_name(image);
     statements[i].push_back(map.statement);
-    // Readers take an opaque image's brightness as the opacity, so such a one must not be named.
-    if (map.statement.binding.slot == TextureSlot::base_color &&
-        scene[materials[i]].alpha_mode != AlphaMode::opaque && images.has_alpha(image)) {
-      map.statement.keyword = "map_d";
-      statements[i].push_back(map.statement);
-    }
   }
   return statements;
 }

@@ -29,6 +29,8 @@ class StatementNames {
 /// Appends a space and the shortest text that reads back as `value`.
 void append_number(std::string& text, float value);
 
+inline constexpr std::string_view opacity_keyword = "map_d";
+
 /// A statement such as "map_Kd -s 2 2 1 wood.png".
 struct MapStatement {
   std::string_view keyword;
