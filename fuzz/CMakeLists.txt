@@ -9,16 +9,22 @@ target_include_directories(meshkiln_fuzz_targets
   PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(meshkiln_fuzz_targets PUBLIC meshkiln_project meshkiln_runtime)
 
-if(NOT MESHKILN_FUZZ)
-  return()
-endif()
-
-meshkiln_add_program(meshkiln_fuzz meshkiln-fuzz
+set(fuzzer_sources
   main.cpp
   mutate/binary.cpp
   mutate/fbx.cpp
   mutate/input.cpp
   mutate/text.cpp)
+
+if(NOT MESHKILN_FUZZ)
+  # Nothing builds this. It puts the fuzzer into compile_commands.json, where clang-tidy finds it.
+  add_library(meshkiln_fuzz_lint OBJECT EXCLUDE_FROM_ALL ${fuzzer_sources})
+  meshkiln_configure_target(meshkiln_fuzz_lint)
+  target_link_libraries(meshkiln_fuzz_lint PRIVATE meshkiln_fuzz_targets)
+  return()
+endif()
+
+meshkiln_add_program(meshkiln_fuzz meshkiln-fuzz ${fuzzer_sources})
 target_link_libraries(meshkiln_fuzz PRIVATE meshkiln_fuzz_targets PkgConfig::meshkiln_libdeflate)
 target_compile_options(meshkiln_fuzz PRIVATE -O1 -fno-sanitize=undefined)
 target_link_options(meshkiln_fuzz PRIVATE -fsanitize=fuzzer)

@@ -20,7 +20,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-INCLUDE_ROOTS = [ROOT / "include", ROOT / "src", ROOT / "tests"]
+INCLUDE_ROOTS = [ROOT, ROOT / "include", ROOT / "src", ROOT / "tests"]
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 # What a line at the left margin defines: a type, or a function or variable.
 DEFINITION = re.compile(r"^(?:(?:struct|class|enum class|enum) (\w+)|(?!TEST)[\w\[][^\n(={]*? (\w+) ?[(={])",
