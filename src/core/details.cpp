@@ -125,7 +125,8 @@ Description describe(const TextureMissing& detail) {
 }
 
 Description describe(const TextureLoadFailed& detail) {
-  return {fmt::format("image '{}' cannot be loaded: {}", detail.image, detail.reason),
+  const std::string image = detail.image.empty() ? "an image" : "image '" + detail.image + "'";
+  return {fmt::format("{} cannot be loaded: {}", image, detail.reason),
           detail_fields("image", detail.image, "reason", detail.reason)};
 }
 
@@ -137,7 +138,7 @@ Description describe(const UnsupportedImageType& detail) {
 
 Description describe(const MissingUvSet& detail) {
   return {fmt::format("material '{}' samples {} with UV set {}, which primitive {} of mesh '{}' "
-                      "lacks (it has {})",
+                      "lacks (its sets: {})",
                       detail.material, detail.slot, detail.requested, detail.primitive, detail.mesh,
                       listed(detail.available)),
           detail_fields("material", detail.material, "mesh", detail.mesh, "primitive",

@@ -29,12 +29,6 @@ std::string with_forward_slashes(std::string_view path) {
   return result;
 }
 
-std::string_view without_quotes(std::string_view text) {
-  const bool quoted =
-      text.size() >= 2 && text.front() == text.back() && (text[0] == '"' || text[0] == '\'');
-  return quoted ? trim(text.substr(1, text.size() - 2)) : text;
-}
-
 std::string_view without_file_scheme(std::string_view path) {
   if (!equal_ignoring_case(path.substr(0, 5), "file:")) return path;
   path.remove_prefix(5);
@@ -88,6 +82,12 @@ std::vector<std::string> guesses_for(std::string_view path, const std::string& m
 }
 
 }  // namespace
+
+std::string_view without_quotes(std::string_view text) {
+  const bool quoted =
+      text.size() >= 2 && text.front() == text.back() && (text[0] == '"' || text[0] == '\'');
+  return quoted ? trim(text.substr(1, text.size() - 2)) : text;
+}
 
 FileSearch::FileSearch(const ReadContext& context)
     : context_(context),

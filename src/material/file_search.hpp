@@ -45,4 +45,7 @@ class FileSearch {
   std::optional<AllowedRoots> roots_;
 };
 
+/// An authored path without the quotes that some exporters put around it.
+[[nodiscard]] std::string_view without_quotes(std::string_view text);
+
 }  // namespace meshkiln

@@ -10,6 +10,7 @@
 
 #include "core/paths.hpp"
 #include "core/text.hpp"
+#include "image/image_size.hpp"
 #include "image/image_type.hpp"
 #include "material/file_search.hpp"
 #include "meshkiln/details.hpp"
@@ -43,7 +44,8 @@ auto key_of(const Sampler& sampler) {
 /// An image with the names that follow from a path of any platform.
 Image named_image(std::string_view authored_path) {
   const std::string path = to_utf8(authored_path);
-  const std::string_view file_name = std::string_view(path).substr(path.find_last_of("/\\") + 1);
+  const std::string_view bare = without_quotes(path);
+  const std::string_view file_name = bare.substr(bare.find_last_of("/\\") + 1);
   return {.name = std::string(stem_of(file_name)), .authored_path = path};
 }
 
@@ -67,7 +69,7 @@ struct TextureTable::State {
     }
     image.data = *bytes;
     image.type = image_type_of(image.data.span(), path);
-    if (added) warn_if_unknown(image, use);
+    if (added) warn_if_unsound(image, use);
     return image;
   }
 
@@ -89,11 +91,11 @@ struct TextureTable::State {
     return image;
   }
 
-  void warn_if_unknown(const Image& image, const ImageUse& use) {
-    if (image.type != ImageType::unknown) return;
-    Diagnostic warning = unknown_type_error(image);
-    warning.where = use.where;
-    context.warn(std::move(warning));
+  void warn_if_unsound(const Image& image, const ImageUse& use) {
+    Result<ImageSize> size = image_size(image);
+    if (size) return;
+    size.error().where = use.where;
+    context.warn(std::move(size.error()));
   }
 
   ImageIndex add_found(const std::string& path, std::string_view authored_path,
@@ -162,7 +164,7 @@ Image TextureTable::embedded_image(Bytes data, std::string_view authored_path,
   Image image = named_image(authored_path);
   image.type = image_type_of(data.span(), authored_path);
   image.data = std::move(data);
-  state_->warn_if_unknown(image, use);
+  state_->warn_if_unsound(image, use);
   return image;
 }
 

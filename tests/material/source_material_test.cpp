@@ -203,7 +203,8 @@ TEST_F(Conversion, OtherMapsReachTheChannelOfTheirSlotAndShow) {
 }
 
 TEST_F(Conversion, DecodesNoImage) {
-  files.memory.add("art/ship/cut.png", to_bytes(png_file(1, {grey(1)}).substr(0, 8)));
+  const std::string png = png_file(1, {grey(1)});
+  files.memory.add("art/ship/cut.png", to_bytes(png.substr(0, png.find("IDAT") + 4)));
   const SourceMap cut{.image = table.add_file("cut.png", {})};
   EXPECT_EQ(convert({.opacity_map = cut, .glossiness_map = cut, .bump_map = cut}).textures.size(),
             3U);

@@ -274,8 +274,9 @@ TEST(GltfClips, APointerIsKeptUnlessAnOrdinaryChannelCanSayIt) {
 TEST(GltfClips, AChannelWithoutATargetIsDroppedWithAWarning) {
   const GltfFile file = two_keys().floats("VEC3", {0, 0, 0, 1, 1, 1});
   for (const std::string& target :
-       {pointing_at("/materials/1/emissiveFactor"), std::string("'path':'scale'"),
-        std::string("'node':0,'path':'x'")}) {
+       {pointing_at("/materials/1/emissiveFactor"),
+        pointing_at("/materials/0/extensions/KHR_materials_pbrSpecularGlossiness/specularFactor"),
+        std::string("'path':'scale'"), std::string("'node':0,'path':'x'")}) {
     const Model model = file.load(clip(target));
     EXPECT_THAT(model.scene.clips[0].channels, IsEmpty());
     EXPECT_THAT(codes_of(model.warnings), Contains(Code::feature_dropped));

@@ -145,6 +145,23 @@ TEST(MtlMaps, OptionsStandBeforeOrAfterANameWithSpaces) {
   }
 }
 
+TEST(MtlMaps, AnOptionWithoutItsValueLeavesTheFileName) {
+  for (const std::string option : {"-clamp", "-imfchan", "-type", "-boost 1.5"}) {
+    EXPECT_EQ(with_statements("map_Kd " + option + " a.png\n").scene.images.at(0).path, "a.png");
+  }
+}
+
+TEST(MtlMaps, QuotesAreNoPartOfAnImagesName) {
+  EXPECT_EQ(with_statements("map_Kd \"my map 2.png\"\n").scene.images.at(0).name, "my map 2");
+}
+
+TEST(MtlMaps, AnImageWithADamagedHeaderIsAWarning) {
+  const Model model = load_files({{"a.obj", "mtllib a.mtl\n" + vertices + "usemtl m\n" + face},
+                                  {"a.mtl", "newmtl m\nmap_Kd a.png\n"},
+                                  {"a.png", png.substr(0, 20)}});
+  EXPECT_THAT(codes_of(model.warnings), ElementsAre(Code::texture_load_failed));
+}
+
 TEST(MtlMaps, AHashBeforeTheExtensionIsPartOfTheName) {
   const auto path_in = [](const std::string& argument) {
     return with_statements("map_Kd " + argument + "\n").scene.images.at(0).authored_path;

@@ -88,6 +88,8 @@ class ClipReader {
       std::optional<Channel> channel = target_of(file_.scene, source);
       if (!channel) {
         drop("a channel whose target does not exist");
+      } else if (source.pointer.find(extension::specular_glossiness) != std::string_view::npos) {
+        drop("the animation of a specular-glossiness value");
       } else if (!targets.emplace(channel->node, channel->target, channel->pointer).second) {
         drop("a second channel with the same target");
       } else {

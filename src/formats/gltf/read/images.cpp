@@ -72,7 +72,7 @@ Result<void> read_images(const Assembly& file) {
   Scene& scene = file.scene;
   for (std::size_t i = 0; i < scene.textures.size(); ++i) {
     if (scene.textures[i].image) continue;
-    file.context.warn(diagnose(TextureLoadFailed{fmt::format("of texture {}", i), "none is named"},
+    file.context.warn(diagnose(TextureLoadFailed{"", fmt::format("texture {} has no source", i)},
                                pointer("/textures/{}", i)));
   }
   if (scene.images.empty()) return {};

@@ -190,7 +190,7 @@ Diagnostic describe_fault(Fault fault, const Tally& tally, const Vertices& verti
     case Fault::non_finite_value:
       return diagnose(
           Code::non_finite_value,
-          fmt::format("a {} statement has a value that is not finite; it counts as absent", word));
+          fmt::format("a {} statement has a value that is not finite, which was left out", word));
     case Fault::missing_vertex:
       return diagnose(FaceIndexOutOfRange{tally.index, vertices.positions.size()});
     case Fault::missing_uv:

@@ -25,6 +25,15 @@ void take_numbers(std::string_view& rest, std::span<float> values) {
   }
 }
 
+/// Takes an option's word off `rest`. Empty if it was left out, so that the file name comes next.
+std::string_view take_value(std::string_view& rest) {
+  std::string_view after = rest;
+  const std::string_view word = take_word(after);
+  if (word.find('.') != std::string_view::npos && !number_in(word)) return {};
+  rest = after;
+  return word;
+}
+
 std::optional<ImageChannel> channel_named(std::string_view name) {
   if (name == "r") return ImageChannel::red;
   if (name == "g") return ImageChannel::green;
@@ -61,12 +70,13 @@ struct Options {
     } else if (word == "-t" || word == "-mm") {
       take_numbers(rest, std::span(unused).first(word == "-t" ? 3 : 2));
     } else if (word == "-clamp") {
-      const bool on = equal_ignoring_case(take_word(rest), "on");
+      const std::string_view value = take_value(rest);
+      const bool on = value.empty() || equal_ignoring_case(value, "on");
       map.sampler.wrap_u = map.sampler.wrap_v = on ? Wrap::clamp : Wrap::repeat;
     } else if (word == "-imfchan") {
-      map.channel = channel_named(take_word(rest));
+      map.channel = channel_named(take_value(rest));
     } else if (std::ranges::count(ignored_options, word) != 0) {
-      take_word(rest);
+      take_value(rest);
     } else {
       return false;
     }
