@@ -35,14 +35,7 @@ FileKind DiskFileSystem::kind(const std::string& path) const {
 }
 
 std::vector<std::string> DiskFileSystem::list(const std::string& folder) const {
-  std::vector<std::string> names;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(to_native(folder.empty() ? "." : folder), error),
-       end;
-       !error && entry != end; entry.increment(error)) {
-    names.push_back(from_native(entry->path().filename()));
-  }
-  return names;
+  return platform::list_folder(folder.empty() ? "." : folder);
 }
 
 std::string DiskFileSystem::resolve(const std::string& path) const {

@@ -54,6 +54,7 @@ unsigned compose(unsigned letter, unsigned mark) {
 /// Equal for names that differ only in letter case, in being saved as Windows-1252, or in having
 /// their accents apart, as macOS stores them.
 std::string fold_case(std::string_view name) {
+  if (std::ranges::none_of(name, [](char c) { return (c & 0x80) != 0; })) return lowercase(name);
   const std::string text = lowercase(to_utf8(name));
   std::string folded;
   unsigned last = 0;
@@ -80,8 +81,9 @@ std::string fold_case(std::string_view name) {
 }  // namespace
 
 FolderIndex::FolderIndex(std::vector<std::string> names) {
-  std::ranges::sort(names);
-  for (const std::string& name : names) by_folded_name_.emplace(fold_case(name), name);
+  by_folded_name_.reserve(names.size());
+  for (std::string& name : names) by_folded_name_.emplace_back(fold_case(name), std::move(name));
+  std::ranges::sort(by_folded_name_);
 }
 
 std::vector<std::string> FolderIndex::find(std::string_view name, NameMatch match) const {
@@ -90,7 +92,7 @@ std::vector<std::string> FolderIndex::find(std::string_view name, NameMatch matc
     return match == NameMatch::prefix ? other.starts_with(folded) : other == folded;
   };
   std::vector<std::string> names;
-  for (auto entry = by_folded_name_.lower_bound(folded);
+  for (auto entry = std::ranges::lower_bound(by_folded_name_, folded, {}, &Entry::first);
        entry != by_folded_name_.end() && fits(entry->first); ++entry) {
     names.push_back(entry->second);
   }

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "meshkiln/file_system.hpp"
@@ -21,7 +21,9 @@ class FolderIndex {
   [[nodiscard]] std::vector<std::string> find(std::string_view name, NameMatch match) const;
 
  private:
-  std::multimap<std::string, std::string> by_folded_name_;
+  /// A name without case, and as it is.
+  using Entry = std::pair<std::string, std::string>;
+  std::vector<Entry> by_folded_name_;
 };
 
 /// A file system that answers such searches itself. Many loads can then share one index of a large

@@ -4,6 +4,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "meshkiln/bytes.hpp"
 #include "meshkiln/result.hpp"
@@ -12,6 +13,9 @@ namespace meshkiln::platform {
 
 /// A regular file's contents. With `may_map`, a large file is mapped instead of copied.
 [[nodiscard]] Result<Bytes> read_file(const std::string& path, bool may_map);
+
+/// The names in a folder, in any order. Empty if it cannot be read.
+[[nodiscard]] std::vector<std::string> list_folder(const std::string& folder);
 
 /// Creates a file with a fresh name beside `target`, writes `pieces` to it and returns its path.
 /// A failure leaves nothing behind.

@@ -1,9 +1,11 @@
 #include "core/platform/files.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "core/buffer.hpp"
 #include "core/load_scope.hpp"
+#include "core/native_path.hpp"
 #include "core/platform/shared.hpp"
 #include "core/platform/windows/system.hpp"
 
@@ -72,6 +74,16 @@ Result<Bytes> read_file(const std::string& path, bool may_map) {
     }
   }
   return copy_contents(file, size, path);
+}
+
+std::vector<std::string> list_folder(const std::string& folder) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(to_native(folder), error), end;
+       !error && entry != end; entry.increment(error)) {
+    names.push_back(from_native(entry->path().filename()));
+  }
+  return names;
 }
 
 Result<std::string> write_temporary(const std::string& target, std::span<const Bytes> pieces) {
