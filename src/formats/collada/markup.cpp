@@ -20,17 +20,17 @@ constexpr std::size_t node_bytes = 64;
 constexpr std::size_t attribute_bytes = 40;
 
 struct Tag {
-  enum class Kind : std::uint8_t { opens, closes, neither };
+  enum class Kind : std::uint8_t { opens, closes, empty, other };
 
   /// With its brackets. Empty if the file ends inside it.
   std::string_view text{};
-  Kind kind = Kind::neither;
+  Kind kind = Kind::other;
   std::size_t attributes = 0;
 
   [[nodiscard]] std::string_view name() const {
     const std::string_view rest = text.substr(kind == Kind::closes ? 2 : 1);
     return {rest.begin(),
-            std::ranges::find_if(rest, [](char c) { return c == '>' || is_blank(c); })};
+            std::ranges::find_if(rest, [](char c) { return c == '>' || c == '/' || is_blank(c); })};
   }
 };
 
@@ -62,8 +62,8 @@ Tag first_tag(std::string_view rest) {
   tag.text = rest.substr(0, at + 1);
   if (rest[1] == '/') {
     tag.kind = Tag::Kind::closes;
-  } else if (rest[1] != '!' && rest[at - 1] != '/') {
-    tag.kind = Tag::Kind::opens;
+  } else if (rest[1] != '!') {
+    tag.kind = rest[at - 1] == '/' ? Tag::Kind::empty : Tag::Kind::opens;
   }
   return tag;
 }
@@ -76,31 +76,33 @@ bool is_plain_list(const Tag& tag, std::string_view contents) {
          contents.find('&') == npos;
 }
 
-/// The elements that are open. A `<node>` counts against `Limits::depth`, as in formats that list
-/// their nodes, and any other against `Limits::nesting`.
-class OpenElements {
+/// A `<node>` counts against `Limits::nodes` and `Limits::depth`, as in formats that list their
+/// nodes, and any other element against `Limits::nesting`.
+class ElementCounter {
  public:
-  explicit OpenElements(const Limits& limits)
-      : nodes_{"depth", limits.depth}, others_{"nesting", limits.nesting} {}
+  explicit ElementCounter(const Limits& limits) : limits_(limits) {}
 
   /// Fails without a location.
   Result<void> pass(const Tag& tag) {
-    if (tag.kind == Tag::Kind::neither) return {};
-    Count& count = without_prefix(tag.name()) == "node" ? nodes_ : others_;
-    if (tag.kind == Tag::Kind::opens) return check_limit(count.limit, ++count.open, count.allowed);
-    if (count.open > 0) --count.open;
-    return {};
+    if (tag.kind == Tag::Kind::other) return {};
+    const bool is_node = without_prefix(tag.name()) == "node";
+    std::uint64_t& open = is_node ? open_nodes_ : open_others_;
+    if (tag.kind == Tag::Kind::closes) {
+      if (open > 0) --open;
+      return {};
+    }
+    const std::uint64_t level = open + 1;
+    if (tag.kind == Tag::Kind::opens) open = level;
+    if (!is_node) return check_limit("nesting", level, limits_.nesting);
+    MESHKILN_CHECK(check_limit("nodes", ++nodes_, limits_.nodes));
+    return check_limit("depth", level, limits_.depth);
   }
 
  private:
-  struct Count {
-    std::string_view limit;
-    std::uint64_t allowed = 0;
-    std::uint64_t open = 0;
-  };
-
-  Count nodes_;
-  Count others_;
+  const Limits& limits_;
+  std::uint64_t nodes_ = 0;
+  std::uint64_t open_nodes_ = 0;
+  std::uint64_t open_others_ = 0;
 };
 
 }  // namespace
@@ -113,7 +115,7 @@ Result<Markup> cut_lists(std::string_view text, ReadContext& context) {
     size += text.copy(markup.text.data() + size, end - copied, copied);
     copied = end;
   };
-  OpenElements elements(context.options().limits);
+  ElementCounter elements(context.options().limits);
   Pace pace(context, text.size(), std::size_t{1} << 19, 0, 0.05f);
 
   for (std::size_t open = text.find('<'); open != npos;) {

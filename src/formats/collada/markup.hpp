@@ -25,8 +25,8 @@ struct Markup {
   std::vector<Cut> cuts{};
 };
 
-/// Fails with `cancelled`, or with `limit_exceeded` for `nesting`, `depth` or `memory_bytes`.
-/// Malformed XML is left to the parser.
+/// Fails with `cancelled`, or with `limit_exceeded` for `nesting`, `nodes`, `depth` or
+/// `memory_bytes`. Malformed XML is left to the parser.
 [[nodiscard]] Result<Markup> cut_lists(std::string_view text, ReadContext& context);
 
 [[nodiscard]] inline std::string_view without_prefix(std::string_view name) {

@@ -36,6 +36,11 @@ TEST(ColladaLimits, NestingIsRefusedBeforeTheXmlIsParsed) {
   EXPECT_EQ(error.where.line, 257);
 }
 
+TEST(ColladaLimits, NodesAreCountedBeforeTheXmlIsParsed) {
+  EXPECT_EQ(limit_hit("a.dae", "<COLLADA>" + repeated("<node/>", 4), {.nodes = 3}), "nodes");
+  EXPECT_EQ(limit_hit("a.dae", "<COLLADA><node><node id='a'><node/>", {.depth = 2}), "depth");
+}
+
 TEST(ColladaLimits, BracketsInValuesAndCommentsAreNotNesting) {
   const std::string odd = "<node name='<a>'/><node name=\"it's >\"/><!-- <a> it's -->";
   EXPECT_EQ(load_dae(document("", repeated(odd, 300))).scene.nodes.size(), 600);

@@ -158,9 +158,13 @@ TEST(FbxLimits, FramesOfCurvesThatBendAreAddedUpBeforeAnyIsSampled) {
   const Limits limits{.memory_bytes = 30 << 20};
   EXPECT_EQ(limit_hit(hour_of("Lcl Translation", "Post-Extrapolation: { Type: M }\n"), limits),
             "keys");
-  EXPECT_EQ(limit_hit(hour_of("Lcl Rotation", ""), limits), "keys");
-  const Model straight = load_text("a.fbx", hour_of("Lcl Translation", ""), {.limits = limits});
-  EXPECT_THAT(straight.scene.clips.at(0).channels, SizeIs(4000));
+  const std::string sloping = "Post-Extrapolation: { Type: K }\n";
+  EXPECT_EQ(limit_hit(hour_of("Lcl Rotation", sloping), limits), "keys");
+  for (const std::string& few_keys :
+       {hour_of("Lcl Translation", sloping), hour_of("Lcl Rotation", "")}) {
+    EXPECT_THAT(load_text("a.fbx", few_keys, {.limits = limits}).scene.clips.at(0).channels,
+                SizeIs(4000));
+  }
 }
 
 TEST(FbxLimits, ManyLayersOfRepeatingCurvesAreRefusedBeforeTheyAreSampled) {

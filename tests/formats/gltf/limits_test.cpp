@@ -181,6 +181,11 @@ TEST(GltfLimits, RepairsOfAccessorsThatOverlapAreAddedUpFirst) {
                     list_of(500, "{{'attributes':{{'POSITION':1,'TANGENT':{1}}},'mode':0}}") + "}]",
                 {.decoded_bytes = 100'000'000}),
       "decoded_bytes");
+
+  const std::string only_one =
+      "'meshes':[{'primitives':[{'attributes':{'POSITION':1,'TANGENT':2},'mode':0}]}]";
+  EXPECT_THAT(codes_of(file.load(only_one, {.limits = {.decoded_bytes = 100'000'000}}).warnings),
+              ElementsAre(Code::value_repaired));
 }
 
 TEST(GltfLimits, MorphsThatMustBePaddedAreAddedUpFirst) {

@@ -77,6 +77,12 @@ bool Curve::is_straight() const {
          std::ranges::count(segments_, Shape::cubic, &Segment::shape) == 0;
 }
 
+double Curve::changing_time() const {
+  using Mode = Extrapolation::Mode;
+  const bool holds = before_.mode == Mode::hold && after_.mode == Mode::hold;
+  return holds ? times_.back() - times_.front() : HUGE_VAL;
+}
+
 double Curve::within(double time) const {
   if (time >= times_.back()) return values_.back();
   if (time < times_.front()) return values_.front();

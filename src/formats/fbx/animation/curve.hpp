@@ -48,6 +48,8 @@ class Curve final : public KeyedCurve {
   [[nodiscard]] bool is_plain() const { return is_plain_; }
   /// Whether it is made of straight lines between its keys, and does not repeat.
   [[nodiscard]] bool is_straight() const;
+  /// From its first key to its last, or infinity if it goes on changing beyond them.
+  [[nodiscard]] double changing_time() const;
 
   bool append_knots(double duration, std::size_t most_repeated,
                     std::vector<Knot>& knots) const override;

@@ -18,15 +18,17 @@ double stated_keys(Record curve) {
   return static_cast<double>(listed != 0 ? listed : stated_count(curve["KeyTime"]));
 }
 
-/// Angles that change evenly do not turn a quaternion evenly, and layers blend.
-Result<bool> may_bend(const Binding& binding) {
+Result<double> bending_frames(const Binding& binding, double ticks_per_frame) {
+  // Angles that change evenly do not turn a quaternion evenly, and layers blend.
   const bool can_be_straight = binding.layer == 0 && !binding.property.ends_with("Rotation");
-  CurveReader reader(0, 1);
+  CurveReader reader(0, ticks_per_frame);
+  double frames = 0;
   for (const Record record : binding.curves) {
     MESHKILN_TRY(const std::optional<Curve> curve, reader.read(record));
-    if (curve && !curve->is_constant() && !(can_be_straight && curve->is_straight())) return true;
+    if (!curve || curve->is_constant() || (can_be_straight && curve->is_straight())) continue;
+    frames = std::max(frames, curve->changing_time());
   }
-  return false;
+  return frames;
 }
 
 }  // namespace
@@ -37,8 +39,8 @@ void KeyForecast::add(const Binding& binding, double frames, std::uint64_t track
   keys_ += keys * static_cast<double>(tracks);
   const double further = std::min(frames - keys, double{most_added_keys});
   if (keys == 0 || !(further > 0)) return;
-  sparse_.push_back({&binding, further * static_cast<double>(tracks)});
-  further_keys_ += sparse_.back().further_keys;
+  sparse_.push_back({&binding, static_cast<double>(tracks), keys, further});
+  further_keys_ += further * static_cast<double>(tracks);
 }
 
 Result<void> KeyForecast::check(std::uint64_t allowed) const {
@@ -47,8 +49,11 @@ Result<void> KeyForecast::check(std::uint64_t allowed) const {
   double keys = keys_;
   for (std::size_t i = 0; i < sparse_.size() && keys <= most; ++i) {
     checkpoint();
-    MESHKILN_TRY(const bool bends, may_bend(*sparse_[i].binding));
-    if (bends) keys += sparse_[i].further_keys;
+    const Sparse& sparse = sparse_[i];
+    MESHKILN_TRY(const double frames, bending_frames(*sparse.binding, ticks_per_frame_));
+    if (frames > sparse.keys) {
+      keys += sparse.tracks * std::min(frames - sparse.keys, sparse.further_keys);
+    }
   }
   return check_limit("keys", static_cast<std::uint64_t>(std::min(keys, 0x1p63)), allowed);
 }

@@ -8,10 +8,11 @@
 namespace meshkiln::fbx {
 
 /// Adds up the keys that baking may sample, so that a file past `Limits::keys` is refused before
-/// any is. A property counts its keys, or the frames of its take if they are more and it may bend
-/// between its keys.
+/// any is. A property counts its keys, and the frames between them during which it may bend.
 class KeyForecast {
  public:
+  explicit KeyForecast(double ticks_per_frame) : ticks_per_frame_(ticks_per_frame) {}
+
   /// `tracks` is how many nodes the property moves.
   void add(const Binding& binding, double frames, std::uint64_t tracks);
 
@@ -22,9 +23,13 @@ class KeyForecast {
   /// A property with fewer keys than frames.
   struct Sparse {
     const Binding* binding;
+    double tracks;
+    double keys;
+    /// For one track, if it bends throughout the take.
     double further_keys;
   };
 
+  double ticks_per_frame_;
   /// A file can state counts whose sum fits no integer.
   double keys_ = 0;
   double further_keys_ = 0;

@@ -150,7 +150,7 @@ Result<std::vector<BakeTask>> plan_tasks(const Import& import,
                                          const std::vector<MeshSource>& meshes) {
   std::vector<BakeTask> tasks;
   const Planner planner(import, meshes);
-  KeyForecast keys;
+  KeyForecast keys(import.settings.ticks_per_second / import.settings.frames_per_second);
   for (std::size_t take = 0; take < import.takes.size(); ++take) {
     checkpoint();
     MESHKILN_CHECK(planner.plan(take, tasks, keys));

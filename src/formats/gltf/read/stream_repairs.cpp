@@ -76,10 +76,12 @@ Result<Stream> Repairs::copy(const std::optional<Key>& key, std::uint64_t bytes,
   if (const auto known = key ? copies_.find(*key) : copies_.end(); known != copies_.end()) {
     return known->second;
   }
-  if (!std::exchange(has_looked_ahead_, true)) {
+  constexpr std::uint64_t few_bytes = std::uint64_t{16} << 20;
+  if (copied_bytes_ > few_bytes && !std::exchange(has_looked_ahead_, true)) {
     MESHKILN_CHECK(file_.foresee(most_repaired_bytes(file_.document)));
   }
   MESHKILN_CHECK(file_.budget.spend_on_copy(bytes));
+  copied_bytes_ += bytes;
   MESHKILN_TRY(Stream stream, make());
   if (key) copies_.emplace(*key, stream);
   return stream;

@@ -38,12 +38,14 @@ class Repairs {
   explicit Repairs(const Assembly& file) : file_(file) {}
 
   /// What `make` returns, which takes `bytes`. A stream without a key is not shared.
-  /// Fails with `limit_exceeded`, the first time also if repairing all accessors would.
+  /// Fails with `limit_exceeded`, also if the copies have become many and repairing all accessors
+  /// would.
   [[nodiscard]] Result<Stream> copy(const std::optional<Key>& key, std::uint64_t bytes,
                                     const std::function<Result<Stream>()>& make);
 
  private:
   const Assembly& file_;
+  std::uint64_t copied_bytes_ = 0;
   bool has_looked_ahead_ = false;
   std::map<Key, Stream> copies_;
 };
