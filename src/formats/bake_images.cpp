@@ -2,10 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <functional>
+#include <set>
 #include <utility>
 
+#include "core/limit.hpp"
 #include "core/parallel.hpp"
+#include "core/try.hpp"
+#include "image/image_size.hpp"
 #include "image/portable_image.hpp"
 
 namespace meshkiln {
@@ -28,6 +33,29 @@ std::vector<Image> make_images(std::size_t count,
   return images;
 }
 
+/// For each recipe, the bytes that it and those before it decode over and over, or zero if it adds
+/// none. Any number of materials can ask for one image with a factor of their own.
+std::vector<std::uint64_t> redecoded_bytes(const Scene& scene,
+                                           const std::vector<TextureRecipe>& recipes) {
+  constexpr std::size_t usual_uses = 4;
+  std::vector<std::size_t> uses(scene.images.size());
+  std::vector<std::uint64_t> bytes;
+  std::uint64_t total = 0;
+  for (const TextureRecipe& recipe : recipes) {
+    const std::uint64_t before = total;
+    std::set<ImageIndex> sources;
+    for (const ChannelSource& source : recipe.channels) sources.insert(source.image);
+    for (const ImageIndex image : sources) {
+      if (!image || ++uses[image.value] <= usual_uses) continue;
+      total +=
+          std::min(image_size(scene[image]).value_or(ImageSize{}).texels(), std::size_t{1} << 32) *
+          4;
+    }
+    bytes.push_back(total == before ? 0 : total);
+  }
+  return bytes;
+}
+
 }  // namespace
 
 std::size_t RecipeBook::add(const TextureRecipe& recipe) {
@@ -43,7 +71,11 @@ std::size_t RecipeBook::add(const TextureRecipe& recipe) {
 
 std::vector<Image> RecipeBook::bake(const Scene& scene, const SaveOptions& options,
                                     WriteLog& log) const {
-  const auto make = [&](std::size_t i) {
+  const std::vector<std::uint64_t> redecoded = redecoded_bytes(scene, recipes_);
+  const std::uint64_t allowed = options.limits.decoded_bytes;
+  const auto make = [&](std::size_t i) -> Result<Image> {
+    // The same figure for all, so that their warnings merge.
+    if (redecoded[i] > allowed) MESHKILN_CHECK(check_limit("decoded_bytes", allowed + 1, allowed));
     return portable_image(scene, recipes_[i], options.limits);
   };
   return make_images(recipes_.size(), make, options, log);

@@ -1,4 +1,5 @@
 #include "formats/write/fixtures.hpp"
+#include "image/pixels.hpp"
 #include "meshkiln/executor.hpp"
 #include "meshkiln/flatten.hpp"
 
@@ -159,6 +160,31 @@ TEST_F(ObjWriter, TheAlphaFactorGoesIntoTheOpacityMap) {
   EXPECT_THAT(text("a.mtl"), HasSubstr("\nd 1\n"));
   EXPECT_THAT(text("a.mtl"), EndsWith("map_Kd a_leaf.png\nmap_d a_leaf_packed.png\n"));
   EXPECT_EQ(texel("a_leaf_packed.png"), (Texel{100, 100, 100, 100}));
+}
+
+TEST_F(ObjWriter, ImagesBakedFromOneAddUpAndAlphaPastALimitIsReported) {
+  Pixels pixels({64, 64});
+  std::ranges::fill(pixels.rgba, 200);
+  const TextureBinding leaf =
+      binding_of(scene, TextureSlot::base_color,
+                 {.name = "leaf", .type = ImageType::png, .data = encode_png(pixels)});
+  std::vector<Primitive>& primitives = scene.meshes.at(0).primitives;
+  primitives.resize(20, primitives.at(0));
+  float alpha = 1;
+  for (Primitive& primitive : primitives) {
+    primitive.material = scene.add(Material{.base_color = {1, 1, 1, alpha *= 0.9f},
+                                            .alpha_mode = AlphaMode::blend,
+                                            .textures = {leaf}});
+  }
+  const auto saved_with = [&](const Limits& limits) {
+    Saved saved = value_of(save(scene, scratch / "a.obj", {.limits = limits}));
+    EXPECT_THAT(codes_of(saved.warnings), testing::Contains(Code::limit_exceeded));
+    return saved.files.size();
+  };
+
+  // The model, the library and the image; then four copies, and two that the limit pays for.
+  EXPECT_EQ(saved_with({.image_side = 0}), 3);
+  EXPECT_EQ(saved_with({.decoded_bytes = 2 * pixels.rgba.size()}), 9);
 }
 
 TEST_F(ObjWriter, AMapThatItsColourBlacksOutStaysBlack) {

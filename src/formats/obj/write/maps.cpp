@@ -74,7 +74,8 @@ bool is_blacked_out(const Material& material, TextureSlot slot) {
 /// Writes each image once, however many maps use it.
 class ImageFiles {
  public:
-  ImageFiles(SideFiles& files, const Limits& limits) : files_(files), limits_(limits) {}
+  ImageFiles(SideFiles& files, const Limits& limits, WriteLog& log)
+      : files_(files), limits_(limits), log_(log) {}
 
   const std::string& file_name(const Image& image) {
     std::string& name = entries_[image.data.data()].file_name;
@@ -82,12 +83,13 @@ class ImageFiles {
     return name;
   }
 
-  /// False also if the image cannot be looked into.
+  /// False also if the image is absent or, after a warning, cannot be looked into.
   bool has_alpha(const Image& image) {
     std::optional<bool>& known = entries_[image.data.data()].has_alpha;
     if (!known && image.type != ImageType::jpeg) {
       const Result<Pixels> pixels = decode_image(image, limits_);
       known = pixels && !is_opaque(*pixels);
+      if (!pixels && image.type != ImageType::unknown) log_.add(pixels.error(), {});
     }
     return known.value_or(false);
   }
@@ -99,6 +101,7 @@ class ImageFiles {
   };
   SideFiles& files_;
   const Limits& limits_;
+  WriteLog& log_;
   std::map<const std::byte*, Entry> entries_;
 };
 
@@ -139,7 +142,7 @@ std::vector<std::vector<MapStatement>> write_maps(const Scene& scene,
                                                   const SaveOptions& options, SideFiles& files,
                                                   WriteLog& log) {
   RecipeBook recipes;
-  ImageFiles images(files, options.limits);
+  ImageFiles images(files, options.limits, log);
   std::vector<std::pair<std::size_t, PlannedMap>> planned;
   for (std::size_t i = 0; i < materials.size(); ++i) {
     const Material& material = scene[materials[i]];
