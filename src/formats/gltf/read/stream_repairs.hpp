@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <tuple>
 
 #include "formats/gltf/read/assembly.hpp"
 
@@ -32,7 +33,11 @@ class Repairs {
     /// For joints: the address of their weights, and the size of the skin.
     std::uintptr_t weights = 0;
     std::size_t joints = 0;
-    friend auto operator<=>(const Key&, const Key&) = default;
+
+    bool operator<(const Key& other) const {
+      return std::tie(kind, accessor, weights, joints) <
+             std::tie(other.kind, other.accessor, other.weights, other.joints);
+    }
   };
 
   explicit Repairs(const Assembly& file) : file_(file) {}
