@@ -127,11 +127,14 @@ TEST(PolygonWeld, ALargeMeshGetsEachVertexOnceOnAnyNumberOfThreads) {
                          .channels = {{.values = uvs, .indices = uv_indices}}};
   const BuildOptions options{.fill_normals = false};
   const Primitive serial = build_primitives(mesh, options, serial_executor())[0].primitive;
-  const Primitive parallel = build_primitives(mesh, options, ThreadExecutor(3))[0].primitive;
-  EXPECT_EQ(parallel.vertex_count(), distinct.size());
-  EXPECT_TRUE(by_corner(parallel, parallel.positions()) == expected_positions);
-  EXPECT_TRUE(by_corner(parallel, parallel.uvs()) == expected_uvs);
-  EXPECT_TRUE(to_vector(parallel.indices()) == to_vector(serial.indices()));
+  for (const unsigned threads : {3U, 5U}) {
+    const Primitive parallel =
+        build_primitives(mesh, options, ThreadExecutor(threads))[0].primitive;
+    EXPECT_EQ(parallel.vertex_count(), distinct.size());
+    EXPECT_TRUE(by_corner(parallel, parallel.positions()) == expected_positions);
+    EXPECT_TRUE(by_corner(parallel, parallel.uvs()) == expected_uvs);
+    EXPECT_TRUE(to_vector(parallel.indices()) == to_vector(serial.indices()));
+  }
 }
 
 TEST(PolygonSlots, EachGetsAPrimitiveWithItsOwnVerticesAndChannels) {

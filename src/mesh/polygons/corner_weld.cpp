@@ -27,7 +27,9 @@ void find_first_corners(Indices ids, std::span<std::uint32_t> table, const Execu
   spread_ranges(executor, table.size(), 4 * grain, [&](std::size_t begin, std::size_t end) {
     std::fill(table.data() + begin, table.data() + end, no_value);
   });
-  if (ids.size() <= grain || executor.concurrency() < 2) {
+  // Sharing the table takes comparisons and locked writes, at three to four times the work.
+  constexpr unsigned threads_worth_sharing = 4;
+  if (ids.size() <= grain || executor.concurrency() < threads_worth_sharing) {
     spread_ranges(serial_executor(), ids.size(), grain, [=](std::size_t begin, std::size_t end) {
       for (std::size_t corner = ids.size() - begin; corner-- > ids.size() - end;)
         table[ids[corner]] = static_cast<std::uint32_t>(corner);
