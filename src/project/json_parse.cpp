@@ -55,7 +55,7 @@ Result<Json> parse_json(const Bytes& bytes, const std::string& file) {
   if (error == simdjson::MEMALLOC) throw std::bad_alloc();
   if (error == simdjson::DEPTH_ERROR) {
     const Description description{
-        .message = "the JSON is nested more than " + std::to_string(max_depth) + " levels deep",
+        .message = "the JSON is nested " + std::to_string(max_depth) + " or more levels deep",
         .hint = "flatten it; this bound is fixed, and no --limit raises it"};
     return fail(diagnose(Code::syntax_error, description, {.file = file}));
   }
