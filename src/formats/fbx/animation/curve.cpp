@@ -78,7 +78,6 @@ bool Curve::is_straight() const {
 }
 
 double Curve::changing_time() const {
-  using Mode = Extrapolation::Mode;
   const bool holds = before_.mode == Mode::hold && after_.mode == Mode::hold;
   return holds ? times_.back() - times_.front() : HUGE_VAL;
 }
