@@ -58,6 +58,26 @@ TEST(Threads, LoadsOfEveryFormatAtOnceGiveWhatOneThreadGives) {
   }
 }
 
+/// How often a load hands work to its executor, which takes the tasks in reverse.
+int executor_runs(const Files::value_type& file, std::size_t triangles) {
+  struct Counting final : Executor {
+    mutable int runs = 0;
+    [[nodiscard]] unsigned concurrency() const override { return 16; }
+    void run(std::size_t count, const std::function<void(std::size_t)>& task) const override {
+      ++runs;
+      while (count-- > 0) task(count);
+    }
+  } executor;
+  const Model model = load_text(file.first, file.second, {.executor = &executor});
+  EXPECT_EQ(first_primitive(model).triangle_count(), triangles) << file.first;
+  return executor.runs;
+}
+
+TEST(Threads, TheCallersExecutorGetsLargeFilesAndNotSmallOnes) {
+  for (const auto& file : strips(2000)) EXPECT_EQ(executor_runs(file, 4000), 0) << file.first;
+  for (const auto& file : strips(40'000)) EXPECT_GT(executor_runs(file, 80'000), 0) << file.first;
+}
+
 TEST(Threads, ALoadThatIsStoppedLeavesItsNeighboursAlone) {
   for (const auto& file : strips(20'000)) {
     const Bytes bytes = to_bytes(file.second);

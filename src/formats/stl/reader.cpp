@@ -53,8 +53,10 @@ std::size_t number_points(std::span<Vec3> points, std::uint32_t* numbers) {
 
 /// Neighbours in the file are mostly neighbours in space. Welding runs of them first, in parallel
 /// and within the cache, leaves a fifth of the corners for the table that spans the mesh.
-Welded weld(const Facets& facets, const Executor& executor) {
+Welded weld(const Facets& facets, const Executor& threads) {
   constexpr std::size_t run = 2048;
+  // A run is far less work than starting a thread is worth.
+  const Executor& executor = facets.count <= 10 * run ? serial_executor() : threads;
   Welded welded{.corners = Buffer<std::uint32_t>(3 * facets.count)};
   std::vector<std::vector<Vec3>> runs((facets.count + run - 1) / run);
   parallel_ranges(executor, facets.count, run, [&](std::size_t begin, std::size_t end) {

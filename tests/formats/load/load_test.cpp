@@ -1,6 +1,5 @@
 #include <stdexcept>
 
-#include "meshkiln/executor.hpp"
 #include "support/models.hpp"
 #include "support/scratch.hpp"
 
@@ -104,23 +103,6 @@ TEST(Load, ProgressRisesToOneAndCanCancel) {
   const auto cancel = [&](float done) { return done < 0.3f || ++refusals == 0; };
   EXPECT_EQ(load_error("a.obj", text, {.progress = cancel}).code, Code::cancelled);
   EXPECT_EQ(refusals, 1);
-}
-
-TEST(Load, TheCallersExecutorGetsLargeFilesAndNotSmallOnes) {
-  struct Counting final : Executor {
-    mutable int runs = 0;
-    [[nodiscard]] unsigned concurrency() const override { return 4; }
-    void run(std::size_t count, const std::function<void(std::size_t)>& task) const override {
-      ++runs;
-      while (count-- > 0) task(count);
-    }
-  } executor;
-  EXPECT_THAT(indices_of(load_text("a.obj", triangle, {.executor = &executor})),
-              ElementsAre(0, 1, 2));
-  EXPECT_EQ(executor.runs, 0);
-  EXPECT_THAT(indices_of(load_text("a.obj", large_obj(), {.executor = &executor})),
-              ElementsAre(0, 1, 2));
-  EXPECT_GT(executor.runs, 0);
 }
 
 TEST(Load, ACallersFormatGetsRootsNormalsAndAValidityCheck) {

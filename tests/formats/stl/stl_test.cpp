@@ -133,7 +133,7 @@ TEST(StlBinary, AFacetThatIsNotFiniteIsDropped) {
 TEST(StlBinary, ALargeMeshIsWeldedAcrossItsRuns) {
   std::vector<Facet> facets;
   std::vector<Vec3> corners;
-  for (int i = 0; i < 2 * 50 * 50; ++i) {
+  for (int i = 0; i < 2 * 50 * 250; ++i) {
     const int row = i / 100;
     Facet& added = facets.emplace_back(Facet{i % 2 == 0 ? lower : upper});
     for (Vec3& corner : added.corners)
@@ -141,7 +141,7 @@ TEST(StlBinary, ALargeMeshIsWeldedAcrossItsRuns) {
   }
   const ThreadExecutor threads(3);
   const Model model = load_text("a.stl", binary("", facets), {.executor = &threads});
-  EXPECT_EQ(first_primitive(model).vertex_count(), 51 * 51);
+  EXPECT_EQ(first_primitive(model).vertex_count(), 51 * 251);
   EXPECT_EQ(corners_in(model), corners);
 }
 
