@@ -80,6 +80,17 @@ TEST(DiskFiles, OnlyRegularFilesAreRead) {
   EXPECT_EQ(disk.kind(folder / "pipe"), FileKind::other);
 }
 
+TEST(DiskFiles, AListHasEveryNameButTheTwoDots) {
+  const Scratch folder;
+  for (const char* path : {".hidden", "..more", "Tür.png", "inner/a"}) folder.write(path, "");
+  const DiskFileSystem disk;
+  EXPECT_THAT(disk.list(folder / ""),
+              UnorderedElementsAre(".hidden", "..more", "Tür.png", "inner"));
+  EXPECT_THAT(disk.list(folder / "absent"), ElementsAre());
+  EXPECT_THAT(disk.list(folder / "inner/a"), ElementsAre());
+  EXPECT_THAT(disk.list(""), testing::UnorderedElementsAreArray(disk.list(".")));
+}
+
 TEST(MemoryFiles, FoldersExistWhereFilesLie) {
   MemoryFileSystem files;
   for (const char* path : {"a/b/c", "a/b/d", "a/e", "ab"}) files.add(path, to_bytes(path));

@@ -4,6 +4,7 @@ target_link_libraries(meshkiln_untrusted_models PUBLIC meshkiln_test_support mes
 
 meshkiln_add_tests(untrusted
   failing_allocations.cpp
+  huge_file_test.cpp
   limits_test.cpp
   side_files_test.cpp
   text_test.cpp)
