@@ -35,7 +35,8 @@ def chart_of(races: list[Race]) -> str:
     lines = [f'<svg xmlns="http://www.w3.org/2000/svg" width="760" height="{TOP + ROW * len(races)}" '
              'font-family="sans-serif" font-size="13" fill="#222">',
              '<rect width="100%" height="100%" fill="#fff"/>',
-             '<text x="12" y="24" font-weight="bold">Load time beside the fastest peer. Shorter is better.</text>']
+             '<text x="12" y="24" font-weight="bold">'
+             'Load time beside the fastest peer that was timed. Shorter is better.</text>']
     for row, race in enumerate(races):
         y, longest = TOP + ROW * row, max(race.ours, race.theirs)
         lines += [f'<text x="12" y="{y + 19}">{race.workload}</text>',
