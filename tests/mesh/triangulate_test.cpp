@@ -1,9 +1,11 @@
 #include "mesh/polygons/triangulate.hpp"
 
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <random>
 
+#include "core/load_scope.hpp"
 #include "support/models.hpp"
 
 namespace meshkiln::test {
@@ -44,6 +46,27 @@ double smallest_area(const Outline& outline) {
 Vec2 polar(float radius, double turns) {
   const double angle = 2 * std::numbers::pi * turns;
   return Vec2{static_cast<float>(std::cos(angle)), static_cast<float>(std::sin(angle))} * radius;
+}
+
+/// How often a load is asked whether to go on. That follows the work done, and no clock.
+int polls_while_cutting(const Outline& outline) {
+  int polls = 0;
+  LoadScope scope(UINT64_MAX);
+  scope.set_poll([&]() -> Result<void> {
+    ++polls;
+    return {};
+  });
+  const LoadScope::Entry entry(&scope);
+  cut(outline);
+  return polls;
+}
+
+Outline random_outline(std::size_t corners) {
+  std::mt19937 random(3);
+  std::uniform_real_distribution<float> place(-1, 1);
+  Outline outline(corners);
+  for (Vec2& point : outline) point = {place(random), place(random)};
+  return outline;
 }
 
 TEST(Triangulate, AConvexPolygonIsFanned) {
@@ -101,13 +124,36 @@ TEST(Triangulate, ALongSpiralIsCoveredExactly) {
   EXPECT_GT(smallest_area(spiral), 0);
 }
 
+TEST(Triangulate, ManyCornersAlongSlantedEdgesTakeLittleWork) {
+  constexpr int side = 5000;
+  const std::array<Vec2, 4> tips{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
+  Outline diamond;
+  for (std::size_t tip = 0; tip < 4; ++tip) {
+    for (int i = 0; i < side; ++i) {
+      diamond.push_back(tips[tip] * static_cast<float>(side - i) +
+                        tips[(tip + 1) % 4] * static_cast<float>(i));
+    }
+  }
+  EXPECT_GE(smallest_area(diamond), 0);
+  EXPECT_LT(polls_while_cutting(diamond), 100);
+}
+
+TEST(Triangulate, ManyCornersAtOnePlaceTakeLittleWork) {
+  constexpr int petals = 7000;
+  Outline flower;
+  for (int i = 0; i < petals; ++i)
+    flower.insert(flower.end(), {{0, 0}, polar(1, 1.0 * i / petals), polar(1, (i + 0.5) / petals)});
+  EXPECT_GE(smallest_area(flower), 0);
+  EXPECT_LT(polls_while_cutting(flower), 100);
+}
+
 TEST(Triangulate, AScribbleStillGivesItsTriangles) {
-  std::mt19937 random(3);
-  std::uniform_real_distribution<float> place(-1, 1);
-  Outline scribble(500);
-  for (Vec2& point : scribble) point = {place(random), place(random)};
-  EXPECT_EQ(cut(scribble).size(), 3 * 498);
+  EXPECT_EQ(cut(random_outline(500)).size(), 3 * 498);
   EXPECT_EQ(cut(Outline(9)).size(), 3 * 7);
+}
+
+TEST(Triangulate, FewCornersThatTakeMuchWorkCanBeCancelled) {
+  EXPECT_GT(polls_while_cutting(random_outline(1000)), 0);
 }
 
 }  // namespace

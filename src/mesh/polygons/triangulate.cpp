@@ -109,14 +109,19 @@ class EarClipper {
   }
 
  private:
+  static constexpr std::uint32_t no_blocker = UINT32_MAX;
+
   struct Link {
     std::uint32_t previous, next;
-    bool cut = false;
+    /// Where in the tree it is, until it is cut.
+    std::uint32_t blocker = no_blocker;
   };
 
   /// A node of the tree, which is the middle of its range, with the box around that range.
   struct Blocker {
     std::uint32_t corner;
+    /// Corners of the range that are not cut yet. A long ear passes many ranges that have none.
+    std::uint32_t uncut = 0;
     Point low{}, high{};
   };
 
@@ -152,10 +157,24 @@ class EarClipper {
                      [&](const Blocker& a, const Blocker& b) {
                        return points_[a.corner].*axis < points_[b.corner].*axis;
                      });
-    blockers_[middle].low = low;
-    blockers_[middle].high = high;
+    Blocker& node = blockers_[middle];
+    node = {node.corner, static_cast<std::uint32_t>(end - begin), low, high};
+    links_[node.corner].blocker = static_cast<std::uint32_t>(middle);
     build_tree(begin, middle);
     build_tree(middle + 1, end);
+  }
+
+  void remove_from_tree(std::size_t blocker) {
+    for (std::size_t begin = 0, end = blockers_.size();;) {
+      const std::size_t middle = std::midpoint(begin, end);
+      --blockers_[middle].uncut;
+      if (blocker == middle) return;
+      if (blocker < middle) {
+        end = middle;
+      } else {
+        begin = middle + 1;
+      }
+    }
   }
 
   /// Whether the triangle touches the box, which may be a point.
@@ -172,22 +191,26 @@ class EarClipper {
     return true;
   }
 
-  [[nodiscard]] bool is_blocked(const Triangle& ear, std::size_t begin, std::size_t end) const {
+  [[nodiscard]] bool is_blocked(const Triangle& ear, std::size_t begin, std::size_t end) {
     if (begin == end) return false;
+    if (++visits_ % many_corners == 0) checkpoint();
     const std::size_t middle = std::midpoint(begin, end);
     const Blocker& node = blockers_[middle];
-    if (!touches(ear, node.low, node.high)) return false;
-    // A corner at the same place as one of the ear's own is the other end of a hole's bridge.
+    if (node.uncut == 0 || !touches(ear, node.low, node.high)) return false;
     const Point p = points_[node.corner];
-    if (!links_[node.corner].cut && std::ranges::count(ear, p) == 0 && touches(ear, p, p) &&
-        !is_convex(node.corner)) {
+    if (std::ranges::count(ear, p) != 0) {
+      // A corner at the same place as one of the ear's own is the other end of a hole's bridge.
+      // Any number can meet there, so a range that has no others is passed at once.
+      if (node.low == node.high) return false;
+    } else if (links_[node.corner].blocker != no_blocker && touches(ear, p, p) &&
+               !is_convex(node.corner)) {
       return true;
     }
     return is_blocked(ear, begin, middle) || is_blocked(ear, middle + 1, end);
   }
 
   /// Doubled corners and spikes enclose nothing, and would confuse their neighbours' turns.
-  [[nodiscard]] bool can_cut(std::uint32_t i) const {
+  [[nodiscard]] bool can_cut(std::uint32_t i) {
     const Triangle ear = ear_at(i);
     if (ear[0] == ear[1] || ear[1] == ear[2] || ear[0] == ear[2]) return true;
     return is_convex(i) && !is_blocked(ear, 0, blockers_.size());
@@ -198,7 +221,7 @@ class EarClipper {
     triangles_.insert(triangles_.end(), {link.previous, i, link.next});
     links_[link.previous].next = link.next;
     links_[link.next].previous = link.previous;
-    link.cut = true;
+    if (link.blocker != no_blocker) remove_from_tree(std::exchange(link.blocker, no_blocker));
     current_ = link.previous;
     --left_;
   }
@@ -236,6 +259,7 @@ class EarClipper {
   std::vector<Blocker> blockers_;
   std::uint32_t left_;
   std::uint32_t current_ = 0;
+  std::size_t visits_ = 0;
   double min_sine_ = straight_sine;
   std::vector<std::uint32_t>& triangles_;
 };
