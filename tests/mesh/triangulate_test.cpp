@@ -2,10 +2,12 @@
 
 #include <array>
 #include <cmath>
+#include <exception>
 #include <numeric>
 #include <random>
 
 #include "core/load_scope.hpp"
+#include "mesh/polls.hpp"
 #include "support/models.hpp"
 
 namespace meshkiln::test {
@@ -48,17 +50,12 @@ Vec2 polar(float radius, double turns) {
   return Vec2{static_cast<float>(std::cos(angle)), static_cast<float>(std::sin(angle))} * radius;
 }
 
-/// How often a load is asked whether to go on. That follows the work done, and no clock.
-int polls_while_cutting(const Outline& outline) {
-  int polls = 0;
+/// Cuts the polygon so many times in a load that has been cancelled.
+void cut_after_cancelling(const Outline& outline, int times) {
   LoadScope scope(UINT64_MAX);
-  scope.set_poll([&]() -> Result<void> {
-    ++polls;
-    return {};
-  });
+  scope.set_poll([]() -> Result<void> { return fail(Code::cancelled, "cancelled"); });
   const LoadScope::Entry entry(&scope);
-  cut(outline);
-  return polls;
+  for (int i = 0; i < times; ++i) cut(outline);
 }
 
 Outline random_outline(std::size_t corners) {
@@ -135,7 +132,7 @@ TEST(Triangulate, ManyCornersAlongSlantedEdgesTakeLittleWork) {
     }
   }
   EXPECT_GE(smallest_area(diamond), 0);
-  EXPECT_LT(polls_while_cutting(diamond), 100);
+  EXPECT_LT(polls_during([&] { cut(diamond); }), 100);
 }
 
 TEST(Triangulate, ManyCornersAtOnePlaceTakeLittleWork) {
@@ -144,7 +141,7 @@ TEST(Triangulate, ManyCornersAtOnePlaceTakeLittleWork) {
   for (int i = 0; i < petals; ++i)
     flower.insert(flower.end(), {{0, 0}, polar(1, 1.0 * i / petals), polar(1, (i + 0.5) / petals)});
   EXPECT_GE(smallest_area(flower), 0);
-  EXPECT_LT(polls_while_cutting(flower), 100);
+  EXPECT_LT(polls_during([&] { cut(flower); }), 100);
 }
 
 TEST(Triangulate, AScribbleStillGivesItsTriangles) {
@@ -153,7 +150,14 @@ TEST(Triangulate, AScribbleStillGivesItsTriangles) {
 }
 
 TEST(Triangulate, FewCornersThatTakeMuchWorkCanBeCancelled) {
-  EXPECT_GT(polls_while_cutting(random_outline(1000)), 0);
+  EXPECT_THROW(cut_after_cancelling(random_outline(1000), 1), std::exception);
+}
+
+TEST(Triangulate, ManySmallPolygonsCanBeCancelled) {
+  EXPECT_THROW(cut_after_cancelling(random_outline(30), 1000), std::exception);
+  Outline circle;
+  for (int i = 0; i < 100; ++i) circle.push_back(polar(1, i / 100.0));
+  EXPECT_THROW(cut_after_cancelling(circle, 1000), std::exception);
 }
 
 }  // namespace

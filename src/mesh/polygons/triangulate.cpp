@@ -28,6 +28,20 @@ void count_working_memory(std::size_t corners) {
   scope->checkpoint();
 }
 
+/// A step looks at one corner or one node of the tree, so this many take a few milliseconds at
+/// most.
+constexpr std::size_t steps_per_poll = 1 << 16;
+
+/// Unwinds to `load` if it was cancelled. The count is the thread's, since many small polygons
+/// take as long as a large one.
+void count_steps(std::size_t steps) {
+  thread_local std::size_t unpolled = 0;
+  unpolled += steps;
+  if (unpolled < steps_per_poll) return;
+  unpolled = 0;
+  checkpoint();
+}
+
 /// Positive for a left turn.
 double turn(Point a, Point b, Point c) {
   return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
@@ -90,7 +104,7 @@ class EarClipper {
     for (std::uint32_t i = 0; i < left_; ++i)
       links_.push_back({(i + left_ - 1) % left_, (i + 1) % left_});
     for (std::uint32_t i = 0; i < left_; ++i) {
-      if (i % many_corners == many_corners - 1) checkpoint();
+      count_steps(1);
       if (!is_convex(i)) blockers_.push_back({i});
     }
     build_tree(0, blockers_.size());
@@ -113,7 +127,7 @@ class EarClipper {
 
   struct Link {
     std::uint32_t previous, next;
-    /// Where in the tree it is, until it is cut.
+    /// Where in the tree it is. A corner that began convex, or has been cut, has no place there.
     std::uint32_t blocker = no_blocker;
   };
 
@@ -143,7 +157,7 @@ class EarClipper {
 
   void build_tree(std::size_t begin, std::size_t end) {
     if (begin == end) return;
-    if (end - begin >= many_corners) checkpoint();
+    count_steps(end - begin);
     Point low = points_[blockers_[begin].corner];
     Point high = low;
     for (std::size_t i = begin; i < end; ++i) {
@@ -167,6 +181,7 @@ class EarClipper {
   void remove_from_tree(std::size_t blocker) {
     for (std::size_t begin = 0, end = blockers_.size();;) {
       const std::size_t middle = std::midpoint(begin, end);
+      count_steps(1);
       --blockers_[middle].uncut;
       if (blocker == middle) return;
       if (blocker < middle) {
@@ -191,16 +206,16 @@ class EarClipper {
     return true;
   }
 
-  [[nodiscard]] bool is_blocked(const Triangle& ear, std::size_t begin, std::size_t end) {
+  [[nodiscard]] bool is_blocked(const Triangle& ear, std::size_t begin, std::size_t end) const {
     if (begin == end) return false;
-    if (++visits_ % many_corners == 0) checkpoint();
+    count_steps(1);
     const std::size_t middle = std::midpoint(begin, end);
     const Blocker& node = blockers_[middle];
     if (node.uncut == 0 || !touches(ear, node.low, node.high)) return false;
     const Point p = points_[node.corner];
     if (std::ranges::count(ear, p) != 0) {
       // A corner at the same place as one of the ear's own is the other end of a hole's bridge.
-      // Any number can meet there, so a range that has no others is passed at once.
+      // Any number can meet there, so a range that lies wholly at that place is passed at once.
       if (node.low == node.high) return false;
     } else if (links_[node.corner].blocker != no_blocker && touches(ear, p, p) &&
                !is_convex(node.corner)) {
@@ -210,7 +225,7 @@ class EarClipper {
   }
 
   /// Doubled corners and spikes enclose nothing, and would confuse their neighbours' turns.
-  [[nodiscard]] bool can_cut(std::uint32_t i) {
+  [[nodiscard]] bool can_cut(std::uint32_t i) const {
     const Triangle ear = ear_at(i);
     if (ear[0] == ear[1] || ear[1] == ear[2] || ear[0] == ear[2]) return true;
     return is_convex(i) && !is_blocked(ear, 0, blockers_.size());
@@ -237,7 +252,7 @@ class EarClipper {
     };
     for (std::uint32_t i = current_; queue.size() < left_; i = links_[i].next) enqueue(i);
     for (std::size_t at = 0; at < queue.size() && left_ > 3; ++at) {
-      if (at % 4096 == 4095) checkpoint();
+      count_steps(1);
       const std::uint32_t i = queue[at];
       if (place[i] != at || !can_cut(i)) continue;
       cut(i);
@@ -247,6 +262,7 @@ class EarClipper {
   }
 
   void cut_flattest() {
+    count_steps(left_);
     std::uint32_t flattest = current_;
     for (std::uint32_t i = links_[current_].next; i != current_; i = links_[i].next) {
       if (std::abs(turn_at(i)) < std::abs(turn_at(flattest))) flattest = i;
@@ -259,7 +275,6 @@ class EarClipper {
   std::vector<Blocker> blockers_;
   std::uint32_t left_;
   std::uint32_t current_ = 0;
-  std::size_t visits_ = 0;
   double min_sine_ = straight_sine;
   std::vector<std::uint32_t>& triangles_;
 };
@@ -280,6 +295,7 @@ void triangulate(std::span<const Vec3> positions, std::span<const std::uint32_t>
   triangles.clear();
   if (corners.size() < 3) return;
   count_working_memory(corners.size());
+  count_steps(corners.size());
   std::vector<Point> points = project(positions, corners);
   if (!can_be_fanned(points)) return EarClipper(std::move(points), triangles).run();
   for (std::uint32_t i = 2; i < corners.size(); ++i)

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <vector>
 
+#include "core/load_scope.hpp"
 #include "core/parallel.hpp"
 #include "mesh/corner_lists.hpp"
 #include "mesh/polygons/triangulate.hpp"
@@ -18,6 +19,7 @@ namespace meshkiln {
 namespace {
 
 constexpr std::size_t grain = std::size_t{1} << 15;
+constexpr std::size_t corners_per_poll = std::size_t{1} << 15;
 constexpr Vec3 any_direction{0, 1, 0};
 
 struct Face {
@@ -215,8 +217,15 @@ CornerNormals normals_of(const PolygonMesh& mesh, std::span<const std::uint32_t>
   parallel_ranges(executor, count, grain, [&](std::size_t begin, std::size_t end) {
     FanSplitter splitter(surface, crease_angle);
     auto spare = static_cast<std::uint32_t>(count + fans.corners_before(begin));
+    std::size_t unpolled = 0;
     for (std::size_t id = begin; id < end; ++id) {
       const std::span<const std::uint32_t> fan = fans[id];
+      // Ranges are equal in positions, but any number of corners can meet at one.
+      unpolled += fan.size();
+      if (unpolled >= corners_per_poll) {
+        unpolled = 0;
+        checkpoint();
+      }
       if (const Vec3 common = splitter.common_normal(fan); common != Vec3{}) {
         normals.values[id] = common;
         for (const std::uint32_t corner : fan)
