@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -65,5 +66,22 @@ class LoadScope {
 /// Unwinds to `load` if the caller has cancelled it. Outside a load it does nothing. It runs the
 /// progress callback, so a long loop should call it about once a millisecond.
 void checkpoint();
+
+/// Calls `checkpoint` after every so many steps, for work that no loop index measures.
+class StepCounter {
+ public:
+  explicit constexpr StepCounter(std::size_t steps_per_poll) : steps_per_poll_(steps_per_poll) {}
+
+  void add(std::size_t steps) {
+    unpolled_ += steps;
+    if (unpolled_ < steps_per_poll_) return;
+    unpolled_ = 0;
+    checkpoint();
+  }
+
+ private:
+  std::size_t steps_per_poll_;
+  std::size_t unpolled_ = 0;
+};
 
 }  // namespace meshkiln

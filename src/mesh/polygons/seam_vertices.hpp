@@ -49,7 +49,7 @@ class SeamVertices {
 
   /// For the tip of a cone and the like, where a chain would make the weld quadratic.
   std::uint32_t find_or_add_crowded(std::uint32_t head, std::uint32_t corner) {
-    if (++crowded_searches_ % 8192 == 0) checkpoint();
+    crowded_searches_.add(1);
     const std::uint64_t hash = values_.hash(corner, head);
     for (auto [entry, end] = crowded_.equal_range(hash); entry != end; ++entry) {
       const auto [its_head, vertex] = entry->second;
@@ -64,7 +64,7 @@ class SeamVertices {
   ScratchList links_;
   std::uint32_t* next_;
   std::uint32_t count_ = 0;
-  std::size_t crowded_searches_ = 0;
+  StepCounter crowded_searches_{8192};
   std::unordered_multimap<std::uint64_t, std::pair<std::uint32_t, std::uint32_t>> crowded_;
 };
 

@@ -28,19 +28,9 @@ void count_working_memory(std::size_t corners) {
   scope->checkpoint();
 }
 
-/// A step looks at one corner or one node of the tree, so this many take a few milliseconds at
-/// most.
-constexpr std::size_t steps_per_poll = 1 << 16;
-
-/// Unwinds to `load` if it was cancelled. The count is the thread's, since many small polygons
-/// take as long as a large one.
-void count_steps(std::size_t steps) {
-  thread_local std::size_t unpolled = 0;
-  unpolled += steps;
-  if (unpolled < steps_per_poll) return;
-  unpolled = 0;
-  checkpoint();
-}
+/// A step looks at one corner or one node of the tree. The count is the thread's, since many small
+/// polygons take as long as a large one.
+thread_local StepCounter steps(1 << 16);
 
 /// Positive for a left turn.
 double turn(Point a, Point b, Point c) {
@@ -104,7 +94,7 @@ class EarClipper {
     for (std::uint32_t i = 0; i < left_; ++i)
       links_.push_back({(i + left_ - 1) % left_, (i + 1) % left_});
     for (std::uint32_t i = 0; i < left_; ++i) {
-      count_steps(1);
+      steps.add(1);
       if (!is_convex(i)) blockers_.push_back({i});
     }
     build_tree(0, blockers_.size());
@@ -157,7 +147,7 @@ class EarClipper {
 
   void build_tree(std::size_t begin, std::size_t end) {
     if (begin == end) return;
-    count_steps(end - begin);
+    steps.add(end - begin);
     Point low = points_[blockers_[begin].corner];
     Point high = low;
     for (std::size_t i = begin; i < end; ++i) {
@@ -181,7 +171,7 @@ class EarClipper {
   void remove_from_tree(std::size_t blocker) {
     for (std::size_t begin = 0, end = blockers_.size();;) {
       const std::size_t middle = std::midpoint(begin, end);
-      count_steps(1);
+      steps.add(1);
       --blockers_[middle].uncut;
       if (blocker == middle) return;
       if (blocker < middle) {
@@ -208,7 +198,7 @@ class EarClipper {
 
   [[nodiscard]] bool is_blocked(const Triangle& ear, std::size_t begin, std::size_t end) const {
     if (begin == end) return false;
-    count_steps(1);
+    steps.add(1);
     const std::size_t middle = std::midpoint(begin, end);
     const Blocker& node = blockers_[middle];
     if (node.uncut == 0 || !touches(ear, node.low, node.high)) return false;
@@ -252,7 +242,7 @@ class EarClipper {
     };
     for (std::uint32_t i = current_; queue.size() < left_; i = links_[i].next) enqueue(i);
     for (std::size_t at = 0; at < queue.size() && left_ > 3; ++at) {
-      count_steps(1);
+      steps.add(1);
       const std::uint32_t i = queue[at];
       if (place[i] != at || !can_cut(i)) continue;
       cut(i);
@@ -262,7 +252,7 @@ class EarClipper {
   }
 
   void cut_flattest() {
-    count_steps(left_);
+    steps.add(left_);
     std::uint32_t flattest = current_;
     for (std::uint32_t i = links_[current_].next; i != current_; i = links_[i].next) {
       if (std::abs(turn_at(i)) < std::abs(turn_at(flattest))) flattest = i;
@@ -295,7 +285,7 @@ void triangulate(std::span<const Vec3> positions, std::span<const std::uint32_t>
   triangles.clear();
   if (corners.size() < 3) return;
   count_working_memory(corners.size());
-  count_steps(corners.size());
+  steps.add(corners.size());
   std::vector<Point> points = project(positions, corners);
   if (!can_be_fanned(points)) return EarClipper(std::move(points), triangles).run();
   for (std::uint32_t i = 2; i < corners.size(); ++i)

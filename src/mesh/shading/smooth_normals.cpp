@@ -217,15 +217,11 @@ CornerNormals normals_of(const PolygonMesh& mesh, std::span<const std::uint32_t>
   parallel_ranges(executor, count, grain, [&](std::size_t begin, std::size_t end) {
     FanSplitter splitter(surface, crease_angle);
     auto spare = static_cast<std::uint32_t>(count + fans.corners_before(begin));
-    std::size_t unpolled = 0;
+    StepCounter corners_seen(corners_per_poll);
     for (std::size_t id = begin; id < end; ++id) {
       const std::span<const std::uint32_t> fan = fans[id];
       // Ranges are equal in positions, but any number of corners can meet at one.
-      unpolled += fan.size();
-      if (unpolled >= corners_per_poll) {
-        unpolled = 0;
-        checkpoint();
-      }
+      corners_seen.add(fan.size());
       if (const Vec3 common = splitter.common_normal(fan); common != Vec3{}) {
         normals.values[id] = common;
         for (const std::uint32_t corner : fan)
