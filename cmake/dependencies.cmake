@@ -39,6 +39,7 @@ if(MESHKILN_IMPORT)
   meshkiln_use_module(import spng spng libspng-dev)
   meshkiln_use_module(import stb stb libstb-dev)
   meshkiln_use_module(import turbojpeg libturbojpeg libturbojpeg0-dev)
+  meshkiln_use_module(import utf8proc libutf8proc libutf8proc-dev)
   meshkiln_use_module(import webp libwebp libwebp-dev)
 
   # minizip's folder has headers with common names, such as crypt.h. A file that needs it adds it.

@@ -124,6 +124,13 @@ enum class Code : std::uint16_t {
   no_opengl,
   no_display,
   no_models,
+
+  // Guarding a user's files and IDs.
+  overwrite_refused,
+  file_read_only,
+  file_changed,
+  id_retired,
+  ids_recovered,
 };
 
 /// The stable kebab-case name, such as "file-not-found".

@@ -2,14 +2,20 @@
 
 #include <cstdint>
 
+#include "meshkiln/api.hpp"
+
 namespace meshkiln {
+
+/// A share of the memory that this machine, or the process's container, has.
+[[nodiscard]] MESHKILN_API std::uint64_t default_memory_limit();
 
 /// Sizes past which a file is refused with `limit_exceeded`.
 struct Limits {
   /// Any one file: the model or a side file.
   std::uint64_t file_bytes = std::uint64_t{16} << 30;
-  /// The memory that one load takes for its bulk data and tables. Mapped files do not count.
-  std::uint64_t memory_bytes = std::uint64_t{32} << 30;
+  /// The memory that one call takes, on all its threads, for bulk data and tables. Mapped files do
+  /// not count.
+  std::uint64_t memory_bytes = default_memory_limit();
   /// What one file decompresses, or makes from counts alone.
   std::uint64_t decoded_bytes = std::uint64_t{2} << 30;
   /// Vertices or corners in one mesh. Values above the default have no effect.

@@ -40,12 +40,15 @@ struct LoadOptions {
   ProgressCallback progress{};
 
   // These must outlive the call, not the scene.
-  /// Null means the disk, with large files mapped.
+  /// Null means the disk, read into memory that the scene owns.
   const FileSystem* file_system = nullptr;
   /// Null means a thread for each core, and none for a small file.
   const Executor* executor = nullptr;
   /// The caller's own formats (see format.hpp), tried after the built-in ones.
   std::vector<const Format*> formats{};
+
+  /// False leaves the vertex colours of OBJ, FBX and COLLADA in sRGB, as the file has them.
+  bool linear_colors = true;
 };
 
 }  // namespace meshkiln

@@ -9,6 +9,7 @@ target_sources(meshkiln_core PRIVATE
   guid.cpp
   json_writer.cpp
   limit_fields.cpp
+  limits.cpp
   load_scope.cpp
   math.cpp
   number.cpp

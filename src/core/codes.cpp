@@ -182,6 +182,16 @@ constexpr auto table = std::to_array<CodeInfo>({
      "run it on a desktop, or render a picture with --png OUT"},
     {Code::no_models, "no-models", "a folder with models",
      "name a model, or a folder with files that meshkiln formats lists"},
+    {Code::overwrite_refused, "overwrite-refused", "a place that is free, or holds our own output",
+     "write to another place"},
+    {Code::file_read_only, "file-read-only", "a file that may be written",
+     "check it out, or make it writable"},
+    {Code::file_changed, "file-changed", "a file that stays as it is while it is used",
+     "wait until it is saved, and run this again"},
+    {Code::id_retired, "id-retired", "an asset for each stored ID",
+     "references to it no longer load; it comes back if the asset does"},
+    {Code::ids_recovered, "ids-recovered", "a sidecar beside each cooked source",
+     "commit the sidecar"},
 });
 
 constexpr auto codes = [] {

@@ -51,4 +51,11 @@ Result<void> write_files(std::span<const OutputFile> files) {
   return {};
 }
 
+bool is_read_only(const std::string& path) {
+  using enum std::filesystem::perms;
+  std::error_code error;
+  const auto status = std::filesystem::status(to_native(path), error);
+  return !error && (status.permissions() & (owner_write | group_write | others_write)) == none;
+}
+
 }  // namespace meshkiln

@@ -20,4 +20,8 @@ struct OutputFile {
 /// Missing folders are created. Fails with `write_failed`.
 [[nodiscard]] Result<void> write_files(std::span<const OutputFile> files);
 
+/// Whether a file is there that nobody has the permission to write, which binds an administrator
+/// too. A rename would replace it all the same.
+[[nodiscard]] bool is_read_only(const std::string& path);
+
 }  // namespace meshkiln

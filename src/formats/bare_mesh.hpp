@@ -3,7 +3,6 @@
 // What the readers of bare meshes, STL and PLY, share.
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -39,11 +38,6 @@ struct Tally {
 [[nodiscard]] inline Result<void> check_elements(std::uint64_t count, const ReadContext& context) {
   return check_limit("elements", count,
                      std::min(context.options().limits.elements, Limits().elements));
-}
-
-/// From 0 to 1 on both sides.
-[[nodiscard]] inline float linear_from_srgb(float encoded) {
-  return encoded <= 0.04045f ? encoded / 12.92f : std::pow((encoded + 0.055f) / 1.055f, 2.4f);
 }
 
 /// Adds a root node and its mesh, unless there is nothing to draw.

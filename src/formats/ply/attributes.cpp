@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/parallel.hpp"
+#include "core/srgb.hpp"
 #include "core/text.hpp"
 #include "formats/bare_mesh.hpp"
 #include "meshkiln/details.hpp"
@@ -137,7 +138,7 @@ Attribute colors_of(const Properties& properties, ReadContext& context) {
   const float opaque = full_scale(properties.back()->type, values, width, 3, width);
   std::vector<float> levels(scale > 1 ? static_cast<std::size_t>(scale) + 1 : 0);
   for (std::size_t i = 0; i < levels.size(); ++i)
-    levels[i] = linear_from_srgb(static_cast<float>(i) / scale);
+    levels[i] = srgb_to_linear(static_cast<float>(i) / scale);
 
   bool in_range = true;
   for (std::size_t row = 0; row < values.size(); row += width) {
@@ -160,7 +161,7 @@ void add_splat_colors(Element& vertices, std::vector<Attribute>& attributes, Rea
   constexpr float constant_harmonic = 0.28209479f;
   Buffer<float> values = floats_of(terms, 3, context);
   for (float& value : values)
-    value = linear_from_srgb(std::fmin(std::fmax(0.5f + constant_harmonic * value, 0.0f), 1.0f));
+    value = srgb_to_linear(std::fmin(std::fmax(0.5f + constant_harmonic * value, 0.0f), 1.0f));
   attributes.emplace_back(attribute_of(Semantic::color, std::move(values), 3)).origin =
       Origin::generated;
 }

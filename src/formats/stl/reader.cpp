@@ -7,6 +7,7 @@
 
 #include "core/load_scope.hpp"
 #include "core/parallel.hpp"
+#include "core/srgb.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/bare_mesh.hpp"
@@ -97,8 +98,8 @@ void append_color(std::vector<float>& palette, std::uint32_t word, bool red_firs
   for (std::size_t channel = 0; channel < 3; ++channel) {
     const std::uint32_t bits = word >> 5 * (red_first ? channel : 2 - channel) & 31;
     const auto byte = static_cast<std::uint8_t>(overall[channel]);
-    palette.push_back(linear_from_srgb(word == color_flag ? static_cast<float>(byte) / 255
-                                                          : static_cast<float>(bits) / 31));
+    palette.push_back(srgb_to_linear(word == color_flag ? static_cast<float>(byte) / 255
+                                                        : static_cast<float>(bits) / 31));
   }
 }
 

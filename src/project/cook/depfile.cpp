@@ -44,4 +44,8 @@ std::string Depfile::rule_for(const std::string& target) const {
   return text + "\n";
 }
 
+bool is_depfile(std::string_view text) {
+  return text.substr(0, text.find('\n')).find("catalog.json:") != std::string_view::npos;
+}
+
 }  // namespace meshkiln

@@ -27,4 +27,7 @@ class Depfile {
   std::set<std::string> paths_;
 };
 
+/// Whether `text` starts as a depfile of a cook does, with a catalog as its target.
+[[nodiscard]] bool is_depfile(std::string_view text);
+
 }  // namespace meshkiln
