@@ -23,6 +23,7 @@ option(MESHKILN_BUILD_BENCH "Build meshkiln-bench, which needs Assimp, tinyobjlo
 option(MESHKILN_FUZZ "Build meshkiln-fuzz with the tests, which needs Clang" OFF)
 option(MESHKILN_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(MESHKILN_PRECOMPILE "Precompile common headers, which ccache cannot cache" OFF)
+option(MESHKILN_UNITY "Compile the files of each folder as one unit" ON)
 option(MESHKILN_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -51,6 +52,10 @@ if(MESHKILN_BUILD_TESTS)
   add_subdirectory(examples)
   add_subdirectory(fuzz)
   add_subdirectory(tests)
+endif()
+
+if(MESHKILN_UNITY)
+  meshkiln_unite_folders()
 endif()
 
 if(MESHKILN_INSTALL)

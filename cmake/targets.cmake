@@ -11,6 +11,33 @@ function(meshkiln_configure_target target)
       # Fused multiply-adds would make results differ between machines.
       -ffp-contract=off -fno-math-errno)
   endif()
+  set_property(GLOBAL APPEND PROPERTY MESHKILN_TARGETS ${target})
+endfunction()
+
+# Makes one translation unit of each folder of each target, once all have their files. Most of a
+# file's compile time goes to the headers and templates that it shares with its neighbours.
+function(meshkiln_unite_folders)
+  get_property(targets GLOBAL PROPERTY MESHKILN_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(sources ${target} SOURCES)
+    get_target_property(home ${target} SOURCE_DIR)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    foreach(source IN LISTS sources)
+      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${home} NORMALIZE)
+      get_source_file_property(group ${source} TARGET_DIRECTORY ${target} UNITY_GROUP)
+      cmake_path(IS_PREFIX home ${source} is_own)
+      if(is_own AND NOT group)
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+        string(MAKE_C_IDENTIFIER ${folder} group)
+        set_source_files_properties(${source} TARGET_DIRECTORY ${target}
+          PROPERTIES UNITY_GROUP ${group})
+      endif()
+    endforeach()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    # GCC takes every included file for a header, which must not use an unnamed namespace.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  endforeach()
 endfunction()
 
 # Parses the headers that nearly every file of `target` needs once, with any given after it.

@@ -46,7 +46,7 @@ Exit look_up(const LookupFlags& flags) {
   if (!found) return report_failure(found.error(), flags.json);
   // The question was answered, whatever the answer.
   for (Diagnostic& problem : found->problems) problem.severity = Severity::warning;
-  (flags.json ? print_json : print_text)(*found);
+  flags.json ? print_json(*found) : print_text(*found);
   print_diagnostics(found->problems);
   return Exit::success;
 }

@@ -48,7 +48,7 @@ Result<void> check(const ShapeFlags& flags) {
 }
 
 /// The library calls the counts as their flags are called, without the dashes.
-Diagnostic naming_the_flag(Diagnostic error) {
+Diagnostic naming_the_shape_flag(Diagnostic error) {
   const auto* detail = error.detail_as<InvalidArgument>();
   if (detail == nullptr || detail->name.starts_with("--")) return error;
   return diagnose(InvalidArgument{"--" + detail->name, detail->value, detail->allowed});
@@ -72,7 +72,7 @@ Exit shape(const ShapeFlags& flags) {
   if (const Result<void> named = check_output_name(flags.output); !named) {
     return report_failure(named.error());
   }
-  Result<Mesh> mesh = make_shape(flags).map_error(naming_the_flag);
+  Result<Mesh> mesh = make_shape(flags).map_error(naming_the_shape_flag);
   if (!mesh) return report_failure(mesh.error());
   // OBJ has no place for tangents, and losing what nobody asked for deserves no warning.
   if (extension_of(flags.output) == ".obj") {

@@ -13,7 +13,7 @@ constexpr std::string_view alphabet =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 constexpr std::uint8_t not_a_digit = 0x80;
 
-constexpr auto digits = [] {
+constexpr auto digit_values = [] {
   std::array<std::uint8_t, 256> table{};
   table.fill(not_a_digit);
   for (std::size_t i = 0; i < alphabet.size(); ++i) {
@@ -29,7 +29,7 @@ std::uint32_t decode_group(const char* text, std::byte* out) {
   std::uint32_t bits = 0;
 #pragma GCC unroll 4
   for (std::size_t i = 0; i < Count; ++i) {
-    const std::uint32_t digit = digits[static_cast<unsigned char>(text[i])];
+    const std::uint32_t digit = digit_values[static_cast<unsigned char>(text[i])];
     seen |= digit;
     bits |= digit << (18 - 6 * i);
   }
@@ -57,7 +57,7 @@ constexpr NibbleTable bit_of_row{1, 2, 4, 8, 16, 32, 64, 128};
 constexpr NibbleTable shift_of_row = [] {
   NibbleTable table{};
   for (const char c : alphabet) {
-    table[(c >> 4) - (c == '/' ? 1 : 0)] = static_cast<std::uint8_t>(digits[c] - c);
+    table[(c >> 4) - (c == '/' ? 1 : 0)] = static_cast<std::uint8_t>(digit_values[c] - c);
   }
   return table;
 }();

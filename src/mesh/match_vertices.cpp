@@ -18,7 +18,7 @@ constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t word) {
 }
 
 /// Vertices are hashed this many at a time, so that their buckets load from memory side by side.
-constexpr std::uint32_t batch = 64;
+constexpr std::uint32_t batch_size = 64;
 
 /// Lists of vertices by hash, newest first.
 class Buckets {
@@ -73,9 +73,9 @@ Buffer<std::uint32_t> find_firsts(std::size_t count, const HashBatch& hash_batch
                                   const Find& find) {
   Buckets buckets(count);
   Buffer<std::uint32_t> firsts(count);
-  for (std::size_t first = 0; first < count; first += batch) {
-    std::array<std::uint64_t, batch> storage{};
-    const std::span hashes(storage.data(), std::min<std::size_t>(batch, count - first));
+  for (std::size_t first = 0; first < count; first += batch_size) {
+    std::array<std::uint64_t, batch_size> storage{};
+    const std::span hashes(storage.data(), std::min<std::size_t>(batch_size, count - first));
     hash_batch(first, hashes);
     for (const std::uint64_t hash : hashes) buckets.prefetch_bucket(hash);
     for (const std::uint64_t hash : hashes) buckets.prefetch_entry(hash);

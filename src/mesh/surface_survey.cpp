@@ -97,9 +97,9 @@ std::uint64_t mix(std::uint64_t bits) {
 
 /// Numbers the cells of a grid over a mesh, so that the two sides of a seam get the same number
 /// even if rounding has set them apart. Joining vertices never opens a closed surface.
-class Grid {
+class SurveyGrid {
  public:
-  explicit Grid(const Bounds& bounds) : origin_(widen(bounds.min)) {
+  explicit SurveyGrid(const Bounds& bounds) : origin_(widen(bounds.min)) {
     const Wide size = widen(bounds.max) - origin_;
     scale_ = cells / std::max({size.x, size.y, size.z, 1e-60});
   }
@@ -121,7 +121,7 @@ class Grid {
 
 /// The sum, over edges, of a hash that changes sign with the edge's direction. It is zero if each
 /// edge has its reverse, and otherwise only by a 64-bit coincidence. That needs no table of edges.
-std::uint64_t edge_balance(const Batch& batch, const Grid& grid) {
+std::uint64_t edge_balance(const Batch& batch, const SurveyGrid& grid) {
   const View<Vec3> positions = batch.primitive->positions();
   const Array<std::uint32_t> indices = batch.indices();
   std::uint64_t balance = 0;
@@ -159,7 +159,7 @@ SurfaceSurvey survey_surface(const Mesh& mesh, const Executor& executor) {
 }
 
 bool is_closed(const Mesh& mesh, const Bounds& bounds, const Executor& executor) {
-  const Grid grid(bounds);
+  const SurveyGrid grid(bounds);
   std::uint64_t balance = 0;
   for (const std::uint64_t part : measure_batches(
            mesh, executor, [&](const Batch& batch) { return edge_balance(batch, grid); })) {

@@ -19,7 +19,7 @@ constexpr std::uint64_t catalog_version = 1;
 using Json = simdjson::dom::element;
 
 /// Empty unless the object has a text of this name.
-std::string_view text_of(Json object, std::string_view name) {
+std::string_view member_text(Json object, std::string_view name) {
   std::string_view text;
   return object[name].get(text) == simdjson::SUCCESS ? text : std::string_view();
 }
@@ -27,20 +27,20 @@ std::string_view text_of(Json object, std::string_view name) {
 /// False if something is missing from it.
 bool add_pack(Json pack, std::string_view folder, Catalog& catalog) {
   simdjson::dom::array assets;
-  const std::string_view file = text_of(pack, "pack");
+  const std::string_view file = member_text(pack, "pack");
   if (file.empty() || pack["assets"].get(assets) != simdjson::SUCCESS) return false;
   for (const Json asset : assets) {
-    const std::optional<Guid> guid = parse_guid(text_of(asset, "guid"));
-    const std::optional<AssetKind> kind = parse_asset_kind(text_of(asset, "kind"));
+    const std::optional<Guid> guid = parse_guid(member_text(asset, "guid"));
+    const std::optional<AssetKind> kind = parse_asset_kind(member_text(asset, "kind"));
     if (!guid || !kind) return false;
     catalog.assets.push_back({*guid, *kind, static_cast<std::uint32_t>(catalog.packs.size()),
                               static_cast<std::uint32_t>(catalog.keys.size())});
-    catalog.keys.emplace_back(text_of(asset, "key"));
+    catalog.keys.emplace_back(member_text(asset, "key"));
   }
-  catalog.packs.push_back({.source = std::string(text_of(pack, "source")),
+  catalog.packs.push_back({.source = std::string(member_text(pack, "source")),
                            .path = join_paths(folder, file),
-                           .digest = std::string(text_of(pack, "digest")),
-                           .receipt = std::string(text_of(pack, "receipt"))});
+                           .digest = std::string(member_text(pack, "digest")),
+                           .receipt = std::string(member_text(pack, "receipt"))});
   return true;
 }
 

@@ -10,8 +10,6 @@
 namespace meshkiln::collada {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 /// A path without its member or indices, and the number that those select.
 struct Selection {
   std::string_view path;
@@ -22,7 +20,7 @@ struct Selection {
 std::optional<std::size_t> take_index(std::string_view& path) {
   const std::size_t open = path.rfind('(');
   std::uint32_t index = 0;
-  if (open == npos || !path.ends_with(')') ||
+  if (open == std::string_view::npos || !path.ends_with(')') ||
       std::from_chars(&path[open + 1], &path.back(), index).ptr != &path.back()) {
     return std::nullopt;
   }
@@ -56,7 +54,8 @@ std::optional<std::size_t> find_node(std::string_view path, const Hierarchy& hie
   for (const Hierarchy::Key key : {Hierarchy::Key::id, Hierarchy::Key::sid, Hierarchy::Key::name}) {
     if (!found) found = hierarchy.find_around(key, top, 0);
   }
-  for (std::size_t slash = path.find('/'); found && slash != npos; slash = path.find('/')) {
+  for (std::size_t slash = path.find('/'); found && slash != std::string_view::npos;
+       slash = path.find('/')) {
     path.remove_prefix(slash + 1);
     found = hierarchy.find_below(Hierarchy::Key::sid, path.substr(0, path.find('/')), *found);
   }
@@ -79,7 +78,8 @@ std::optional<Address> address_of(Element channel, const Hierarchy& hierarchy,
     }
   }
   const std::optional<std::size_t> node =
-      slash == npos ? std::nullopt : find_node(target.substr(0, slash), hierarchy, document);
+      slash == std::string_view::npos ? std::nullopt
+                                      : find_node(target.substr(0, slash), hierarchy, document);
   if (!node) {
     log.dropped(channel, fmt::format("the animation of '{}'", to_utf8(target)));
     return std::nullopt;

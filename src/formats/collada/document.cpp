@@ -15,7 +15,6 @@
 namespace meshkiln::collada {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t line_block = 1024;
 
 /// The code page that the XML declaration names, if the text is in one that is not read.
@@ -23,7 +22,7 @@ std::string foreign_encoding(std::string_view text) {
   if (!text.starts_with("<?xml")) return {};
   const std::string_view declaration = text.substr(0, std::min<std::size_t>(text.find("?>"), 200));
   const std::size_t quote = declaration.find_first_of("'\"", declaration.find("encoding"));
-  if (quote == npos) return {};
+  if (quote == std::string_view::npos) return {};
   const std::string_view rest = declaration.substr(quote + 1);
   std::string name = lowercase(rest.substr(0, rest.find_first_of("'\"")));
   const bool is_read = name.starts_with("utf") || name == "iso-8859-1" || name == "windows-1252";
@@ -70,7 +69,8 @@ Element input_of(Element element, const char* semantic) {
 std::string_view fragment_of(std::string_view url) {
   if (url.starts_with('#')) return url.substr(1);
   const std::size_t mark = url.find('#');
-  const std::string extension = mark == npos ? "" : extension_of(url.substr(0, mark));
+  const std::string extension =
+      mark == std::string_view::npos ? "" : extension_of(url.substr(0, mark));
   return extension == ".dae" || extension == ".zae" ? std::string_view() : url;
 }
 
@@ -160,7 +160,8 @@ Element Document::find_id(std::string_view id, std::string_view kind, Element sc
 Element Document::find(std::string_view url, std::string_view kind, Element scope) const {
   const std::string_view id = fragment_of(url);
   const Element found = find_id(id, kind, scope);
-  return found || id.find('%') == npos ? found : find_id(percent_decode(id), kind, scope);
+  return found || id.find('%') == std::string_view::npos ? found
+                                                         : find_id(percent_decode(id), kind, scope);
 }
 
 std::string_view Document::list_text(Element element, std::string& storage) const {

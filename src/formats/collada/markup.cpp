@@ -12,7 +12,6 @@
 namespace meshkiln::collada {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t shortest_cut = 256;
 
 // What the parser allocates.
@@ -45,7 +44,8 @@ std::string_view closer_of(std::string_view rest) {
 Tag first_tag(std::string_view rest) {
   if (const std::string_view closer = closer_of(rest); !closer.empty()) {
     const std::size_t end = rest.find(closer, 2);
-    return {end == npos ? std::string_view() : rest.substr(0, end + closer.size())};
+    return {end == std::string_view::npos ? std::string_view()
+                                          : rest.substr(0, end + closer.size())};
   }
   Tag tag;
   std::size_t at = 1;
@@ -55,7 +55,7 @@ Tag first_tag(std::string_view rest) {
     if (rest[at] != '"' && rest[at] != '\'') continue;
     // Brackets may stand inside an attribute's value.
     at = rest.find(rest[at], at + 1);
-    if (at == npos) return {};
+    if (at == std::string_view::npos) return {};
     ++tag.attributes;
   }
   if (at == rest.size()) return {};
@@ -73,7 +73,7 @@ bool is_plain_list(const Tag& tag, std::string_view contents) {
   if (tag.kind != Tag::Kind::opens || contents.size() < shortest_cut) return false;
   const std::string_view name = without_prefix(tag.name());
   return (name == "p" || name == "float_array" || name == "v" || name == "vcount") &&
-         contents.find('&') == npos;
+         contents.find('&') == std::string_view::npos;
 }
 
 /// A `<node>` counts against `Limits::nodes` and `Limits::depth`, as in formats that list their
@@ -118,7 +118,7 @@ Result<Markup> cut_lists(std::string_view text, ReadContext& context) {
   ElementCounter elements(context.options().limits);
   Pace pace(context, text.size(), std::size_t{1} << 19, 0, 0.05f);
 
-  for (std::size_t open = text.find('<'); open != npos;) {
+  for (std::size_t open = text.find('<'); open != std::string_view::npos;) {
     if (pace.is_due(open)) {
       copy_to(open);
       MESHKILN_CHECK(pace.report(open));
@@ -134,7 +134,8 @@ Result<Markup> cut_lists(std::string_view text, ReadContext& context) {
     const std::size_t after = open + tag.text.size();
     const std::size_t next = text.find('<', after);
     const std::string_view contents = text.substr(after, next - after);
-    if (next != npos && text.substr(next).starts_with("</") && is_plain_list(tag, contents)) {
+    if (next != std::string_view::npos && text.substr(next).starts_with("</") &&
+        is_plain_list(tag, contents)) {
       const std::size_t element = size + open + 1 - copied;
       copy_to(after);
       markup.cuts.push_back({element, size, contents});

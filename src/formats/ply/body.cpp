@@ -16,7 +16,7 @@
 namespace meshkiln::ply {
 namespace {
 
-constexpr std::size_t grain = std::size_t{1} << 17;
+constexpr std::size_t body_grain = std::size_t{1} << 17;
 
 bool is_length(double number) {
   return number >= 0 && number <= INT32_MAX && number == std::floor(number);
@@ -115,7 +115,7 @@ class BinaryBody {
   [[nodiscard]] bool lengths_agree(const Column& column, std::size_t length_size) const {
     std::atomic<bool> agree = true;
     parallel_ranges(
-        context_.executor(), column.rows, grain, [&](std::size_t begin, std::size_t end) {
+        context_.executor(), column.rows, body_grain, [&](std::size_t begin, std::size_t end) {
           std::byte differences{};
           for (const std::byte* at = column.first - length_size; at != column.first; ++at) {
             for (std::size_t row = begin; row < end; ++row)

@@ -20,23 +20,24 @@ namespace {
 
 using Indices = std::span<const std::uint32_t>;
 
-constexpr std::size_t grain = std::size_t{1} << 16;
+constexpr std::size_t weld_grain = std::size_t{1} << 16;
 
 /// Fills `table` with each position's first corner, or `no_value`.
 void find_first_corners(Indices ids, std::span<std::uint32_t> table, const Executor& executor) {
-  spread_ranges(executor, table.size(), 4 * grain, [&](std::size_t begin, std::size_t end) {
+  spread_ranges(executor, table.size(), 4 * weld_grain, [&](std::size_t begin, std::size_t end) {
     std::fill(table.data() + begin, table.data() + end, no_value);
   });
   // Sharing the table takes comparisons and locked writes, at three to four times the work.
   constexpr unsigned threads_worth_sharing = 4;
-  if (ids.size() <= grain || executor.concurrency() < threads_worth_sharing) {
-    spread_ranges(serial_executor(), ids.size(), grain, [=](std::size_t begin, std::size_t end) {
-      for (std::size_t corner = ids.size() - begin; corner-- > ids.size() - end;)
-        table[ids[corner]] = static_cast<std::uint32_t>(corner);
-    });
+  if (ids.size() <= weld_grain || executor.concurrency() < threads_worth_sharing) {
+    spread_ranges(serial_executor(), ids.size(), weld_grain,
+                  [=](std::size_t begin, std::size_t end) {
+                    for (std::size_t corner = ids.size() - begin; corner-- > ids.size() - end;)
+                      table[ids[corner]] = static_cast<std::uint32_t>(corner);
+                  });
     return;
   }
-  spread_ranges(executor, ids.size(), grain, [=](std::size_t begin, std::size_t end) {
+  spread_ranges(executor, ids.size(), weld_grain, [=](std::size_t begin, std::size_t end) {
     for (auto corner = static_cast<std::uint32_t>(begin); corner < end; ++corner) {
       if (corner + 32 < end) prefetch(&table[ids[corner + 32]]);
       const std::atomic_ref<std::uint32_t> entry(table[ids[corner]]);
@@ -61,15 +62,15 @@ std::uint32_t number_range(std::span<std::uint32_t> table, std::uint32_t head,
 /// The same for the whole table. Returns the number of heads.
 std::uint32_t number_heads(std::span<std::uint32_t> table, std::uint32_t* first_corners,
                            const Executor& executor) {
-  if (table.size() <= grain) return number_range(table, 0, first_corners);
-  std::vector<std::uint32_t> before(table.size() / grain + 2);
-  spread_ranges(executor, table.size(), grain, [&](std::size_t begin, std::size_t end) {
+  if (table.size() <= weld_grain) return number_range(table, 0, first_corners);
+  std::vector<std::uint32_t> before(table.size() / weld_grain + 2);
+  spread_ranges(executor, table.size(), weld_grain, [&](std::size_t begin, std::size_t end) {
     const std::size_t unused = std::count(table.data() + begin, table.data() + end, no_value);
-    before[begin / grain + 1] = static_cast<std::uint32_t>(end - begin - unused);
+    before[begin / weld_grain + 1] = static_cast<std::uint32_t>(end - begin - unused);
   });
   std::partial_sum(before.begin(), before.end(), before.begin());
-  spread_ranges(executor, table.size(), grain, [&](std::size_t begin, std::size_t end) {
-    number_range(table.subspan(begin, end - begin), before[begin / grain], first_corners);
+  spread_ranges(executor, table.size(), weld_grain, [&](std::size_t begin, std::size_t end) {
+    number_range(table.subspan(begin, end - begin), before[begin / weld_grain], first_corners);
   });
   return before.back();
 }
@@ -133,11 +134,11 @@ class Welder {
   WeldedCorners weld_in_bands(const Executor& executor) && {
     while (head_count_ >> band_shift_ >= max_bands) ++band_shift_;
     const std::size_t band_count = (head_count_ >> band_shift_) + 1;
-    std::vector<BandLists> ranges((welded_.vertices.size() - 1) / grain + 1);
-    spread_ranges(executor, welded_.vertices.size(), grain,
+    std::vector<BandLists> ranges((welded_.vertices.size() - 1) / weld_grain + 1);
+    spread_ranges(executor, welded_.vertices.size(), weld_grain,
                   [&](std::size_t begin, std::size_t end) {
                     const ScratchList room(end - begin);
-                    ranges[begin / grain] = sort_by_band(assign_heads(begin, room.span()));
+                    ranges[begin / weld_grain] = sort_by_band(assign_heads(begin, room.span()));
                   });
 
     std::vector<Buffer<std::uint32_t>> found(band_count);
@@ -268,7 +269,7 @@ class Welder {
 }  // namespace
 
 WeldedCorners weld_corners(const PolygonMesh& mesh, const Executor& executor) {
-  if (mesh.corners.size() <= grain) return Welder(mesh, executor).weld_at_once();
+  if (mesh.corners.size() <= weld_grain) return Welder(mesh, executor).weld_at_once();
   return Welder(mesh, executor).weld_in_bands(executor);
 }
 

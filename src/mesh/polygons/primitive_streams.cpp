@@ -16,7 +16,7 @@ namespace {
 
 using Indices = std::span<const std::uint32_t>;
 
-constexpr std::size_t grain = std::size_t{1} << 15;
+constexpr std::size_t stream_grain = std::size_t{1} << 15;
 
 /// Returns how many values were absent.
 template <std::size_t Components>
@@ -83,7 +83,7 @@ Stream cut_polygons(Indices starts, Indices vertices, std::span<const Vec3> posi
                     const Executor& executor) {
   const std::size_t polygons = starts.size() - 1;
   Buffer<Index> indices = make_buffer<Index>(3 * (vertices.size() - 2 * polygons), arena);
-  spread_ranges(executor, polygons, grain, [&](std::size_t begin, std::size_t end) {
+  spread_ranges(executor, polygons, stream_grain, [&](std::size_t begin, std::size_t end) {
     std::vector<std::uint32_t> scratch;
     Index* out = &indices[3 * (starts[begin] - 2 * begin)];
     for (std::size_t i = begin; i < end; ++i)
@@ -102,7 +102,7 @@ Gathered gather_channel(const PolygonMesh& mesh, const PolygonChannel& channel, 
   Buffer<float> values = make_buffer<float>(corners.size() * width, arena);
   std::atomic<std::size_t> absent = 0;
   std::atomic<bool> lacks_direction = false;
-  spread_ranges(executor, corners.size(), grain, [&](std::size_t begin, std::size_t end) {
+  spread_ranges(executor, corners.size(), stream_grain, [&](std::size_t begin, std::size_t end) {
     const std::span<float> out = values.span().subspan(begin * width, (end - begin) * width);
     const std::size_t missing =
         by_width.at(width - 1)(mesh, channel, corners.subspan(begin, end - begin), out.data());

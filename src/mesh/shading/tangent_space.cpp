@@ -19,9 +19,9 @@ namespace meshkiln {
 namespace {
 
 constexpr std::uint32_t none = UINT32_MAX;
-constexpr std::size_t grain = 16'384;
+constexpr std::size_t tangent_grain = 16'384;
 
-struct Face {
+struct UvFace {
   /// Two corners are at one place. It takes no part, and borrows its tangents afterwards.
   bool collapsed : 1;
   /// Its UVs give a direction. One without adds nothing, and joins the first run to reach it.
@@ -40,7 +40,7 @@ struct Wedge {
   std::uint32_t across_next, across_previous;
   /// The first wedge of its run.
   std::uint32_t run;
-  Face face;
+  UvFace face;
   Vec4 tangent;
 };
 
@@ -114,19 +114,20 @@ class TangentBuilder {
         faces_(centres.size() / 3) {}
 
   Tangents build(const Executor& executor) {
-    parallel_ranges(executor, faces_.size(), grain, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) faces_[i] = classify(3 * i);
-    });
+    parallel_ranges(executor, faces_.size(), tangent_grain,
+                    [&](std::size_t begin, std::size_t end) {
+                      for (std::size_t i = begin; i < end; ++i) faces_[i] = classify(3 * i);
+                    });
     orient_unmapped_faces();
 
     // A sign of zero marks a vertex that has no tangent yet.
     const std::size_t count = in_.positions.size();
     Tangents result{.of_vertices = Buffer<Vec4>(count, Vec4())};
-    std::vector<std::vector<CornerTangent>> exceptions(count / grain + 1);
-    parallel_ranges(executor, count, grain, [&](std::size_t begin, std::size_t end) {
+    std::vector<std::vector<CornerTangent>> exceptions(count / tangent_grain + 1);
+    parallel_ranges(executor, count, tangent_grain, [&](std::size_t begin, std::size_t end) {
       std::vector<Wedge> scratch;
       for (std::size_t centre = begin; centre < end; ++centre) {
-        solve_fan(centre, scratch, result.of_vertices.span(), exceptions[begin / grain]);
+        solve_fan(centre, scratch, result.of_vertices.span(), exceptions[begin / tangent_grain]);
       }
     });
     for (const auto& part : exceptions) {
@@ -144,7 +145,7 @@ class TangentBuilder {
     return {tangent.x, tangent.y, tangent.z, mirrored ? -1.0f : 1.0f};
   }
 
-  [[nodiscard]] Face classify(std::size_t corner) const {
+  [[nodiscard]] UvFace classify(std::size_t corner) const {
     const std::uint32_t a = centres_[corner];
     const std::uint32_t b = centres_[corner + 1];
     const std::uint32_t c = centres_[corner + 2];
@@ -195,7 +196,7 @@ class TangentBuilder {
     std::vector<bool> seen(in_.positions.size());
     std::vector<Wedge> scratch;
     for (std::size_t corner = 0; corner < centres_.size(); ++corner) {
-      const Face face = faces_[corner / 3];
+      const UvFace face = faces_[corner / 3];
       if (face.mapped || face.collapsed || seen[centres_[corner]]) continue;
       seen[centres_[corner]] = true;
       const std::span<const Wedge> fan = gather(centres_[corner], scratch);
@@ -212,7 +213,7 @@ class TangentBuilder {
 
   /// The one part that depends on the order of triangles, so it runs first and on one thread.
   void orient_unmapped_faces() {
-    if (std::ranges::all_of(faces_, [](Face face) { return face.mapped || face.collapsed; }))
+    if (std::ranges::all_of(faces_, [](UvFace face) { return face.mapped || face.collapsed; }))
       return;
     const Surroundings around = surroundings_of_unmapped_faces();
     std::vector<bool> reached(centres_.size());
@@ -220,7 +221,7 @@ class TangentBuilder {
       const bool mirrored = faces_[seed / 3].mirrored;
       for (auto at = around.sides[seed][side]; at != none && !reached[at];
            at = around.sides[at][side]) {
-        Face& face = faces_[at / 3];
+        UvFace& face = faces_[at / 3];
         if (face.oriented && face.mirrored != mirrored) return;
         face.oriented = true;
         face.mirrored = mirrored;
@@ -287,7 +288,7 @@ class TangentBuilder {
   /// For each corner, the first vertex with its position, normal and UV.
   std::span<const std::uint32_t> centres_;
   CornerLists fans_;
-  Buffer<Face> faces_;
+  Buffer<UvFace> faces_;
 };
 
 }  // namespace

@@ -47,17 +47,17 @@ GltfFile compressed_positions(const std::string& extension, const std::string& d
 
 const std::string ext = "EXT_meshopt_compression";
 const std::string khr = "KHR_meshopt_compression";
-const std::string mesh = "'meshes':[{'primitives':[{'attributes':{'POSITION':1}}]}]";
-const std::vector<float> positions{1, 2, 3, 4, 5, 6, 7, 8, 9};
+const std::string packed_mesh = "'meshes':[{'primitives':[{'attributes':{'POSITION':1}}]}]";
+const std::vector<float> packed_positions{1, 2, 3, 4, 5, 6, 7, 8, 9};
 
 Vec3 second_position(const Model& model) { return first_primitive(model).positions()[1]; }
 
 TEST(GltfMeshopt, AttributesAreDecodedUnderEitherName) {
   for (const std::string& extension : {ext, khr}) {
     const GltfFile file =
-        compressed_positions(extension, encoded_vertices(bytes_of(positions), 12));
-    const Model model =
-        file.load(fmt::format("'extensionsRequired':['{}'],{}", extension, mesh), as_stored());
+        compressed_positions(extension, encoded_vertices(bytes_of(packed_positions), 12));
+    const Model model = file.load(
+        fmt::format("'extensionsRequired':['{}'],{}", extension, packed_mesh), as_stored());
     EXPECT_EQ(second_position(model), (Vec3{4, 5, 6}));
   }
 }
@@ -66,7 +66,8 @@ TEST(GltfMeshopt, FiltersAreApplied) {
   // An exponent in the top byte, over a mantissa: 3 * 2^1.
   const std::string data =
       encoded_vertices(bytes_of(std::vector<std::uint32_t>(9, 0x01000003)), 12);
-  EXPECT_EQ(second_position(compressed_positions(ext, data, "EXPONENTIAL").load(mesh, as_stored())),
+  EXPECT_EQ(second_position(
+                compressed_positions(ext, data, "EXPONENTIAL").load(packed_mesh, as_stored())),
             (Vec3{6, 6, 6}));
 }
 
@@ -86,9 +87,11 @@ TEST(GltfMeshopt, BothIndexModesAreDecoded) {
 }
 
 TEST(GltfMeshopt, DamagedDataAndImpossibleSettingsAreErrors) {
-  const std::string data = encoded_vertices(bytes_of(positions), 12);
-  EXPECT_EQ(compressed_positions(ext, data.substr(0, 9)).error(mesh).code, Code::corrupt_data);
-  EXPECT_EQ(compressed_positions(ext, data, "QUATERNION").error(mesh).code, Code::invalid_value);
+  const std::string data = encoded_vertices(bytes_of(packed_positions), 12);
+  EXPECT_EQ(compressed_positions(ext, data.substr(0, 9)).error(packed_mesh).code,
+            Code::corrupt_data);
+  EXPECT_EQ(compressed_positions(ext, data, "QUATERNION").error(packed_mesh).code,
+            Code::invalid_value);
 }
 
 TEST(GltfMeshopt, ViewsThatAreTooLargeTogetherAreRefusedBeforeOneIsDecoded) {
@@ -104,9 +107,9 @@ TEST(GltfMeshopt, ViewsThatAreTooLargeTogetherAreRefusedBeforeOneIsDecoded) {
 #if MESHOPTIMIZER_VERSION < 230
 TEST(GltfMeshopt, ANewerCodecIsReadFromItsFallbackOrRefusedByName) {
   const GltfFile file = compressed_positions(khr, "\xA1" + std::string(40, '\0'));
-  EXPECT_EQ(second_position(file.load(mesh, as_stored())), (Vec3{1, 0, 0}));
+  EXPECT_EQ(second_position(file.load(packed_mesh, as_stored())), (Vec3{1, 0, 0}));
 
-  std::string json = replaced(file.json(mesh, ""), "}],\n\"bufferViews\"",
+  std::string json = replaced(file.json(packed_mesh, ""), "}],\n\"bufferViews\"",
                               "},{\"byteLength\":36}],\n\"bufferViews\"");
   json = replaced(json, R"("buffer":0,"byteOffset":36)", R"("buffer":1,"byteOffset":36)");
   const Diagnostic error = load_error("a.glb", to_glb_file(json, file.binary()));
@@ -139,8 +142,8 @@ std::string draco_triangle(DracoKind kind = DracoKind::edgebreaker, bool with_me
       builder.AddAttribute(draco::GeometryAttribute::POSITION, 3, draco::DT_FLOAT32);
   const int color = builder.AddAttribute(draco::GeometryAttribute::COLOR, 4, draco::DT_UINT8);
   const std::array<std::uint8_t, 4> red{255, 0, 0, 255};
-  builder.SetAttributeValuesForFace(position, draco::FaceIndex(0), positions.data(), &positions[3],
-                                    &positions[6]);
+  builder.SetAttributeValuesForFace(position, draco::FaceIndex(0), packed_positions.data(),
+                                    &packed_positions[3], &packed_positions[6]);
   builder.SetAttributeValuesForFace(color, draco::FaceIndex(0), &red, &red, &red);
   const std::unique_ptr<draco::Mesh> triangle = builder.Finalize();
   if (with_metadata) {

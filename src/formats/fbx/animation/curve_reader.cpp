@@ -126,10 +126,10 @@ std::optional<KeyStyle> read_letter_style(Values& values) {
 }
 
 Extrapolation read_extrapolation(Record record) {
-  using Mode = Extrapolation::Mode;
   constexpr std::string_view letters = "CKRAM";
-  constexpr std::array modes{Mode::hold, Mode::slope, Mode::repeat, Mode::repeat_relative,
-                             Mode::mirror};
+  constexpr std::array modes{Extrapolation::Mode::hold, Extrapolation::Mode::slope,
+                             Extrapolation::Mode::repeat, Extrapolation::Mode::repeat_relative,
+                             Extrapolation::Mode::mirror};
   const std::size_t mode = letters.find(record["Type"].value().letter());
   if (mode == std::string_view::npos) return {};
   const Value cycles = record["Repetition"].value();

@@ -106,14 +106,14 @@ Result<Offsets> read_offsets(Shape source, const Bake& bake, std::size_t positio
   const Record shape = source.record;
   MESHKILN_TRY(const auto indices, read_array<std::uint32_t>(shape["Indexes"]));
   MESHKILN_TRY(auto moves, read_array<double>(shape["Vertices"]));
-  MESHKILN_TRY(auto normals, read_array<float>(shape["Normals"]));
+  MESHKILN_TRY(auto normal_moves, read_array<float>(shape["Normals"]));
   MESHKILN_TRY(const auto mask, read_array<double>(source.mask));
   if (3 * mask.size() == moves.size()) {
     for (std::size_t i = 0; i < moves.size(); ++i) moves[i] *= mask[i / 3] / 100;
   }
-  const bool has_normals = normals.size() == moves.size() &&
-                           std::ranges::any_of(normals, [](float part) { return part != 0; });
-  if (has_normals) bake.turn_normals(normals.span());
+  const bool has_normals = normal_moves.size() == moves.size() &&
+                           std::ranges::any_of(normal_moves, [](float part) { return part != 0; });
+  if (has_normals) bake.turn_normals(normal_moves.span());
 
   Offsets offsets{{positions, Vec3{}}, {has_normals ? positions : 0, Vec3{}}};
   std::uint64_t strays = 0;
@@ -126,7 +126,7 @@ Result<Offsets> read_offsets(Shape source, const Bake& bake, std::size_t positio
     }
     offsets.positions[position] = move;
     if (!has_normals) continue;
-    const Vec3 bend{normals[3 * i], normals[3 * i + 1], normals[3 * i + 2]};
+    const Vec3 bend{normal_moves[3 * i], normal_moves[3 * i + 1], normal_moves[3 * i + 2]};
     if (is_finite(bend)) offsets.normals[position] = bend;
   }
   if (strays > 0) {

@@ -11,7 +11,7 @@ namespace meshkiln::fbx {
 namespace {
 
 /// Each kind of layer element, and the property that version 7 would connect its textures to.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 15> properties{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 15> layer_properties{{
     {"LayerElementTexture", "DiffuseColor"},
     {"LayerElementEmissive_Textures", "EmissiveColor"},
     {"LayerElementSpecularTextures", "SpecularColor"},
@@ -52,7 +52,7 @@ Result<void> find_polygon_textures(const Graph& graph, const Instance& instance,
   const Record model = graph[instance.model].record;
   MESHKILN_TRY(const auto slots,
                read_array<std::uint32_t>(model["LayerElementMaterial"]["Materials"]));
-  for (const auto& [name, property] : properties) {
+  for (const auto& [name, property] : layer_properties) {
     const std::vector<Record> layers = layer_elements(model, name);
     if (layers.empty()) continue;
     if (layers.size() > 1 && layers[1]["TextureId"].value()) {

@@ -31,9 +31,9 @@ struct Piece {
   std::uint64_t inflated_size = 0;
 };
 
-class Parser {
+class BinaryParser {
  public:
-  Parser(std::string_view file, BinaryHeader header, const Budget& budget, EntryStore& store)
+  BinaryParser(std::string_view file, BinaryHeader header, const Budget& budget, EntryStore& store)
       : file_(file),
         syntax_(header.syntax),
         field_size_(header.version >= first_wide_version ? 8 : 4),
@@ -202,10 +202,10 @@ Result<BinaryHeader> parse_binary_header(std::string_view file) {
 Result<const Entry*> parse_binary(std::string_view file, BinaryHeader header, const Budget& budget,
                                   EntryStore& store) {
   std::vector<Piece> pieces;
-  Parser top(file, header, budget, store);
+  BinaryParser top(file, header, budget, store);
   MESHKILN_CHECK(top.read_file(pieces));
   const auto read_piece = [&](std::size_t i) -> Result<void> {
-    Parser parser(file, header, budget, store);
+    BinaryParser parser(file, header, budget, store);
     MESHKILN_CHECK(parser.read_piece(pieces[i]));
     pieces[i].records = parser.records();
     pieces[i].inflated_size = parser.inflated_size();

@@ -16,11 +16,11 @@
 namespace meshkiln::fbx {
 namespace {
 
-constexpr std::size_t piece_size = 256 << 10;
+constexpr std::size_t text_piece_size = 256 << 10;
 constexpr std::size_t tokens_between_checks = 1 << 18;
 
 /// Whole records that were parsed ahead.
-struct Piece {
+struct TextPiece {
   const char* begin = nullptr;
   const char* end = nullptr;
   /// None if the text is not whole records.
@@ -36,16 +36,16 @@ bool is_plain_number(const char* at, const char* end) {
   return stop == end || (*stop == '.' && std::all_of(stop + 1, end, is_digit));
 }
 
-class Parser {
+class TextParser {
  public:
-  Parser(std::string_view text, const Budget& budget, EntryStore& store)
+  TextParser(std::string_view text, const Budget& budget, EntryStore& store)
       : first_(text.data()),
         at_(first_),
         end_(first_ + text.size()),
         nesting_(budget.limits().nesting),
         tree_(store) {}
 
-  Result<const Entry*> read_file(std::span<const Piece> pieces) {
+  Result<const Entry*> read_file(std::span<const TextPiece> pieces) {
     pieces_ = pieces;
     MESHKILN_CHECK(read_records());
     if (at_ != end_) return unexpected("a record");
@@ -53,7 +53,7 @@ class Parser {
   }
 
   /// An error is left for `read_file` to meet, which knows what comes before.
-  void read_piece(Piece& piece) {
+  void read_piece(TextPiece& piece) {
     if (!read_records()) return;
     piece.end = at_;
     piece.records = tree_.current();
@@ -76,7 +76,7 @@ class Parser {
   bool adopt_piece() {
     while (!pieces_.empty() && pieces_.front().begin < at_) pieces_ = pieces_.subspan(1);
     if (pieces_.empty() || pieces_.front().begin != at_) return false;
-    const Piece& piece = pieces_.front();
+    const TextPiece& piece = pieces_.front();
     if (piece.records.first == nullptr || tree_.depth() + piece.deepest > nesting_) return false;
     tree_.append(piece.records);
     at_ = piece.end;
@@ -184,7 +184,7 @@ class Parser {
   TreeBuilder tree_;
   std::size_t deepest_ = 0;
   /// Those that are still ahead.
-  std::span<const Piece> pieces_;
+  std::span<const TextPiece> pieces_;
   /// Whether the last record may still get values or a block.
   bool in_values_ = false;
 };
@@ -199,17 +199,18 @@ const char* guess_record(const char* at, const char* end) {
   return nullptr;
 }
 
-std::vector<Piece> parse_ahead(std::string_view file, const Budget& budget, EntryStore& store) {
+std::vector<TextPiece> parse_ahead(std::string_view file, const Budget& budget, EntryStore& store) {
   const Executor& executor = budget.executor();
-  if (executor.concurrency() < 2 || file.size() < 4 * piece_size) return {};
-  std::vector<Piece> pieces(file.size() / piece_size);
+  if (executor.concurrency() < 2 || file.size() < 4 * text_piece_size) return {};
+  std::vector<TextPiece> pieces(file.size() / text_piece_size);
   parallel_for(executor, pieces.size(), [&](std::size_t i) {
-    pieces[i].begin = guess_record(&file[i * piece_size], &file[i * piece_size] + piece_size);
+    pieces[i].begin =
+        guess_record(&file[i * text_piece_size], &file[i * text_piece_size] + text_piece_size);
   });
-  std::erase_if(pieces, [](const Piece& piece) { return piece.begin == nullptr; });
+  std::erase_if(pieces, [](const TextPiece& piece) { return piece.begin == nullptr; });
   parallel_for(executor, pieces.size(), [&](std::size_t i) {
     const char* end = i + 1 < pieces.size() ? pieces[i + 1].begin : file.data() + file.size();
-    Parser({pieces[i].begin, end}, budget, store).read_piece(pieces[i]);
+    TextParser({pieces[i].begin, end}, budget, store).read_piece(pieces[i]);
   });
   return pieces;
 }
@@ -217,8 +218,8 @@ std::vector<Piece> parse_ahead(std::string_view file, const Budget& budget, Entr
 }  // namespace
 
 Result<const Entry*> parse_text(std::string_view file, const Budget& budget, EntryStore& store) {
-  const std::vector<Piece> pieces = parse_ahead(file, budget, store);
-  return Parser(file, budget, store).read_file(pieces);
+  const std::vector<TextPiece> pieces = parse_ahead(file, budget, store);
+  return TextParser(file, budget, store).read_file(pieces);
 }
 
 }  // namespace meshkiln::fbx

@@ -11,7 +11,7 @@
 namespace meshkiln::gltf::read {
 namespace {
 
-constexpr float progress = 0.9f;
+constexpr float clip_progress = 0.9f;
 
 /// False if the pointer leads into one of the scene's lists, but to none of its objects.
 bool may_resolve(const Scene& scene, std::string_view text) {
@@ -51,7 +51,7 @@ std::optional<Channel> target_of(const Scene& scene, const ClipRecord::Channel& 
   return Channel{.node = node, .target = *target};
 }
 
-Shape shape_of(ChannelTarget target) {
+Shape channel_shape(ChannelTarget target) {
   switch (target) {
     case ChannelTarget::rotation:
       return {4, 4, Shape::Storage::fraction};
@@ -79,7 +79,7 @@ class ClipReader {
       const auto drop = [&](const char* what) {
         file_.context.warn(diagnose(FeatureDropped{what}, where()));
       };
-      MESHKILN_CHECK(file_.context.advance(progress));
+      MESHKILN_CHECK(file_.context.advance(clip_progress));
       if (source.sampler >= record.samplers.size()) {
         return fail(no_such("animation sampler", source.sampler, where()));
       }
@@ -114,7 +114,7 @@ class ClipReader {
       return malformed(input, Fault::bounds, "its key times decrease");
     }
 
-    Use output{sampler.output, "output", shape_of(channel.target)};
+    Use output{sampler.output, "output", channel_shape(channel.target)};
     const std::size_t parts =
         channel.times.size() * (sampler.interpolation == Interpolation::cubic ? 3 : 1);
     if (channel.target == ChannelTarget::weights) {

@@ -19,7 +19,7 @@ constexpr std::size_t none = std::string_view::npos;
 
 /// The depths just inside the top object, and just inside one of its members.
 constexpr std::int64_t top = 1;
-constexpr std::int64_t member = 2;
+constexpr std::int64_t member_depth = 2;
 
 struct Section {
   std::size_t start = 0;
@@ -54,7 +54,7 @@ void find_cuts(BracketScanner scanner, Section& section) {
   const std::uint64_t flip = section.in_string ? UINT64_MAX : 0;
   std::int64_t depth = section.depth;
   std::size_t elements = 0;
-  bool in_first_member = depth >= member;
+  bool in_first_member = depth >= member_depth;
   bool seeks_cut = in_first_member;
 
   const auto at_top = [&](std::size_t position, bool opens) {
@@ -78,7 +78,7 @@ void find_cuts(BracketScanner scanner, Section& section) {
         const auto opens = static_cast<std::int64_t>(block.opening >> bit & 1);
         depth += 2 * opens - 1;
         const std::int64_t outside = depth - opens;
-        elements += outside == member ? opens : 0;
+        elements += outside == member_depth ? opens : 0;
         if (outside == top) [[unlikely]] {
           at_top(start + bit, opens != 0);
         } else if (seeks_cut && elements != 0) [[unlikely]] {

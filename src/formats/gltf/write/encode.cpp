@@ -107,7 +107,7 @@ Stream key_values_of(const Channel& channel) {
           width * sizeof(float)};
 }
 
-void write_sampler(Document& document, const Channel& channel) {
+void write_clip_sampler(Document& document, const Channel& channel) {
   document.json.begin_object()
       .field("input", document.binary.add(Stream::of(channel.times), Use::key_times))
       .field("interpolation", to_gltf(interpolations, channel.interpolation))
@@ -130,7 +130,7 @@ void write_clip(Document& document, const Clip& clip) {
     target.end();
     json.end_object();
   });
-  document.list("samplers", clip.channels, write_sampler);
+  document.list("samplers", clip.channels, write_clip_sampler);
   object.end(clip.metadata);
 }
 

@@ -23,7 +23,7 @@ namespace {
 constexpr std::size_t chunk_size = std::size_t{1} << 20;
 
 /// The share of the whole load that is done after the census.
-constexpr float counted = 0.15f;
+constexpr float progress_counted = 0.15f;
 
 using Faults = std::array<Tally, fault_kinds>;
 
@@ -66,7 +66,7 @@ Result<void> for_each_chunk(std::vector<Chunk>& chunks, ReadContext& context, fl
 Result<std::vector<Chunk>> take_census(Document& document, ReadContext& context) {
   std::vector<Chunk> chunks = split_into_chunks(as_text(document.text.span()), context.executor());
   std::atomic<bool> untidy = false;
-  MESHKILN_CHECK(for_each_chunk(chunks, context, 0, counted, [&](Chunk& chunk) {
+  MESHKILN_CHECK(for_each_chunk(chunks, context, 0, progress_counted, [&](Chunk& chunk) {
     chunk.counts = count_statements(chunk.text);
     if (chunk.counts.has_unusual_bytes && needs_tidying(chunk.text)) untidy = true;
   }));
@@ -81,7 +81,7 @@ Result<std::vector<Chunk>> take_census(Document& document, ReadContext& context)
 
   document.text = tidy(as_text(document.original.span()));
   chunks = split_into_chunks(as_text(document.text.span()), context.executor());
-  MESHKILN_CHECK(for_each_chunk(chunks, context, counted, counted,
+  MESHKILN_CHECK(for_each_chunk(chunks, context, progress_counted, progress_counted,
                                 [](Chunk& chunk) { chunk.counts = count_statements(chunk.text); }));
   return chunks;
 }
@@ -251,7 +251,7 @@ Result<Document> parse_document(ReadContext& context) {
   document.text = document.original = decode_text(context.bytes());
   MESHKILN_TRY(std::vector<Chunk> chunks, take_census(document, context));
   MESHKILN_CHECK(allocate(document, chunks, context));
-  MESHKILN_CHECK(for_each_chunk(chunks, context, counted, parsed_share,
+  MESHKILN_CHECK(for_each_chunk(chunks, context, progress_counted, parsed_share,
                                 [&](Chunk& chunk) { parse_chunk(chunk, document); }));
 
   const Faults faults = merge_faults(chunks);
