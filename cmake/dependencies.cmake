@@ -60,6 +60,7 @@ if(MESHKILN_PROJECT)
   meshkiln_use_headers(project nlohmann_json nlohmann_json::nlohmann_json)
   meshkiln_use_package(project simdjson simdjson::simdjson -lsimdjson libsimdjson-dev)
   meshkiln_use_module(project xxhash libxxhash libxxhash-dev)
+  find_path(MESHKILN_PROTOZERO_INCLUDE protozero/pbf_reader.hpp REQUIRED)
 
   meshkiln_look_for(meshkiln_has_remote_cache MESHKILN_REMOTE_CACHE "the remote cache"
     MODULES libcurl libcrypto>=3)

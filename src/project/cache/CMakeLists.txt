@@ -4,6 +4,7 @@ target_sources(meshkiln_project PRIVATE
   connection.cpp
   folder_store.cpp
   url.cpp)
+target_include_directories(meshkiln_project SYSTEM PRIVATE ${MESHKILN_PROTOZERO_INCLUDE})
 
 if(NOT MESHKILN_REMOTE_CACHE)
   message(STATUS "meshkiln: the remote cache is left out, since MESHKILN_REMOTE_CACHE is off")

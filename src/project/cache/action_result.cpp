@@ -1,75 +1,33 @@
 #include "project/cache/action_result.hpp"
 
+#include <protozero/pbf_reader.hpp>
+#include <protozero/pbf_writer.hpp>
+
 namespace meshkiln::cache {
 namespace {
 
-enum WireType : std::uint8_t { varint = 0, fixed64 = 1, delimited = 2, fixed32 = 5 };
-
-constexpr std::uint64_t tag(std::uint64_t field, WireType type) { return field << 3U | type; }
+using protozero::pbf_reader;
+using protozero::pbf_wire_type;
+using protozero::pbf_writer;
 
 // From build/bazel/remote/execution/v2/remote_execution.proto.
-constexpr std::uint64_t action_result_output_files = tag(2, delimited);
-constexpr std::uint64_t output_file_path = tag(1, delimited);
-constexpr std::uint64_t output_file_digest = tag(2, delimited);
-constexpr std::uint64_t digest_hash = tag(1, delimited);
-constexpr std::uint64_t digest_size_bytes = tag(2, varint);
+constexpr protozero::pbf_tag_type action_result_output_files = 2;
+constexpr protozero::pbf_tag_type output_file_path = 1;
+constexpr protozero::pbf_tag_type output_file_digest = 2;
+constexpr protozero::pbf_tag_type digest_hash = 1;
+constexpr protozero::pbf_tag_type digest_size_bytes = 2;
 
-std::string encode_varint(std::uint64_t value) {
+/// The value of the last such field, as Protocol Buffers have it. Empty if there is none.
+std::string bytes_field(pbf_reader message, protozero::pbf_tag_type field) {
   std::string bytes;
-  for (; value >= 0x80; value >>= 7U) bytes += static_cast<char>(value | 0x80U);
-  return bytes + static_cast<char>(value);
+  while (message.next(field, pbf_wire_type::length_delimited)) bytes = message.get_bytes();
+  return bytes;
 }
 
-std::string encode_delimited(std::uint64_t field_tag, const std::string& bytes) {
-  return encode_varint(field_tag) + encode_varint(bytes.size()) + bytes;
-}
-
-bool take_varint(std::string_view& rest, std::uint64_t& value) {
-  value = 0;
-  for (unsigned shift = 0; shift < 64 && !rest.empty(); shift += 7) {
-    const auto byte = static_cast<unsigned char>(rest.front());
-    rest.remove_prefix(1);
-    value |= std::uint64_t{byte & 0x7fU} << shift;
-    if (byte < 0x80) return true;
-  }
-  return false;
-}
-
-struct Field {
-  std::uint64_t tag = 0;
-  std::uint64_t number = 0;
-  std::string_view bytes{};
-};
-
-bool take_field(std::string_view& rest, Field& field) {
-  if (!take_varint(rest, field.tag)) return false;
-  const std::uint64_t type = field.tag & 7U;
-  if (type == varint) return take_varint(rest, field.number);
-  std::uint64_t size = type == fixed32 ? 4 : 8;
-  const bool sized =
-      type == delimited ? take_varint(rest, size) : type == fixed32 || type == fixed64;
-  if (!sized || size > rest.size()) return false;
-  field.bytes = rest.substr(0, size);
-  rest.remove_prefix(size);
-  return true;
-}
-
-/// False if the message is malformed, or `visit` returns false.
-template <class Visit>
-bool for_each_field(std::string_view message, const Visit& visit) {
-  while (!message.empty()) {
-    Field field;
-    if (!take_field(message, field) || !visit(field)) return false;
-  }
-  return true;
-}
-
-bool decode_digest(std::string_view message, BlobId& blob) {
-  return for_each_field(message, [&](const Field& field) {
-    if (field.tag == digest_hash) blob.hash = field.bytes;
-    if (field.tag == digest_size_bytes) blob.size = field.number;
-    return true;
-  });
+BlobId decode_digest(pbf_reader digest) {
+  BlobId blob{.hash = bytes_field(digest, digest_hash)};
+  while (digest.next(digest_size_bytes, pbf_wire_type::varint)) blob.size = digest.get_uint64();
+  return blob;
 }
 
 /// A hash becomes part of a path.
@@ -78,36 +36,35 @@ bool is_hash(std::string_view text) {
          text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
 }
 
-bool decode_output_file(std::string_view message, ActionResult& result) {
-  std::string path;
-  BlobId blob;
-  const bool sound = for_each_field(message, [&](const Field& field) {
-    if (field.tag == output_file_path) path = field.bytes;
-    return field.tag != output_file_digest || decode_digest(field.bytes, blob);
-  });
-  return sound && is_hash(blob.hash) && result.emplace(std::move(path), std::move(blob)).second;
-}
-
 }  // namespace
 
 std::string encode_action_result(const ActionResult& result) {
-  std::string message;
+  std::string bytes;
+  pbf_writer message(bytes);
   for (const auto& [path, blob] : result) {
-    const std::string digest = encode_delimited(digest_hash, blob.hash) +
-                               encode_varint(digest_size_bytes) + encode_varint(blob.size);
-    message += encode_delimited(
-        action_result_output_files,
-        encode_delimited(output_file_path, path) + encode_delimited(output_file_digest, digest));
+    pbf_writer file(message, action_result_output_files);
+    file.add_string(output_file_path, path);
+    pbf_writer digest(file, output_file_digest);
+    digest.add_string(digest_hash, blob.hash);
+    digest.add_uint64(digest_size_bytes, blob.size);
   }
-  return message;
+  return bytes;
 }
 
 std::optional<ActionResult> decode_action_result(std::string_view message) {
   ActionResult result;
-  const bool sound = for_each_field(message, [&](const Field& field) {
-    return field.tag != action_result_output_files || decode_output_file(field.bytes, result);
-  });
-  if (!sound) return std::nullopt;
+  pbf_reader fields(message.data(), message.size());
+  try {
+    while (fields.next(action_result_output_files, pbf_wire_type::length_delimited)) {
+      const pbf_reader file = fields.get_message();
+      const std::string digest = bytes_field(file, output_file_digest);
+      const BlobId blob = decode_digest(pbf_reader(digest));
+      const bool is_new = result.emplace(bytes_field(file, output_file_path), blob).second;
+      if (!is_new || !is_hash(blob.hash)) return std::nullopt;
+    }
+  } catch (const protozero::exception&) {
+    return std::nullopt;
+  }
   return result;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-// The part of the Remote Execution API's `ActionResult` message that an entry needs. It is three
-// nested messages of two fields, which does not repay a dependency on Protocol Buffers.
+// The part of the Remote Execution API's `ActionResult` message that an entry needs.
 
 #include <cstdint>
 #include <map>
