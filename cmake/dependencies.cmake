@@ -65,7 +65,7 @@ if(MESHKILN_PROJECT)
   meshkiln_look_for(meshkiln_has_remote_cache MESHKILN_REMOTE_CACHE "the remote cache"
     MODULES libcurl libcrypto>=3)
   if(meshkiln_has_remote_cache)
-    # Only their headers are used. The libraries are loaded at the first request.
+    # Only their headers are used. The libraries are loaded when a cook is given a URL.
     pkg_check_modules(meshkiln_curl REQUIRED IMPORTED_TARGET libcurl)
     pkg_check_modules(meshkiln_crypto REQUIRED IMPORTED_TARGET libcrypto)
   endif()

@@ -283,19 +283,7 @@ TEST(CopiedProject, ATextureThatIsNamedByAnAbsolutePathGoesStaleInTheCopy) {
   EXPECT_THAT(outcomes_of(copy.cook()), Not(HasSubstr("current")));
 }
 
-TEST(CacheUrl, IsShownWithoutItsPassword) {
-  const cache::Url url = value_of(cache::parse_url("HTTPS://me:se@cret@cache.example:8/game/"));
-  EXPECT_EQ(url.whole, "https://me:se@cret@cache.example:8/game");
-  EXPECT_EQ(url.shown, "https://cache.example:8/game");
-  EXPECT_FALSE(url.is_loopback);
-  EXPECT_TRUE(value_of(cache::parse_url("http://127.0.0.1:8")).is_loopback);
-  EXPECT_FALSE(value_of(cache::parse_url("http://127.example")).is_loopback);
-  for (const char* bad : {"ftp://me:secret@host", "http://me:secret/x@host", "http://host?secret",
-                          "http://me:secret#@host", "http://me:secret@"}) {
-    const Diagnostic error = error_of(cache::parse_url(bad));
-    EXPECT_EQ(error.code, Code::invalid_argument);
-    EXPECT_THAT(to_json(error), Not(HasSubstr("secret")));
-  }
+TEST(CacheUrl, ADriveOrAFolderIsNone) {
   EXPECT_FALSE(cache::is_url("C://cache"));
   EXPECT_FALSE(cache::is_url("caches/http://a"));
 }

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "project/cache/action_result.hpp"
+#include "project/cache/url.hpp"
 #include "project/nginx.hpp"
 #include "project/team.hpp"
 
@@ -192,6 +193,25 @@ TEST_F(HttpCache, LoopbackTakesNoProxy) {
   expect_sharing(at(server));
   EXPECT_THAT(command("http_proxy=http://" + proxy.address(), at(server).location),
               HasSubstr(R"("cached":3)"));
+}
+
+TEST(CacheUrl, IsShownWithoutItsPassword) {
+  const cache::Url url = value_of(cache::parse_url("HTTPS://me:se%40cret@cache.example:8/game/"));
+  EXPECT_EQ(url.whole, "https://me:se%40cret@cache.example:8/game");
+  EXPECT_EQ(url.shown, "https://cache.example:8/game");
+  EXPECT_FALSE(url.is_loopback);
+  for (const char* near : {"http://127.0.0.1:8", "http://[::1]:8/", "http://LocalHost"}) {
+    EXPECT_TRUE(value_of(cache::parse_url(near)).is_loopback) << near;
+  }
+  EXPECT_FALSE(value_of(cache::parse_url("http://127.example")).is_loopback);
+  for (const char* bad : {"ftp://me:secret@host", "http://me:secret/x@host", "http://host?secret",
+                          "http://me:secret#@host", "http://me:secret@", "http://me:1/secret@host",
+                          "http://me:a@secret@host", "http://me:a secret@host", "http://",
+                          "http://me:1/secret@host/../x"}) {
+    const Diagnostic error = error_of(cache::parse_url(bad));
+    EXPECT_EQ(error.code, Code::invalid_argument) << bad;
+    EXPECT_THAT(to_json(error), Not(HasSubstr("secret")));
+  }
 }
 
 }  // namespace

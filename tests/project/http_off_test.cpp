@@ -5,8 +5,10 @@ namespace {
 
 TEST(HttpCache, ABuildWithoutItRefusesAUrl) {
   const TeamProject project;
-  EXPECT_EQ(error_of(cook(project.path(), {.cache = cache_at("http://cache.invalid")})).code,
-            Code::feature_disabled);
+  const Diagnostic error =
+      error_of(cook(project.path(), {.cache = cache_at("http://me:secret@cache.invalid")}));
+  EXPECT_EQ(error.code, Code::feature_disabled);
+  EXPECT_THAT(to_json(error), testing::Not(testing::HasSubstr("secret")));
 }
 
 }  // namespace

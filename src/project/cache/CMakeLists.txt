@@ -2,8 +2,7 @@ target_sources(meshkiln_project PRIVATE
   action_result.cpp
   cache.cpp
   connection.cpp
-  folder_store.cpp
-  url.cpp)
+  folder_store.cpp)
 target_include_directories(meshkiln_project SYSTEM PRIVATE ${MESHKILN_PROTOZERO_INCLUDE})
 
 if(NOT MESHKILN_REMOTE_CACHE)
@@ -15,7 +14,7 @@ if(NOT meshkiln_has_remote_cache)
 endif()
 
 # Only the headers of libcurl and libcrypto are used here: http_libraries.hpp says why.
-set(http_sources http_libraries.cpp http_store.cpp)
+set(http_sources http_libraries.cpp http_store.cpp url.cpp)
 target_sources(meshkiln_project PRIVATE ${http_sources})
 set(folders ${meshkiln_curl_INCLUDE_DIRS} ${meshkiln_crypto_INCLUDE_DIRS})
 set_source_files_properties(${http_sources} TARGET_DIRECTORY meshkiln_project

@@ -25,6 +25,9 @@ bool load_curl(HttpLibraries& api) {
          resolve(curl, "curl_easy_strerror", api.easy_strerror) &&
          resolve(curl, "curl_slist_append", api.slist_append) &&
          resolve(curl, "curl_slist_free_all", api.slist_free_all) &&
+         resolve(curl, "curl_url", api.url) && resolve(curl, "curl_url_cleanup", api.url_cleanup) &&
+         resolve(curl, "curl_url_get", api.url_get) && resolve(curl, "curl_url_set", api.url_set) &&
+         resolve(curl, "curl_free", api.release) &&
          api.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
 }
 

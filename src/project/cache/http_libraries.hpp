@@ -1,7 +1,7 @@
 #pragma once
 
 // libcurl brings some thirty libraries along. Linking it would slow every start of every program
-// that links meshkiln::project, so it is loaded when a cache is first asked.
+// that links meshkiln::project, so it is loaded when an HTTP cache is first opened.
 
 #include <curl/curl.h>
 #include <openssl/evp.h>
@@ -21,6 +21,11 @@ struct HttpLibraries {
   decltype(&curl_easy_strerror) easy_strerror = nullptr;
   decltype(&curl_slist_append) slist_append = nullptr;
   decltype(&curl_slist_free_all) slist_free_all = nullptr;
+  decltype(&curl_url) url = nullptr;
+  decltype(&curl_url_cleanup) url_cleanup = nullptr;
+  decltype(&curl_url_get) url_get = nullptr;
+  decltype(&curl_url_set) url_set = nullptr;
+  decltype(&curl_free) release = nullptr;
 
   decltype(&EVP_Digest) digest = nullptr;
   decltype(&EVP_sha256) sha256 = nullptr;

@@ -214,6 +214,8 @@ class HttpStore final : public Store {
 }  // namespace
 
 Result<std::unique_ptr<Store>> open_http_store(const CacheOptions& options) {
+  // Such a store answers every call with the fault, which costs the cook one warning.
+  if (!http_libraries()) return std::make_unique<HttpStore>(Url{}, "", options);
   MESHKILN_TRY(Url url, parse_url(options.location));
   const std::string_view token = trim(options.token);
   if (std::ranges::any_of(token, [](unsigned char c) { return c < ' ' || c > '~'; })) {

@@ -16,9 +16,14 @@ struct Url {
 };
 
 /// Whether it starts with a scheme and "://".
-[[nodiscard]] bool is_url(std::string_view location);
+[[nodiscard]] inline bool is_url(std::string_view location) {
+  // One letter is a drive.
+  const std::size_t end = location.find("://");
+  return end != std::string_view::npos && end > 1 && location.find('/') > end;
+}
 
-/// Takes what `is_url` does. Fails with `invalid_argument`, which does not repeat the URL.
-[[nodiscard]] Result<Url> parse_url(std::string_view location);
+/// `http_libraries()` must have loaded. Fails with `invalid_argument`, which does not repeat the
+/// URL.
+[[nodiscard]] Result<Url> parse_url(const std::string& location);
 
 }  // namespace meshkiln::cache
