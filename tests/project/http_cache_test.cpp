@@ -51,6 +51,28 @@ class HttpCache : public testing::Test {
 
   static CacheOptions at(const Nginx& server) { return cache_at("http://" + server.address()); }
 
+  /// Gives "rock.obj", which is then cooked first, a pack of over 1 MB.
+  void enlarge_rock() const {
+    std::string terrain;
+    for (int i = 0; i < 30'000; ++i) {
+      terrain += fmt::format("v {0} 0 0\nv {0} 1 0\nv {0} 0 1\nf -3 -2 -1\n", i);
+    }
+    project.write("rock.obj", terrain);
+    project.import();
+  }
+
+  /// The log of a cook on one thread, which the server must not serve.
+  [[nodiscard]] std::string requests_to(const std::string& directives,
+                                        std::chrono::milliseconds timeout) const {
+    Nginx server({.directives = directives});
+    const ThreadExecutor one(1);
+    const CookReport report = Checkout(project).cook(
+        {.cache = {.location = at(server).location, .timeout = timeout}, .executor = &one});
+    EXPECT_EQ(outcomes_of(report), "cooked cooked cooked cache-unavailable");
+    server.stop();
+    return server.files().read("access.log");
+  }
+
   TeamProject project;
 };
 
@@ -92,16 +114,68 @@ TEST_F(HttpCache, ReadOnlySendsNothing) {
 }
 
 TEST_F(HttpCache, APackThatIsRefusedAsTooLargeKeepsNoOtherOut) {
-  std::string terrain;
-  for (int i = 0; i < 30'000; ++i) {
-    terrain += fmt::format("v {0} 0 0\nv {0} 1 0\nv {0} 0 1\nf -3 -2 -1\n", i);
-  }
-  project.write("rock.obj", terrain);
-  project.import();
+  enlarge_rock();
   const Nginx stock;
   EXPECT_THAT(trouble_with(at(stock)), HasSubstr("client_max_body_size"));
   EXPECT_EQ(outcomes_of(cook(at(stock))), "cached cached cooked cache-unavailable");
   expect_sharing(at(Nginx({.directives = "client_max_body_size 0;"})));
+}
+
+TEST_F(HttpCache, BazelRemotesRefusalsOfALargePackCostOnlyThatPack) {
+  enlarge_rock();
+  const ThreadExecutor one(1);
+  // With 444, nginx closes the connection and sends nothing.
+  for (const auto& [status, hint] :
+       {std::pair{400, "--max_blob_size"}, {507, "--max_size"}, {444, "limit"}}) {
+    const Nginx server(
+        {.directives = fmt::format(
+             "client_max_body_size 0; if ($content_length ~ .......) {{ return {}; }}", status)});
+    const CookReport report = Checkout(project).cook({.cache = at(server), .executor = &one});
+    ASSERT_EQ(outcomes_of(report), "cooked cooked cooked cache-unavailable") << status;
+    EXPECT_THAT(report.warnings[0].hint, HasSubstr(hint));
+    CacheOptions reader = at(server);
+    reader.read_only = true;
+    EXPECT_EQ(outcomes_of(Checkout(project).cook({.cache = reader})), "cached cached cooked")
+        << status;
+  }
+}
+
+TEST_F(HttpCache, NoContentIsAMiss) {
+  Nginx server({.directives = R"(
+      if (!-f $request_filename) { set $missing $request_method; }
+      if ($missing ~ GET|HEAD) { return 204; })"});
+  expect_sharing(at(server));
+  server.stop();
+  EXPECT_THAT(server.files().read("access.log"), ContainsRegex("GET [^ ]* 204.*HEAD [^ ]* 204"));
+}
+
+TEST_F(HttpCache, APassingFailureOfAReadCostsNothing) {
+  for (const int status : {408, 429, 500, 502, 503, 504, 444}) {
+    Nginx server({.directives = fmt::format(R"(
+        reset_timedout_connection on;
+        set $number $connection.$connection_requests;
+        if ($number = 1.1) {{ return {}; }})",
+                                            status)});
+    expect_sharing(at(server));
+    server.stop();
+    EXPECT_THAT(server.files().read("access.log"), HasSubstr(fmt::format(" {}\n", status)));
+  }
+}
+
+TEST_F(HttpCache, APassingFailureOfAWriteCostsNothing) {
+  Nginx server({.directives = R"(
+      set $number $request_method$connection_requests;
+      if ($number ~ "PUT.*[13579]$") { return 503; })"});
+  expect_sharing(at(server));
+  server.stop();
+  EXPECT_THAT(server.files().read("access.log"), ContainsRegex("PUT [^ ]* 503"));
+}
+
+TEST_F(HttpCache, RepeatsAreBoundedInNumberAndByTheTimeout) {
+  EXPECT_THAT(requests_to("return 503;", 5min), MatchesRegex("(GET [^ ]* 503\n){5}"));
+  EXPECT_THAT(requests_to("add_header Retry-After 600 always; return 429;", 5min),
+              MatchesRegex("GET [^ ]* 429\n"));
+  EXPECT_THAT(requests_to("return 403;", 5min), MatchesRegex("GET [^ ]* 403\n"));
 }
 
 TEST_F(HttpCache, AFullOneIsStillRead) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <mutex>
+#include <random>
+#include <thread>
 #include <vector>
 
 #include "core/native_path.hpp"
@@ -22,6 +24,10 @@ using Clock = std::chrono::steady_clock;
 /// Room for the page that comes with a refusal.
 constexpr std::uint64_t largest_error_page = 64 << 10;
 
+constexpr int most_attempts = 5;
+/// The longest pause after the first attempt. It doubles with each further one.
+constexpr std::chrono::milliseconds first_pause(100);
+
 enum class Method : std::uint8_t { get, head, put };
 
 /// One request and its answer.
@@ -32,13 +38,42 @@ struct Exchange {
   std::uint64_t most = 0;
 
   Clock::time_point deadline{};
+
+  // Of the latest attempt.
   CURLcode result = CURLE_OK;
   long status = 0;
   std::string received{};
+  std::uint64_t moved = 0;
+  /// What the server's Retry-After header asks for.
+  curl_off_t retry_seconds = 0;
 
   [[nodiscard]] bool succeeded() const { return result == CURLE_OK && status / 100 == 2; }
-  [[nodiscard]] bool found_nothing() const { return status == 404; }
+  /// To a write, 204 means that it is done.
+  [[nodiscard]] bool found_nothing() const {
+    return method != Method::put && (status == 404 || status == 204);
+  }
+  /// Whether the server took the connection, and dropped it.
+  [[nodiscard]] bool was_cut_off() const {
+    constexpr std::array cuts{CURLE_SEND_ERROR,   CURLE_RECV_ERROR,        CURLE_GOT_NOTHING,
+                              CURLE_PARTIAL_FILE, CURLE_SSL_CONNECT_ERROR, CURLE_HTTP2,
+                              CURLE_HTTP2_STREAM};
+    return status < 300 && std::ranges::count(cuts, result) != 0;
+  }
+  /// Every request may be repeated, since a file's name fixes what it means.
+  [[nodiscard]] bool is_worth_repeating() const {
+    constexpr std::array<long, 6> passing{408, 429, 500, 502, 503, 504};
+    return was_cut_off() || std::ranges::count(passing, status) != 0;
+  }
 };
+
+/// Up to half of it is left to chance, so that the cooks of one build do not all return at once.
+std::chrono::milliseconds pause_after(int attempt, const Exchange& exchange) {
+  const std::chrono::milliseconds longest = first_pause * (1 << (attempt - 1));
+  const std::chrono::milliseconds pause = longest - longest * (std::random_device()() % 50) / 100;
+  // No timeout is longer than a day, and more could overflow the clock.
+  const std::chrono::seconds asked(std::min<curl_off_t>(exchange.retry_seconds, 1 << 20));
+  return std::max<std::chrono::milliseconds>(pause, asked);
+}
 
 /// Memory grows with what arrives, and not with what a header claims.
 std::size_t receive(char* data, std::size_t /*one*/, std::size_t size, void* context) {
@@ -55,8 +90,9 @@ std::size_t receive(char* data, std::size_t /*one*/, std::size_t size, void* con
 /// Each byte that moves puts the deadline off, so a large pack has time and a trickle has not.
 int is_overdue(void* context, curl_off_t /*to_receive*/, curl_off_t received,
                curl_off_t /*to_send*/, curl_off_t sent) {
-  const auto moved = static_cast<std::uint64_t>(received + sent);
-  return Clock::now() > static_cast<Exchange*>(context)->deadline + transfer_allowance(moved);
+  auto& exchange = *static_cast<Exchange*>(context);
+  exchange.moved = static_cast<std::uint64_t>(received + sent);
+  return Clock::now() > exchange.deadline + transfer_allowance(exchange.moved);
 }
 
 Fault refusal_of(const Exchange& exchange) {
@@ -64,10 +100,15 @@ Fault refusal_of(const Exchange& exchange) {
   Fault fault{writing ? Loss::writing : Loss::everything,
               fmt::format("the cache answered a {} with HTTP status {}", writing ? "write" : "read",
                           exchange.status)};
-  if (exchange.status == 413) {
+  // bazel-remote answers 400 to a blob above max_blob_size, and 507 to one that it has no room for.
+  if (writing && (exchange.status == 400 || exchange.status == 413 || exchange.status == 507)) {
     fault.loss = Loss::one_file;
-    fault.message = fmt::format("the cache refused {} bytes as too large", exchange.sent.size());
-    fault.hint = "raise the server's limit, which for nginx is client_max_body_size";
+    fault.message = fmt::format("the cache refused a file of {} bytes with HTTP status {}",
+                                exchange.sent.size(), exchange.status);
+    fault.hint = exchange.status == 507
+                     ? "give the cache more room, which for bazel-remote is --max_size"
+                     : "raise the server's limit on a file: --max_blob_size for bazel-remote, "
+                       "client_max_body_size for nginx";
   } else if (exchange.status == 401 || exchange.status == 403) {
     fault.hint =
         writing ? "check the token, or use the cache read-only" : "check the cache's token";
@@ -80,6 +121,13 @@ Fault refusal_of(const Exchange& exchange) {
 /// libcurl's detailed messages are left out, since they can quote the URL or the server.
 Fault fault_of(const Exchange& exchange) {
   if (exchange.status >= 300) return refusal_of(exchange);
+  // A server that refuses a large file unread may close the connection before its answer arrives.
+  if (exchange.method == Method::put && exchange.was_cut_off()) {
+    return {
+        Loss::one_file,
+        fmt::format("the cache dropped the connection at a file of {} bytes", exchange.sent.size()),
+        "check the server, and its limit on the size of a file"};
+  }
   switch (exchange.result) {
     case CURLE_WRITE_ERROR:
       return damaged(exchange.path, "is too large");
@@ -125,7 +173,9 @@ class HttpStore final : public Store {
   }
 
   Answer<bool> has(const std::string& path) override {
-    return perform({.method = Method::head, .path = path}).map(&Exchange::succeeded);
+    return perform({.method = Method::head, .path = path}).map([](const Exchange& done) {
+      return !done.found_nothing();
+    });
   }
 
   Answer<void> put(const std::string& path, const Bytes& bytes) override {
@@ -185,21 +235,33 @@ class HttpStore final : public Store {
     set(CURLOPT_POSTFIELDS, exchange.sent.data());
   }
 
-  /// A fault, unless it succeeded or is a read that found nothing.
-  Answer<Exchange> perform(Exchange exchange) {
-    const Answer<HttpLibraries>& api = http_libraries();
-    if (!api) return tl::unexpected(api.error());
-    Client client = take_client(*api);
-    prepare(*api, client, exchange);
-    exchange.deadline = Clock::now() + timeout_;
+  void send(const HttpLibraries& api, Exchange& exchange) {
+    exchange = {exchange.method, exchange.path, exchange.sent, exchange.most, exchange.deadline};
+    Client client = take_client(api);
+    prepare(api, client, exchange);
     if (exchange.result == CURLE_OK) {
-      exchange.result = api->easy_perform(client.handle.get());
-      api->easy_getinfo(client.handle.get(), CURLINFO_RESPONSE_CODE, &exchange.status);
+      exchange.result = api.easy_perform(client.handle.get());
+      api.easy_getinfo(client.handle.get(), CURLINFO_RESPONSE_CODE, &exchange.status);
+      api.easy_getinfo(client.handle.get(), CURLINFO_RETRY_AFTER, &exchange.retry_seconds);
     }
     const std::scoped_lock lock(mutex_);
     idle_.push_back(std::move(client));
-    const bool missed = exchange.found_nothing() && exchange.method != Method::put;
-    if (exchange.succeeded() || missed) return exchange;
+  }
+
+  /// A fault, unless it succeeded or is a read that found nothing. All attempts share one timeout.
+  Answer<Exchange> perform(Exchange exchange) {
+    const Answer<HttpLibraries>& api = http_libraries();
+    if (!api) return tl::unexpected(api.error());
+    exchange.deadline = Clock::now() + timeout_;
+    for (int attempt = 1;; ++attempt) {
+      send(*api, exchange);
+      if (exchange.succeeded() || exchange.found_nothing()) return exchange;
+      if (attempt == most_attempts || !exchange.is_worth_repeating()) break;
+      exchange.deadline += transfer_allowance(exchange.moved);
+      const std::chrono::milliseconds pause = pause_after(attempt, exchange);
+      if (Clock::now() + pause >= exchange.deadline) break;
+      std::this_thread::sleep_for(pause);
+    }
     return tl::unexpected(fault_of(exchange));
   }
 
