@@ -104,13 +104,18 @@ Exit print_report(const Result<CookReport>& report, bool json) {
 }
 
 CacheOptions cache_options(const CookFlags& flags) {
-  // Not a flag, which other users and build logs would see.
-  const char* token = std::getenv("MESHKILN_CACHE_TOKEN");
+  // Not flags, which other users and build logs would see.
+  const auto secret = [](const char* variable) -> std::string {
+    const char* value = std::getenv(variable);
+    return value != nullptr ? value : "";
+  };
   return {.location = flags.cache,
           .read_only = flags.cache_read_only,
-          .token = token != nullptr ? token : "",
+          .token = secret("MESHKILN_CACHE_TOKEN"),
           .ca_file = to_native(flags.cache_ca),
-          .timeout = std::chrono::seconds(flags.cache_seconds)};
+          .timeout = std::chrono::seconds(flags.cache_seconds),
+          .user = secret("MESHKILN_CACHE_USER"),
+          .password = secret("MESHKILN_CACHE_PASSWORD")};
 }
 
 bool names_one_model(const CookFlags& flags) {
@@ -194,29 +199,28 @@ Command cook_command() {
            "meshkiln cook assets --frozen --out build/cooked",
            "meshkiln cook assets --cache https://cache.example.com/game",
            "meshkiln cook assets/door.fbx --project assets --out parts/door --depfile door.d"},
-      .arguments = {{"PATH", &flags->path,
-                     "A project, or one model, which implies --frozen and needs --out"},
-                    {"--out", &flags->out, "Where to write; the default is PATH/.cooked", "DIR"},
-                    {"--frozen", &flags->frozen,
-                     "Write no sidecar; fail where one is missing or outdated"},
-                    {"--watch", &flags->watch, "Cook again on every change, until Ctrl-C"},
-                    {"--project", &flags->project,
-                     "One model's project; the default is the one around it", "DIR"},
-                    {"--depfile", &flags->depfile,
-                     "Write what one model's cook depends on, as a Make rule", "FILE"},
-                    {"--cache", &flags->cache,
-                     "Share packs through a folder or a Bazel HTTP cache; a bearer token comes "
-                     "from MESHKILN_CACHE_TOKEN",
-                     "DIR|URL"},
-                    {"--cache-read-only", &flags->cache_read_only, "Add nothing to the cache"},
-                    {"--cache-ca", &flags->cache_ca, "Trust these PEM certificates for the cache",
-                     "FILE"},
-                    {"--cache-timeout", &flags->cache_seconds,
-                     "Go on without a cache that is this late; the default is 5", "SECONDS"},
-                    flags->trust.root_option(),
-                    flags->trust.limit_option(),
-                    threads_option(flags->threads),
-                    json_flag(flags->json)},
+      .arguments =
+          {{"PATH", &flags->path,
+            "A project, or one model, which implies --frozen and needs --out"},
+           {"--out", &flags->out, "Where to write; the default is PATH/.cooked", "DIR"},
+           {"--frozen", &flags->frozen, "Write no sidecar; fail where one is missing or outdated"},
+           {"--watch", &flags->watch, "Cook again on every change, until Ctrl-C"},
+           {"--project", &flags->project, "One model's project; the default is the one around it",
+            "DIR"},
+           {"--depfile", &flags->depfile, "Write what one model's cook depends on, as a Make rule",
+            "FILE"},
+           {"--cache", &flags->cache,
+            "Share packs through a folder or a Bazel HTTP cache; log in with MESHKILN_CACHE_TOKEN, "
+            "MESHKILN_CACHE_USER and MESHKILN_CACHE_PASSWORD, or ~/.netrc",
+            "DIR|URL"},
+           {"--cache-read-only", &flags->cache_read_only, "Add nothing to the cache"},
+           {"--cache-ca", &flags->cache_ca, "Trust these PEM certificates for the cache", "FILE"},
+           {"--cache-timeout", &flags->cache_seconds,
+            "Go on without a cache that is this late; the default is 5", "SECONDS"},
+           flags->trust.root_option(),
+           flags->trust.limit_option(),
+           threads_option(flags->threads),
+           json_flag(flags->json)},
       .run = [flags] { return cook_path(*flags); }};
 }
 

@@ -40,12 +40,16 @@ class HttpCache : public testing::Test {
     EXPECT_EQ(outcomes_of(cook(options)), "cached cached cached");
   }
 
-  /// All that the command prints for a new checkout, with one more variable in its environment.
-  [[nodiscard]] std::string command(const std::string& variable, const std::string& url) const {
+  /// All that the command prints for a new checkout, with `home` and these variables in its
+  /// environment.
+  [[nodiscard]] std::string command(std::vector<std::string> words, const std::string& url) const {
     const Checkout checkout(project);
-    const Outcome outcome =
-        run_program({"env", variable, built_path("meshkiln"), "cook", checkout.path(), "--json",
-                     "--cache", url, "--cache-timeout", "300"});
+    words.insert(words.begin(),
+                 {"env", "-u", "NETRC", "MESHKILN_CACHE_TOKEN=", "MESHKILN_CACHE_USER=",
+                  "MESHKILN_CACHE_PASSWORD=", "HOME=" + home.path().string()});
+    words.insert(words.end(), {built_path("meshkiln"), "cook", checkout.path(), "--json", "--cache",
+                               url, "--cache-timeout", "300"});
+    const Outcome outcome = run_program(words);
     return fmt::format("{} {}{}", outcome.status, outcome.out, outcome.err);
   }
 
@@ -74,6 +78,7 @@ class HttpCache : public testing::Test {
   }
 
   TeamProject project;
+  Scratch home;
 };
 
 TEST_F(HttpCache, SpeaksBazelsLayoutWithBlobsFirst) {
@@ -229,7 +234,7 @@ TEST_F(HttpCache, TheTokenIsSentAndNeverPrinted) {
   const Nginx server({.directives = R"(
       if ($http_authorization != "Bearer good-secret") { return 401 $http_authorization; })"});
   const auto with_token = [&](const std::string& token) {
-    std::string printed = command("MESHKILN_CACHE_TOKEN=" + token, at(server).location);
+    std::string printed = command({"MESHKILN_CACHE_TOKEN=" + token}, at(server).location);
     EXPECT_THAT(printed, Not(HasSubstr("secret")));
     return printed;
   };
@@ -244,9 +249,70 @@ TEST_F(HttpCache, APasswordInTheUrlIsSentAndNeverPrinted) {
   const Nginx server({.directives = "auth_basic cache; auth_basic_user_file users;"});
   server.files().write("users", "artist:{PLAIN}good-secret\n");
   expect_sharing(cache_at("http://artist:good-secret@" + server.address()));
-  const std::string printed = command("NO_COLOR=1", "http://artist:secret@" + server.address());
+  const std::string printed = command({"NO_COLOR=1"}, "http://artist:secret@" + server.address());
   EXPECT_THAT(printed, HasSubstr("http://" + server.address() + ": warning[cache-unavailable]"));
   EXPECT_THAT(printed, Not(ContainsRegex("artist|secret")));
+}
+
+/// A cache that only "artist" may use, by a password that a URL could not hold as it is.
+class CacheLogin : public HttpCache {
+ protected:
+  CacheLogin() { server.files().write("users", "artist:{PLAIN}secret@/%41+#\n"); }
+
+  /// "in", "refused", or else all that the command printed.
+  [[nodiscard]] std::string login(const std::vector<std::string>& variables,
+                                  const std::string& in_url = {}) const {
+    const std::string printed = command(variables, "http://" + in_url + server.address());
+    EXPECT_THAT(printed, Not(ContainsRegex("artist|secret")));
+    if (!printed.starts_with("0 ")) return printed;
+    if (printed.find("HTTP status 401") != std::string::npos) return "refused";
+    return printed.find("cache-unavailable") == std::string::npos ? "in" : printed;
+  }
+
+  const std::string user = "MESHKILN_CACHE_USER=artist";
+  const std::string password = "MESHKILN_CACHE_PASSWORD=secret@/%41+#";
+  const std::string wrong_password = "MESHKILN_CACHE_PASSWORD=old secret";
+  const std::string netrc_login = " login artist password secret@/%41+#\n";
+  Nginx server{{.directives = "auth_basic cache; auth_basic_user_file users;"}};
+};
+
+TEST_F(CacheLogin, ComesFromTheOptionsOrTheEnvironment) {
+  CacheOptions options = at(server);
+  options.user = "artist";
+  options.password = "secret@/%41+#";
+  expect_sharing(options);
+  EXPECT_EQ(login({}), "refused");
+  EXPECT_EQ(login({user, password}), "in");
+  EXPECT_EQ(login({user, password + "\r\n"}), "in");
+  EXPECT_EQ(login({user, wrong_password}), "refused");
+  EXPECT_THAT(login({password}), ContainsRegex("^2 .*MESHKILN_CACHE_USER"));
+  EXPECT_THAT(login({user, password + "\nmore"}), ContainsRegex("^2 .*control characters"));
+}
+
+TEST_F(CacheLogin, ComesFromTheNetrcEntryOfItsHostAlone) {
+  home.write(".netrc", "machine elsewhere.example" + netrc_login);
+  EXPECT_EQ(login({}), "refused");
+  home.write(".netrc", "machine 127.0.0.1" + netrc_login);
+  EXPECT_EQ(login({}), "in");
+  home.write(".netrc", "machine 127.0.0.1 login other password x\nmachine 127.0.0.1" + netrc_login);
+  EXPECT_EQ(login({user}), "in");
+}
+
+TEST_F(CacheLogin, TheTokenGoesBeforeTheUrlAndThatBeforeTheEnvironmentAndNetrc) {
+  home.write(".netrc", "machine 127.0.0.1" + netrc_login);
+  EXPECT_EQ(login({user, wrong_password}), "refused");
+  const std::string in_url = "artist:secret%40%2F%2541+%23@";
+  EXPECT_EQ(login({"MESHKILN_CACHE_USER=other", wrong_password}, in_url), "in");
+  EXPECT_EQ(login({"MESHKILN_CACHE_TOKEN=secret", user, password}, in_url), "refused");
+  home.write(".netrc", "");
+  EXPECT_EQ(login({password}, "artist@"), "in");
+}
+
+TEST_F(CacheLogin, FollowsNoRedirect) {
+  const Nginx moved({.directives = "return 307 http://" + server.address() + "$uri;"});
+  EXPECT_THAT(command({user, password}, at(moved).location), HasSubstr("HTTP status 307"));
+  server.stop();
+  EXPECT_EQ(server.files().read("access.log"), "");
 }
 
 TEST_F(HttpCache, TlsIsVerified) {
@@ -265,7 +331,7 @@ TEST_F(HttpCache, LoopbackTakesNoProxy) {
   const Nginx server;
   const Port proxy;
   expect_sharing(at(server));
-  EXPECT_THAT(command("http_proxy=http://" + proxy.address(), at(server).location),
+  EXPECT_THAT(command({"http_proxy=http://" + proxy.address()}, at(server).location),
               HasSubstr(R"("cached":3)"));
 }
 

@@ -21,6 +21,11 @@ struct CacheOptions {
   std::filesystem::path ca_file{};
   /// How long the cache may hold a cook up before the cook goes on without it.
   std::chrono::milliseconds timeout{5000};
+  /// For HTTP basic authentication, each where the URL has none. Without a password in either
+  /// place,
+  /// `~/.netrc` is searched for the host. A `token` overrides them all. No diagnostic repeats them.
+  std::string user{};
+  std::string password{};
 };
 
 }  // namespace meshkiln

@@ -111,7 +111,8 @@ Fault refusal_of(const Exchange& exchange) {
                        "client_max_body_size for nginx";
   } else if (exchange.status == 401 || exchange.status == 403) {
     fault.hint =
-        writing ? "check the token, or use the cache read-only" : "check the cache's token";
+        "check MESHKILN_CACHE_TOKEN, MESHKILN_CACHE_USER and MESHKILN_CACHE_PASSWORD, or ~/.netrc";
+    if (writing) fault.hint += "; or use the cache read-only";
   } else if (exchange.status / 100 == 3) {
     fault.hint = "give the URL that it redirects to";
   }
@@ -134,6 +135,9 @@ Fault fault_of(const Exchange& exchange) {
     case CURLE_ABORTED_BY_CALLBACK:
     case CURLE_OPERATION_TIMEDOUT:
       return too_slow();
+    case CURLE_READ_ERROR:  // Nothing else is read from a file.
+      return {Loss::everything, "~/.netrc cannot be parsed",
+              "look there for a quote that is not closed"};
     case CURLE_PEER_FAILED_VERIFICATION:
       return {Loss::everything, "the cache's TLS certificate cannot be verified",
               "check the host's name, or name the CA that signed the certificate"};
@@ -208,7 +212,8 @@ class HttpStore final : public Store {
     return client;
   }
 
-  /// By libcurl's defaults, TLS is verified and no redirect is followed.
+  /// By libcurl's defaults, TLS is verified and no redirect is followed, so a secret goes to no
+  /// other host.
   void prepare(const HttpLibraries& api, const Client& client, Exchange& exchange) const {
     api.easy_reset(client.handle.get());
     const auto set = [&](CURLoption option, auto value) {
@@ -225,6 +230,7 @@ class HttpStore final : public Store {
     set(CURLOPT_XFERINFOFUNCTION, &is_overdue);
     set(CURLOPT_XFERINFODATA, &exchange);
     set(CURLOPT_NOPROGRESS, 0L);
+    if (authorization_.empty() && !url_.has_password) set(CURLOPT_NETRC, long{CURL_NETRC_OPTIONAL});
     if (url_.is_loopback) set(CURLOPT_PROXY, "");
     if (!ca_file_.empty()) set(CURLOPT_CAINFO, ca_file_.c_str());
     if (exchange.method == Method::head) set(CURLOPT_NOBODY, 1L);
@@ -273,16 +279,29 @@ class HttpStore final : public Store {
   std::vector<Client> idle_;
 };
 
+/// A secret that was read from a file may end in a line break. Its spaces count.
+Result<std::string> one_line(const char* name, const std::string& secret) {
+  std::string line = secret.substr(0, secret.find_last_not_of("\r\n") + 1);
+  if (std::ranges::none_of(line, [](unsigned char c) { return c < ' '; })) return line;
+  return fail(InvalidArgument{name, "text with control characters", "one line of text"});
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Store>> open_http_store(const CacheOptions& options) {
   // Such a store answers every call with the fault, which costs the cook one warning.
   if (!http_libraries()) return std::make_unique<HttpStore>(Url{}, "", options);
-  MESHKILN_TRY(Url url, parse_url(options.location));
+  MESHKILN_TRY(const std::string user, one_line("the cache's user name", options.user));
+  MESHKILN_TRY(const std::string password, one_line("the cache's password", options.password));
+  MESHKILN_TRY(Url url, parse_url(options.location, user, password));
   const std::string_view token = trim(options.token);
   if (std::ranges::any_of(token, [](unsigned char c) { return c < ' ' || c > '~'; })) {
     return fail(InvalidArgument{"the cache's token", "text with control or non-ASCII characters",
                                 "one line of ASCII"});
+  }
+  if (token.empty() && !password.empty() && !url.has_user) {
+    return fail(InvalidArgument{"the cache's user name", "left out",
+                                "given with a password, for the command in MESHKILN_CACHE_USER"});
   }
   return std::make_unique<HttpStore>(std::move(url), token, options);
 }

@@ -23,7 +23,8 @@ bool is_loopback(std::string_view host) {
 
 }  // namespace
 
-Result<Url> parse_url(const std::string& location) {
+Result<Url> parse_url(const std::string& location, const std::string& user,
+                      const std::string& password) {
   const HttpLibraries& api = *http_libraries();
   const std::shared_ptr<CURLU> handle(api.url(), api.url_cleanup);
   CURLU* url = handle.get();
@@ -42,7 +43,14 @@ Result<Url> parse_url(const std::string& location) {
     const std::string whole = part_of(url, CURLUPART_URL);
     return whole.substr(0, whole.find_last_not_of('/') + 1);
   };
-  Url result{.whole = text(), .is_loopback = is_loopback(part_of(url, CURLUPART_HOST))};
+  const auto fill_in = [&](CURLUPart part, const std::string& value) {
+    if (!part_of(url, part).empty()) return true;
+    return !value.empty() && api.url_set(url, part, value.c_str(), CURLU_URLENCODE) == CURLUE_OK;
+  };
+  Url result{.is_loopback = is_loopback(part_of(url, CURLUPART_HOST)),
+             .has_user = fill_in(CURLUPART_USER, user),
+             .has_password = fill_in(CURLUPART_PASSWORD, password)};
+  result.whole = text();
   api.url_set(url, CURLUPART_USER, nullptr, 0);
   api.url_set(url, CURLUPART_PASSWORD, nullptr, 0);
   result.shown = text();
