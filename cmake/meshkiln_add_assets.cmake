@@ -49,10 +49,11 @@ function(meshkiln_add_assets target dir)
     # Not every name of a model can be that of a build step's output.
     string(MD5 name "${model}")
     set(part "${work}/${name}")
+    # --out is relative, so that the depfile's target is plain whatever the build folder is called.
     add_custom_command(
       OUTPUT "${part}/catalog.json"
-      COMMAND meshkiln::cli cook "${dir}/${model}" --project "${dir}" --out "${part}"
-              --depfile "${part}/inputs.d" ${arg_OPTIONS}
+      COMMAND meshkiln::cli cook "${dir}/${model}" --project "${dir}"
+              --out "${target}.parts/${name}" --depfile "${part}/inputs.d" ${arg_OPTIONS}
       DEPENDS meshkiln::cli
       DEPFILE "${part}/inputs.d"
       COMMENT "Cooking ${model}"
@@ -61,10 +62,23 @@ function(meshkiln_add_assets target dir)
     string(APPEND listing "${part}\n")
   endforeach()
 
+  set(owner ${target})
+  if(TARGET ${target})
+    set(owner ${target}_assets)
+  endif()
+  # CMake's Makefiles add each depfile to a record of the earlier ones, so an input that is gone would
+  # run its step in every build. Without that record, they read the depfiles afresh.
+  set(forget_old_inputs)
+  if(CMAKE_GENERATOR MATCHES "Makefiles")
+    set(forget_old_inputs
+      COMMAND "${CMAKE_COMMAND}" -E rm -f "CMakeFiles/${owner}.dir/compiler_depend.internal")
+  endif()
+
   # A command line could not hold thousands of parts. The file changes only when the list does.
   file(GENERATE OUTPUT "${work}/list.txt" CONTENT "${listing}")
   add_custom_command(
     OUTPUT "${out}/catalog.json"
+    ${forget_old_inputs}
     COMMAND meshkiln::cli merge --list "${work}/list.txt" --out "${out}"
     COMMAND "${CMAKE_COMMAND}" -E touch "${out}/catalog.json"
     DEPENDS meshkiln::cli "${work}/list.txt" ${catalogs}
@@ -72,8 +86,8 @@ function(meshkiln_add_assets target dir)
     VERBATIM)
 
   if(TARGET ${target})
-    add_custom_target(${target}_assets DEPENDS "${out}/catalog.json")
-    add_dependencies(${target} ${target}_assets)
+    add_custom_target(${owner} DEPENDS "${out}/catalog.json")
+    add_dependencies(${target} ${owner})
   else()
     add_custom_target(${target} ALL DEPENDS "${out}/catalog.json")
   endif()

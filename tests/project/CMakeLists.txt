@@ -2,6 +2,7 @@ meshkiln_add_tests(project
   cache_test.cpp
   command_test.cpp
   cook_test.cpp
+  depfile_test.cpp
   identity_test.cpp
   import_test.cpp
   odd_sources_test.cpp

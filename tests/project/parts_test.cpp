@@ -96,13 +96,15 @@ TEST_F(Parts, TheDepfileNamesJustWhatTheCookNeeds) {
                                         "my props/table.obj",
                                         "my props/table.obj.meta.json"};
   std::string rule = build / "table/catalog.json:";
+  std::string empty_rules;
   const SmallProject sandbox;
   for (std::string name : needed) {
     if (name != "my props") sandbox.write(name, project.read(name));
     if (const auto space = name.find(' '); space != std::string::npos) name.insert(space, "\\");
     rule += " \\\n  " + project / name;
+    empty_rules += project / name + ":\n";
   }
-  EXPECT_EQ(build.read("inputs.d"), rule + "\n");
+  EXPECT_EQ(build.read("inputs.d"), rule + "\n" + empty_rules);
 
   value_of(cook_part(sandbox / "my props/table.obj", {.out = sandbox / "out"}));
   EXPECT_EQ(cooked_files(sandbox / "out"), cooked_files(build / "table"));

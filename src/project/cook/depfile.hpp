@@ -19,8 +19,13 @@ class Depfile {
   /// The sidecar, inputs and searched folders.
   void add(const Receipt& receipt);
 
-  /// One Make rule, escaped as GCC does it.
-  [[nodiscard]] std::string rule_for(const std::string& target) const;
+  /// Replaces each path that Make, Ninja and CMake would not all read alike by a symbolic link to
+  /// it in `folder`, or failing that by a name that makes the step always run. Removes the links of
+  /// earlier cooks. Call it once, after the last `add`.
+  void link_odd_paths(const std::string& folder);
+
+  /// A Make rule, and then an empty one for each input, so that Make goes on when one is gone.
+  [[nodiscard]] std::string rules_for(const std::string& target) const;
 
  private:
   const ProjectFiles& files_;

@@ -94,7 +94,8 @@ class PartCook {
       for (const Receipt* receipt : receipts) depfile.add(*receipt);
       // An image that could not be cooked has no receipt, and yet its sidecar had a say.
       for (const auto& image : project_.images) depfile.add(sidecar_path(image.first));
-      files.push_back({from_native(options_.depfile), {to_bytes(depfile.rule_for(catalog))}});
+      depfile.link_odd_paths(from_native(options_.out));
+      files.push_back({from_native(options_.depfile), {to_bytes(depfile.rules_for(catalog))}});
     }
     return write_files(files);
   }
