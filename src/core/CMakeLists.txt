@@ -17,6 +17,7 @@ target_sources(meshkiln_core PRIVATE
   parallel.cpp
   paths.cpp
   platform/pages.cpp
+  share_memory.cpp
   text.cpp
   version.cpp
   warnings.cpp)

@@ -51,14 +51,15 @@ const Executor& executor_or_default(const Executor* executor) {
 
 void parallel_for(const Executor& executor, std::size_t count,
                   const std::function<void(std::size_t)>& task) {
-  if (count < 2 || inside_task || executor.concurrency() < 2) {
+  LoadScope* const scope = LoadScope::current();
+  const bool alone = scope != nullptr && scope->is_alone();
+  if (count < 2 || inside_task || alone || executor.concurrency() < 2) {
     for (std::size_t i = 0; i < count; ++i) {
       if (i != 0) checkpoint();
       task(i);
     }
     return;
   }
-  LoadScope* const scope = LoadScope::current();
   // An engine's executor may run its other jobs on this thread while it waits.
   const LoadScope::Entry callers_code(nullptr);
   std::atomic<bool> thrown = false;

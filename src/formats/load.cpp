@@ -106,6 +106,7 @@ Result<Model> load_named(const std::filesystem::path& path, const LoadOptions& o
                          const Read& read) {
   std::string name;
   Result<Model> model = within_scope(options.limits, [&] {
+    LoadScope::current()->batch_small_blocks();
     poll_without_context(options);
     return read(name = from_native(path));
   });

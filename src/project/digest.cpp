@@ -5,6 +5,8 @@
 
 #include <charconv>
 
+#include "core/platform/mapping.hpp"
+
 namespace meshkiln {
 
 Digest digest_of(std::span<const std::byte> bytes) {
@@ -19,7 +21,11 @@ Digest digest_of_pieces(std::span<const Bytes> pieces) {
                                                                        &XXH3_freeState);
   if (!state) throw std::bad_alloc();
   XXH3_128bits_reset(state.get());
-  for (const Bytes& piece : pieces) XXH3_128bits_update(state.get(), piece.data(), piece.size());
+  for (const Bytes& piece : pieces) {
+    platform::for_each_part(piece, [&](std::span<const std::byte> part) {
+      return XXH3_128bits_update(state.get(), part.data(), part.size()) == XXH_OK;
+    });
+  }
   const XXH128_hash_t hash = XXH3_128bits_digest(state.get());
   return {hash.high64, hash.low64};
 }

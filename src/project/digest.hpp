@@ -20,7 +20,7 @@ struct Digest {
 
 [[nodiscard]] Digest digest_of(std::span<const std::byte> bytes);
 [[nodiscard]] Digest digest_of(std::string_view text);
-/// Of the pieces one after another.
+/// Of the pieces one after another. A mapped one does not stay in memory.
 [[nodiscard]] Digest digest_of_pieces(std::span<const Bytes> pieces);
 
 /// 32 hex digits, as `xxhsum -H2` prints them.

@@ -326,6 +326,10 @@ TEST(LimitDocs, ListEveryLimit) {
     const std::size_t row = page.find(start);
     ASSERT_NE(row, std::string::npos) << field.name;
     const std::string rest = page.substr(row + start.size());
+    if (field.member == &Limits::memory_bytes) {
+      EXPECT_THAT(rest, testing::StartsWith("Half the machine's memory |"));
+      continue;
+    }
     Limits stated{};
     stated.*field.member = 0;
     value_of(set_limit(stated, fmt::format("{}={}", field.name, rest.substr(0, rest.find('|')))));

@@ -11,6 +11,7 @@ target_sources(meshkiln_core PRIVATE
   ${system}/memory.cpp
   ${system}/process.cpp
   ${system}/stamps.cpp
+  cgroup.cpp
   interrupt.cpp
   mapping.cpp
   shared.cpp)

@@ -5,6 +5,7 @@
 #include <unistd.h>
 #endif
 
+#include <algorithm>
 #include <memory>
 
 namespace meshkiln::platform {
@@ -27,5 +28,16 @@ void release_pages(const Bytes& bytes) {
 void release_pages(const Bytes& /*bytes*/) {}
 
 #endif
+
+bool for_each_part(const Bytes& bytes,
+                   const std::function<bool(std::span<const std::byte>)>& visit) {
+  constexpr std::size_t part_size = std::size_t{2} << 20;
+  for (std::size_t at = 0; at < bytes.size(); at += part_size) {
+    const Bytes part = bytes.slice(at, std::min(part_size, bytes.size() - at));
+    if (!visit(part.span())) return false;
+    release_pages(part);
+  }
+  return true;
+}
 
 }  // namespace meshkiln::platform

@@ -6,6 +6,7 @@
 
 #include "core/paths.hpp"
 #include "core/platform/machine.hpp"
+#include "core/platform/mapping.hpp"
 
 namespace meshkiln::platform {
 
@@ -53,7 +54,7 @@ bool write_pieces(std::span<const Bytes> pieces,
     }
     if (piece.size() <= batch_size) {
       batch.insert(batch.end(), piece.begin(), piece.end());
-    } else if (!write(piece.span())) {
+    } else if (!for_each_part(piece, write)) {
       return false;
     }
   }

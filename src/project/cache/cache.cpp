@@ -5,7 +5,9 @@
 #include <bit>
 
 #include "core/guard.hpp"
+#include "core/load_scope.hpp"
 #include "core/platform/files.hpp"
+#include "core/platform/stamps.hpp"
 #include "core/try.hpp"
 #include "meshkiln/details.hpp"
 #include "meshkiln/runtime/pack.hpp"
@@ -22,7 +24,9 @@ constexpr std::uint64_t largest_receipt = std::uint64_t{16} << 20;
 constexpr std::uint64_t largest_pack = std::uint64_t{2} << 30;
 
 /// Limits are in no fingerprint, but an image beyond them can become a placeholder in a pack.
-std::string key_prefix(const Limits& limits) {
+/// `memory_bytes` changes no pack, and its default differs between machines.
+std::string key_prefix(Limits limits) {
+  limits.memory_bytes = 0;
   using Numbers = std::array<std::uint64_t, sizeof(Limits) / sizeof(std::uint64_t)>;
   std::string text = "meshkiln cache 1";
   for (const std::uint64_t limit : std::bit_cast<Numbers>(limits)) {
@@ -94,7 +98,17 @@ std::string Cache::latest_key(CookInputs inputs) const {
   return key_prefix_ + " latest " + inputs.output_name();
 }
 
+bool Cache::has_room_for(std::uint64_t bytes) {
+  const LoadScope* scope = LoadScope::current();
+  if (scope == nullptr || bytes <= scope->room()) return true;
+  connection_.note(
+      {Loss::one_file, "a pack is too large to pass through the cache within memory_bytes",
+       "raise it with --limit memory_bytes=VALUE; the source was cooked here, and not shared"});
+  return false;
+}
+
 std::optional<Record> Cache::read_entry(const std::string& key) {
+  const LoadScope::Entry uncounted(nullptr);
   const std::optional<ActionResult> files = connection_.get_entry(key);
   if (!files) return std::nullopt;
   const auto pack = files->find(pack_path);
@@ -121,12 +135,17 @@ std::optional<Record> Cache::find_latest(const CookInputs& inputs) {
 }
 
 std::optional<WrittenPack> Cache::fetch(const Record& entry, const Sidecar& sidecar) {
+  // What arrives over a network is copied as it grows.
+  if (!has_room_for(2 * entry.pack.size)) return std::nullopt;
+  std::shared_ptr<void> memory = count_memory(2 * entry.pack.size);
+  const LoadScope::Entry counted_above(nullptr);
   const std::optional<Bytes> bytes = connection_.get_blob(entry.pack);
   if (!bytes) return std::nullopt;
   const Result<runtime::Pack> pack = runtime::Pack::open(*bytes);
   if (pack && pack->verify() && is_described_by(*pack, entry.receipt) &&
       has_own_ids(entry.receipt, sidecar)) {
-    return WrittenPack{.pieces = {*bytes}, .assets = entry.receipt.assets};
+    return WrittenPack{
+        .backing = std::move(memory), .pieces = {*bytes}, .assets = entry.receipt.assets};
   }
   connection_.note(unsound("has a pack that does not fit its receipt or its source"));
   return std::nullopt;
@@ -135,9 +154,13 @@ std::optional<WrittenPack> Cache::fetch(const Record& entry, const Sidecar& side
 void Cache::share(const Receipt& receipt, const std::string& pack_file) {
   const bool torn = std::ranges::count(receipt.inputs.files, "changing", &Input::state) != 0;
   if (torn || !connection_.writes()) return;
+  const std::uint64_t size = platform::stamp_of(pack_file).value_or(platform::FileStamp()).size;
+  if (size > largest_pack || !has_room_for(size)) return;
+  const std::shared_ptr<void> memory = count_memory(size);
+  const LoadScope::Entry counted_above(nullptr);
   const Bytes text = to_bytes(to_string(receipt));
   const Result<Bytes> pack = guarded([&] { return platform::read_file(pack_file, false); });
-  if (!pack || pack->size() > largest_pack || text.size() > largest_receipt) return;
+  if (!pack || text.size() > largest_receipt) return;
   if (digest_of(pack->span()) != receipt.digest) return;
 
   // Blobs go first, so that no entry names one that is not there yet.

@@ -17,7 +17,7 @@ struct Record {
 };
 
 /// Receipts and packs by their fingerprints. Nothing fails: trouble looks like a miss, and leaves a
-/// warning. Any thread may call.
+/// warning. Any thread may call. A pack counts against the thread's `LoadScope`, which can throw.
 ///
 /// A model's fingerprint covers side files that only a load can name. So its entry is also filed as
 /// the latest for what is known before a load, and a hit there saves the load too.
@@ -47,6 +47,8 @@ class Cache {
   void add_warning(std::vector<Diagnostic>& warnings) const;
 
  private:
+  /// Whether the memory limit leaves room for them. If not, that is the warning.
+  bool has_room_for(std::uint64_t bytes);
   std::optional<Record> read_entry(const std::string& key);
   [[nodiscard]] std::string exact_key(const std::string& name) const;
   [[nodiscard]] std::string latest_key(CookInputs inputs) const;

@@ -18,6 +18,26 @@ unsigned core_count() {
   return std::max(1U, std::thread::hardware_concurrency());
 }
 
+std::uint64_t machine_memory() {
+  MEMORYSTATUSEX status{};
+  status.dwLength = sizeof status;
+  std::uint64_t bytes = GlobalMemoryStatusEx(&status) != 0 ? status.ullTotalPhys : UINT64_MAX;
+  // Without a handle, the question is about this process's own job.
+  JOBOBJECT_EXTENDED_LIMIT_INFORMATION job{};
+  if (QueryInformationJobObject(nullptr, JobObjectExtendedLimitInformation, &job, sizeof job,
+                                nullptr) == 0) {
+    return bytes;
+  }
+  const DWORD flags = job.BasicLimitInformation.LimitFlags;
+  if ((flags & JOB_OBJECT_LIMIT_PROCESS_MEMORY) != 0) {
+    bytes = std::min<std::uint64_t>(bytes, job.ProcessMemoryLimit);
+  }
+  if ((flags & JOB_OBJECT_LIMIT_JOB_MEMORY) != 0) {
+    bytes = std::min<std::uint64_t>(bytes, job.JobMemoryLimit);
+  }
+  return bytes;
+}
+
 bool stderr_is_terminal() {
   // A console counts only if it can be made to understand escape sequences.
   const HANDLE console = GetStdHandle(STD_ERROR_HANDLE);

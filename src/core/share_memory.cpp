@@ -1,0 +1,62 @@
+#include "core/share_memory.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <set>
+
+#include "core/load_scope.hpp"
+#include "core/parallel.hpp"
+#include "core/try.hpp"
+
+namespace meshkiln {
+
+// An executor's tasks must not wait for each other. So a refusal ends the round: the attempts that
+// are running finish, those that were refused are repeated, and the next round takes the rest.
+Result<void> share_memory(std::uint64_t memory_bytes, const Executor& executor, std::size_t count,
+                          const std::function<void(std::size_t)>& attempt,
+                          const std::function<Result<void>(std::size_t)>& finish) {
+  LoadScope budget(memory_bytes);
+  const auto fits = [&](std::size_t i, LoadScope::Attempt how) {
+    LoadScope scope(memory_bytes, &budget, how);
+    const LoadScope::Entry entry(&scope);
+    try {
+      attempt(i);
+    } catch (...) {
+      if (!scope.was_refused()) throw;
+    }
+    return !scope.was_refused();
+  };
+  const auto conclude = [&](std::size_t i) { return finish ? finish(i) : Result<void>(); };
+
+  std::atomic<std::size_t> next = 0;
+  while (next < count) {
+    std::atomic<bool> ending = false;
+    std::mutex mutex;
+    std::set<std::size_t> refused;
+    const auto work = [&](std::size_t /*worker*/) -> Result<void> {
+      while (!ending) {
+        const std::size_t i = next++;
+        if (i >= count) break;
+        if (!fits(i, LoadScope::Attempt::side_by_side)) {
+          ending = true;
+          const std::scoped_lock lock(mutex);
+          refused.insert(i);
+        } else if (Result<void> finished = conclude(i); !finished) {
+          ending = true;
+          return finished;
+        }
+      }
+      return {};
+    };
+    const std::size_t workers = std::clamp<std::size_t>(executor.concurrency(), 1, count);
+    MESHKILN_CHECK(parallel_try(executor, workers, work));
+    for (const std::size_t i : refused) {
+      fits(i, LoadScope::Attempt::alone);
+      MESHKILN_CHECK(conclude(i));
+    }
+  }
+  return {};
+}
+
+}  // namespace meshkiln
