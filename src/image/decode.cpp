@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "core/limit.hpp"
+#include "core/load_scope.hpp"
 #include "core/try.hpp"
 #include "image/bmp_runs.hpp"
 #include "image/image_type.hpp"
@@ -53,8 +54,13 @@ Result<void> decode_jpeg(const Image& image, Pixels& pixels) {
   std::string_view file = as_text(image.data.span());
   const std::string_view end_marker = "\xFF\xD9";
   const bool lacks_end = file.find(end_marker, file.rfind("\xFF\xDA")) == std::string_view::npos;
+  const auto copy_memory = count_memory(lacks_end ? 3 * file.size() : 0);
   const std::string ended = lacks_end ? std::string(file).append(end_marker) : std::string();
   if (lacks_end) file = ended;
+
+  // With several scans, the decoder keeps two bytes for each of up to four samples of a texel.
+  const bool one_scan = file.find("\xFF\xDA") == file.rfind("\xFF\xDA");
+  const auto decoder_memory = count_memory(one_scan ? 0 : pixels.size.texels() * 8);
 
   std::string reason;
   for (const int format : {TJPF_RGBA, TJPF_CMYK}) {
@@ -86,6 +92,8 @@ Result<void> decode_jpeg(const Image& image, Pixels& pixels) {
 }
 
 Result<void> decode_webp(const Image& image, Pixels& pixels) {
+  // A lossless image or alpha plane is decoded whole, and then converted.
+  const auto decoder_memory = count_memory(pixels.size.texels() * 5);
   if (WebPDecodeRGBAInto(bytes_of(image), image.data.size(), pixels.rgba.data(), pixels.rgba.size(),
                          static_cast<int>(pixels.size.width * 4)) != nullptr) {
     return {};
@@ -93,10 +101,17 @@ Result<void> decode_webp(const Image& image, Pixels& pixels) {
   return fail_to_load(image, "damaged or animated WebP");
 }
 
+/// The most that stb holds for a texel: its result, and what it converts that from.
+std::uint64_t stb_texel_bytes(const Image& image) {
+  if (image.type == ImageType::hdr) return 20;
+  return image.type == ImageType::gif || has_16_bits(image) ? 12 : 8;
+}
+
 /// `load` is stb's function for the sample type.
 template <class Sample, class Load>
 Result<void> decode_with_stb(const Image& image, BasicPixels<Sample>& pixels, Load load) {
   if (image.data.size() > INT_MAX) return fail_to_load(image, "it is larger than 2 GB");
+  const auto decoder_memory = count_memory(pixels.size.texels() * stb_texel_bytes(image));
   int width = 0;
   int height = 0;
   int channels = 0;

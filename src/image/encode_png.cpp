@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/load_scope.hpp"
 #include "image/pixels.hpp"
 
 namespace meshkiln {
@@ -100,6 +101,7 @@ Bytes encode_png(const Pixels& pixels) {
   append_big_endian(header, pixels.size.height);
   header += {8, static_cast<char>(type), 0, 0, 0};  // 8 bits a sample, not interlaced.
 
+  const auto file_memory = count_memory(packed.size());
   std::string file = "\x89PNG\r\n\x1A\n";
   file.reserve(packed.size() + 128);
   append_chunk(file, "IHDR", header);
@@ -108,7 +110,7 @@ Bytes encode_png(const Pixels& pixels) {
     append_chunk(file, "IDAT", data.substr(at, max_chunk_bytes));
   }
   append_chunk(file, "IEND", "");
-  return to_bytes(std::move(file));
+  return copy_bytes(std::as_bytes(std::span(file)));
 }
 
 }  // namespace meshkiln

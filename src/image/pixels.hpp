@@ -1,7 +1,7 @@
 #pragma once
 
 // Images as texels: decoding any supported type, and encoding PNG. Each call works on its own
-// thread, so callers run several images at once. All may throw `std::bad_alloc`.
+// thread, so callers run several images at once. All may throw, as `Buffer` does.
 
 #include <cstdint>
 

@@ -1,7 +1,6 @@
 #include "mesh/used_vertices.hpp"
 
 #include <algorithm>
-#include <vector>
 
 #include "core/buffer.hpp"
 #include "mesh/vertex_remap.hpp"
@@ -10,40 +9,41 @@ namespace meshkiln {
 namespace {
 
 /// For few corners among many vertices: the time does not depend on their number.
-std::vector<std::uint32_t> renumber_by_sorting(std::span<std::uint32_t> indices) {
-  std::vector<std::uint32_t> used(indices.begin(), indices.end());
+Array<std::uint32_t> renumber_by_sorting(std::span<std::uint32_t> indices) {
+  Buffer<std::uint32_t> used(indices.size());
+  std::ranges::copy(indices, used.begin());
   std::ranges::sort(used);
-  used.erase(std::unique(used.begin(), used.end()), used.end());
+  used.truncate(static_cast<std::size_t>(std::unique(used.begin(), used.end()) - used.begin()));
   for (std::uint32_t& index : indices) {
     index = static_cast<std::uint32_t>(std::ranges::lower_bound(used, index) - used.begin());
   }
-  return used;
+  return std::move(used).share();
 }
 
-std::vector<std::uint32_t> renumber_by_table(std::span<std::uint32_t> indices,
-                                             std::size_t vertex_count) {
+Array<std::uint32_t> renumber_by_table(std::span<std::uint32_t> indices, std::size_t vertex_count) {
   Buffer<std::uint32_t> numbers(vertex_count, 0);
   for (const std::uint32_t index : indices) numbers[index] = 1;
-  std::vector<std::uint32_t> used;
+  Buffer<std::uint32_t> used(static_cast<std::size_t>(std::ranges::count(numbers, 1U)));
+  std::uint32_t next = 0;
   for (std::uint32_t vertex = 0; vertex < vertex_count; ++vertex) {
     if (numbers[vertex] == 0) continue;
-    numbers[vertex] = static_cast<std::uint32_t>(used.size());
-    used.push_back(vertex);
+    numbers[vertex] = next;
+    used[next++] = vertex;
   }
   for (std::uint32_t& index : indices) index = numbers[index];
-  return used;
+  return std::move(used).share();
 }
 
 }  // namespace
 
-std::vector<std::uint32_t> renumber(std::span<std::uint32_t> indices, std::size_t vertex_count) {
+Array<std::uint32_t> renumber(std::span<std::uint32_t> indices, std::size_t vertex_count) {
   return vertex_count / 32 > indices.size() ? renumber_by_sorting(indices)
                                             : renumber_by_table(indices, vertex_count);
 }
 
 void keep_only(Primitive& primitive, Buffer<std::uint32_t> indices) {
-  const std::vector<std::uint32_t> used = renumber(indices.span(), primitive.vertex_count());
-  if (used.size() != primitive.vertex_count()) gather_vertices(primitive, used);
+  const Array<std::uint32_t> used = renumber(indices.span(), primitive.vertex_count());
+  if (used.size() != primitive.vertex_count()) gather_vertices(primitive, used.span());
   primitive.index_stream = make_index_stream(std::move(indices), used.size());
 }
 

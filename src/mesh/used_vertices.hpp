@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "core/buffer.hpp"
 #include "meshkiln/mesh.hpp"
@@ -13,8 +12,8 @@ namespace meshkiln {
 [[nodiscard]] Buffer<std::uint32_t> copy_indices(const Stream& stream);
 
 /// Returns the vertices that `indices` use, in rising order, and makes them index that list.
-[[nodiscard]] std::vector<std::uint32_t> renumber(std::span<std::uint32_t> indices,
-                                                  std::size_t vertex_count);
+[[nodiscard]] Array<std::uint32_t> renumber(std::span<std::uint32_t> indices,
+                                            std::size_t vertex_count);
 
 /// Gives the primitive these indices, and drops the vertices that they do not use.
 void keep_only(Primitive& primitive, Buffer<std::uint32_t> indices);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/load_scope.hpp"
 #include "core/parallel.hpp"
 #include "mesh/has_hub.hpp"
 #include "mesh/match_vertices.hpp"
@@ -19,8 +20,8 @@ namespace {
 /// position for a seam.
 Array<std::uint32_t> welded_indices(Primitive primitive) {
   Buffer<std::uint32_t> indices = copy_indices(primitive.index_stream);
-  const std::vector<std::uint32_t> used = renumber(indices.span(), primitive.vertex_count());
-  if (used.size() != primitive.vertex_count()) gather_vertices(primitive, used);
+  const Array<std::uint32_t> used = renumber(indices.span(), primitive.vertex_count());
+  if (used.size() != primitive.vertex_count()) gather_vertices(primitive, used.span());
   const Buffer<std::uint32_t> firsts = first_equal(all_streams(primitive), used.size());
   for (std::uint32_t& index : indices) index = used[firsts[index]];
   return std::move(indices).share();
@@ -38,7 +39,7 @@ struct Patch {
   Patch(const Array<std::uint32_t>& triangles, const Stream& all_positions)
       : indices(copy_indices(Stream::of(triangles))),
         sources(renumber(indices.span(), all_positions.count)),
-        positions(gather(all_positions, sources).to_array<Vec3>()) {}
+        positions(gather(all_positions, sources.span()).to_array<Vec3>()) {}
 
   /// The first `count` indices, over the primitive's vertices again.
   [[nodiscard]] Array<std::uint32_t> restored(std::size_t count) const {
@@ -48,7 +49,7 @@ struct Patch {
   }
 
   Buffer<std::uint32_t> indices;
-  std::vector<std::uint32_t> sources;
+  Array<std::uint32_t> sources;
   Array<Vec3> positions;
 };
 
@@ -61,6 +62,8 @@ Lod simplify_whole(const Array<std::uint32_t>& triangles, const Stream& position
   if (has_hub(patch.indices.span(), patch.positions.size())) return {triangles};
 
   const double wanted = std::max(1.0, static_cast<double>(triangles.size()) / 3 * goal.ratio);
+  // The simplifier's own: edges and collapses for each corner, quadrics and tables for each vertex.
+  const auto working_memory = count_memory(triangles.size() * 24 + patch.positions.size() * 96);
   float error = 0;
   const std::size_t count = meshopt_simplify(
       patch.indices.data(), patch.indices.data(), triangles.size(), points, patch.positions.size(),
@@ -81,8 +84,10 @@ Lod simplify(const Array<std::uint32_t>& triangles, const Stream& positions, Goa
   if (count < 2 * region_triangles) return simplify_whole(triangles, positions, goal);
 
   Patch all(triangles, positions);
+  std::shared_ptr<void> sort_memory = count_memory(triangles.size() * 16);
   meshopt_spatialSortTriangles(all.indices.data(), all.indices.data(), triangles.size(),
                                &all.positions.front().x, all.positions.size(), sizeof(Vec3));
+  sort_memory.reset();
   const Array<std::uint32_t> sorted = all.restored(triangles.size());
   goal.lock_borders = true;
   std::vector<Lod> regions(count / region_triangles);
@@ -92,11 +97,12 @@ Lod simplify(const Array<std::uint32_t>& triangles, const Stream& positions, Goa
     regions[i] = simplify_whole(sorted.slice(3 * begin, 3 * (end - begin)), positions, goal);
   });
 
-  std::vector<std::uint32_t> joined;
-  for (const Lod& region : regions) {
-    joined.insert(joined.end(), region.indices.begin(), region.indices.end());
-  }
-  return {Array(std::move(joined)), std::ranges::max(regions, {}, &Lod::error).error};
+  std::size_t kept = 0;
+  for (const Lod& region : regions) kept += region.indices.size();
+  Buffer<std::uint32_t> joined(kept);
+  std::uint32_t* out = joined.data();
+  for (const Lod& region : regions) out = std::ranges::copy(region.indices, out).out;
+  return {std::move(joined).share(), std::ranges::max(regions, {}, &Lod::error).error};
 }
 
 Goal goal_of(const Mesh& mesh, const LodOptions& options) {

@@ -1,5 +1,6 @@
 #include <meshoptimizer.h>
 
+#include "core/load_scope.hpp"
 #include "core/parallel.hpp"
 #include "mesh/has_hub.hpp"
 #include "mesh/step.hpp"
@@ -12,6 +13,8 @@ namespace {
 void order_triangles(const Primitive& primitive, std::span<std::uint32_t> indices,
                      const OptimizeOptions& options) {
   const std::size_t vertices = primitive.vertex_count();
+  // The optimisers' own: a copy of the indices, the triangles at each vertex, and scores.
+  const auto working_memory = count_memory(indices.size() * 12 + vertices * 20);
   if (has_hub(indices, vertices)) {
     constexpr unsigned cache_size = 16;
     meshopt_optimizeVertexCacheFifo(indices.data(), indices.data(), indices.size(), vertices,

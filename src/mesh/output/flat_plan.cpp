@@ -15,7 +15,7 @@ constexpr std::size_t bytes_per_part = 512;
 
 UsedVertices used_vertices(const Primitive& primitive) {
   Buffer<std::uint32_t> indices = copy_indices(primitive.index_stream);
-  std::vector<std::uint32_t> numbers = renumber(indices.span(), primitive.vertex_count());
+  Array<std::uint32_t> numbers = renumber(indices.span(), primitive.vertex_count());
   return {std::move(numbers), std::move(indices).share()};
 }
 

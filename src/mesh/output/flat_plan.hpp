@@ -15,7 +15,7 @@ namespace meshkiln {
 /// The vertices that a primitive's indices name.
 struct UsedVertices {
   /// Their numbers, ascending.
-  std::vector<std::uint32_t> numbers{};
+  Array<std::uint32_t> numbers{};
   /// The primitive's indices, as positions among them.
   Array<std::uint32_t> indices{};
 };

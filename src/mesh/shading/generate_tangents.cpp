@@ -65,9 +65,12 @@ void prefer_authored(const Primitive& primitive, Tangents& tangents) {
   for (std::size_t i = 0; i < authored.size(); ++i) {
     if (is_usable(authored[i])) tangents.of_vertices[i] = authored[i];
   }
-  std::erase_if(tangents.exceptions, [&](const CornerTangent& exception) {
-    return is_usable(authored[indices[exception.corner]]);
-  });
+  Buffer<CornerTangent>& exceptions = tangents.exceptions;
+  const CornerTangent* end =
+      std::remove_if(exceptions.begin(), exceptions.end(), [&](const CornerTangent& exception) {
+        return is_usable(authored[indices[exception.corner]]);
+      });
+  exceptions.truncate(static_cast<std::size_t>(end - exceptions.begin()));
 }
 
 void set_tangents(Primitive& primitive, Tangents tangents, const Executor& executor) {

@@ -10,7 +10,9 @@
 #include <cmath>
 #include <numbers>
 #include <utility>
+#include <vector>
 
+#include "core/load_scope.hpp"
 #include "core/parallel.hpp"
 #include "mesh/corner_lists.hpp"
 #include "mesh/match_vertices.hpp"
@@ -124,15 +126,20 @@ class TangentBuilder {
     const std::size_t count = in_.positions.size();
     Tangents result{.of_vertices = Buffer<Vec4>(count, Vec4())};
     std::vector<std::vector<CornerTangent>> exceptions(count / tangent_grain + 1);
+    std::vector<std::shared_ptr<void>> counted(exceptions.size());
     parallel_ranges(executor, count, tangent_grain, [&](std::size_t begin, std::size_t end) {
       std::vector<Wedge> scratch;
       for (std::size_t centre = begin; centre < end; ++centre) {
         solve_fan(centre, scratch, result.of_vertices.span(), exceptions[begin / tangent_grain]);
       }
+      counted[begin / tangent_grain] =
+          count_memory(exceptions[begin / tangent_grain].size() * sizeof(CornerTangent));
     });
-    for (const auto& part : exceptions) {
-      result.exceptions.insert(result.exceptions.end(), part.begin(), part.end());
-    }
+    std::size_t total = 0;
+    for (const auto& part : exceptions) total += part.size();
+    result.exceptions = Buffer<CornerTangent>(total);
+    CornerTangent* out = result.exceptions.data();
+    for (const auto& part : exceptions) out = std::ranges::copy(part, out).out;
     for (std::size_t i = 0; i < count; ++i) {
       if (result.of_vertices[i].w == 0) result.of_vertices[i] = finish({}, in_.normals[i], false);
     }

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "core/buffer.hpp"
 #include "meshkiln/executor.hpp"
@@ -27,7 +26,7 @@ struct Tangents {
   /// For each vertex, the tangent of one of its corners.
   Buffer<Vec4> of_vertices{};
   /// The corners that need another than their vertex's.
-  std::vector<CornerTangent> exceptions{};
+  Buffer<CornerTangent> exceptions{};
 };
 
 /// The tangent space of Mikkelsen, "Simulation of Wrinkled Surfaces Revisited" (2008), known as

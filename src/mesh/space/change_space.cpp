@@ -147,12 +147,11 @@ void change_transforms(Scene& scene, const SpaceMap& map) {
   for (Node& node : scene.nodes) {
     node.transform = map.transform(node.transform);
     if (node.instances.transforms.empty()) continue;
-    std::vector<Transform> instances;
-    instances.reserve(node.instances.transforms.size());
-    for (const Transform& instance : node.instances.transforms) {
-      instances.push_back(map.transform(instance));
+    Buffer<Transform> instances(node.instances.transforms.size());
+    for (std::size_t i = 0; i < instances.size(); ++i) {
+      instances[i] = map.transform(node.instances.transforms[i]);
     }
-    node.instances.transforms = Array<Transform>(std::move(instances));
+    node.instances.transforms = std::move(instances).share();
   }
   for (Skin& skin : scene.skins) {
     for (Mat4& matrix : skin.inverse_bind) matrix = map.matrix(matrix);
