@@ -5,6 +5,7 @@
 
 #include "core/paths.hpp"
 #include "core/try.hpp"
+#include "formats/within_scope.hpp"
 #include "meshkiln/details.hpp"
 #include "meshkiln/executor.hpp"
 #include "meshkiln/project/cook_scene.hpp"
@@ -39,7 +40,12 @@ Result<Subject> cook_and_show(Scene scene, const cli::LoadFlags& flags) {
 }
 
 Result<Subject> open_file(const Source& source, const WatchedFiles& files) {
-  MESHKILN_TRY(Model model, source.loading.load(source.path, {.file_system = &files}));
+  MESHKILN_TRY(const Limits limits, source.loading.trust.limits());
+  LoadScope budget(limits.memory_bytes);
+  const LoadScope::Entry entry(&budget);
+  MESHKILN_TRY(Model model, fit_within(limits, [&] {
+                 return source.loading.load(source.path, {.file_system = &files});
+               }));
   MESHKILN_TRY(Subject subject, cook_and_show(std::move(model.scene), source.loading));
   subject.title = file_name_of(source.path);
   subject.warnings.insert(subject.warnings.begin(), model.warnings.begin(), model.warnings.end());

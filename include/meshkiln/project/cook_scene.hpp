@@ -32,7 +32,8 @@ struct CookedScene {
 /// GUIDs are those that a first import would give. A texture that cannot be decoded becomes a
 /// placeholder and a warning.
 ///
-/// Fails with `invalid_scene`, or as `process` and `interleave` do.
+/// Fails with `invalid_scene`, with `limit_exceeded` if the pack does not fit `memory_bytes` twice,
+/// or as `process` and `interleave` do.
 [[nodiscard]] MESHKILN_API Result<CookedScene> cook_scene(Scene scene,
                                                           const CookSceneOptions& options = {});
 

@@ -7,5 +7,6 @@ target_sources(meshkiln_project PRIVATE
   encode_scene.cpp
   encode_texture.cpp
   node_tree.cpp
+  pack_data.cpp
   pack_writer.cpp)
 target_link_libraries(meshkiln_project PRIVATE $<BUILD_INTERFACE:meshkiln_pack_schema>)

@@ -5,6 +5,7 @@
 
 #include "core/buffer.hpp"
 #include "core/limit.hpp"
+#include "core/load_scope.hpp"
 #include "core/try.hpp"
 #include "core/warnings.hpp"
 #include "runtime/format.hpp"
@@ -14,9 +15,6 @@ namespace {
 
 using runtime::blob_alignment;
 using runtime::PackHeader;
-
-/// Below this, copying a piece costs less than writing it by itself.
-constexpr std::size_t small_piece = 16 << 10;
 
 /// The zeros that follow `size` bytes up to the next blob.
 Bytes padding_after(std::uint64_t size) {
@@ -56,6 +54,7 @@ Result<Bytes> write_tables(std::span<const EncodedAsset> assets, const Guid& sou
   }
   MESHKILN_CHECK(check_limit("pack tables", most, FLATBUFFERS_MAX_BUFFER_SIZE));
 
+  const auto builder_memory = count_memory(most);
   flatbuffers::FlatBufferBuilder builder(most);
   TableList<fb::Asset> listed;
   for (const EncodedAsset& asset : assets) listed.push_back(list_asset(builder, asset));
@@ -65,17 +64,6 @@ Result<Bytes> write_tables(std::span<const EncodedAsset> assets, const Guid& sou
                                           default_scene ? &scene_guid : nullptr, &listed));
   const Bytes tables(std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())), {});
   return join_bytes(std::array{tables, padding_after(sizeof(PackHeader) + tables.size())});
-}
-
-std::vector<Bytes> join_small_pieces(std::span<const Bytes> pieces) {
-  std::vector<Bytes> joined;
-  while (!pieces.empty()) {
-    std::size_t run = 0;
-    while (run < pieces.size() && pieces[run].size() < small_piece) ++run;
-    joined.push_back(run > 1 ? join_bytes(pieces.first(run)) : pieces.front());
-    pieces = pieces.subspan(std::max<std::size_t>(run, 1));
-  }
-  return joined;
 }
 
 }  // namespace
@@ -112,27 +100,26 @@ EncodedAsset AssetWriter::take() {
   std::ranges::sort(refs);
   refs.erase(std::unique(refs.begin(), refs.end()), refs.end());
   asset_.body = builder_.Release();
+  asset_.body_memory = count_memory(asset_.body.size());
   asset_.checksum = runtime::data_checksum(asset_.data);
   return std::move(asset_);
 }
 
-Result<WrittenPack> assemble_pack(std::span<EncodedAsset> assets, const Guid& source,
-                                  const Guid& default_scene) {
+Result<WrittenPack> assemble_pack(std::span<EncodedAsset> assets, PackData& data,
+                                  const Guid& source, const Guid& default_scene) {
   MESHKILN_TRY(const Bytes tables, write_tables(assets, source, default_scene));
   PackHeader header{.tables_size = static_cast<std::uint32_t>(tables.size()),
                     .file_size = sizeof header + tables.size()};
-  std::vector<Bytes> pieces{{}, tables};
-  WrittenPack pack;
+  WrittenPack pack = data.take();
   Warnings warnings;
   for (EncodedAsset& asset : assets) {
     header.file_size += asset.data_size;
-    pieces.insert(pieces.end(), asset.data.begin(), asset.data.end());
     pack.assets.push_back(std::move(asset.listed));
     warnings.add(std::move(asset.warnings));
   }
   header.checksum = runtime::header_checksum(header, tables.span());
-  pieces.front() = copy_bytes(std::as_bytes(std::span(&header, 1)));
-  pack.pieces = join_small_pieces(pieces);
+  pack.pieces.insert(pack.pieces.begin(),
+                     {copy_bytes(std::as_bytes(std::span(&header, 1))), tables});
   pack.warnings = warnings.take();
   return pack;
 }

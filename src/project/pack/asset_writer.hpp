@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "project/pack/pack_data.hpp"
 #include "project/pack/pack_writer.hpp"
 #include "runtime/schema.hpp"
 
@@ -21,6 +22,8 @@ struct EncodedAsset {
   std::string_view name{};
   std::string_view extras{};
   flatbuffers::DetachedBuffer body{};
+  /// Counts `body` against the memory limit.
+  std::shared_ptr<void> body_memory{};
   /// Its blobs and their padding.
   std::vector<Bytes> data{};
   std::uint64_t data_size = 0;
@@ -61,9 +64,10 @@ class AssetWriter {
   EncodedAsset asset_;
 };
 
-/// Lays the header, the table of contents and the blobs out. `default_scene` may be nil.
-[[nodiscard]] Result<WrittenPack> assemble_pack(std::span<EncodedAsset> assets, const Guid& source,
-                                                const Guid& default_scene);
+/// Puts the header and the table of contents before `data`, which has taken that of all assets.
+/// `default_scene` may be nil.
+[[nodiscard]] Result<WrittenPack> assemble_pack(std::span<EncodedAsset> assets, PackData& data,
+                                                const Guid& source, const Guid& default_scene);
 
 /// The pieces as one.
 [[nodiscard]] Bytes join_bytes(std::span<const Bytes> pieces);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/buffer.hpp"
 #include "core/limit.hpp"
 #include "core/try.hpp"
 #include "meshkiln/interleave.hpp"
@@ -94,12 +95,14 @@ class MeshEncoder {
   }
 
   Result<fb::Submesh> append_indices(const fb::Submesh& part, const Lod& lod) {
-    std::vector<std::uint32_t> indices(lod.indices.begin(), lod.indices.end());
-    for (std::uint32_t& index : indices) index += part.first_vertex();
+    Buffer<std::uint32_t> indices(lod.indices.size());
+    for (std::size_t i = 0; i < indices.size(); ++i)
+      indices[i] = lod.indices[i] + part.first_vertex();
     const auto first = static_cast<std::uint32_t>(index_count_);
     index_count_ += indices.size();
     MESHKILN_CHECK(check_limit("elements", index_count_, UINT32_MAX));
-    index_pieces_.push_back(Stream::of(std::move(indices)).packed(data_.indices.format).bytes);
+    index_pieces_.push_back(
+        Stream::of(std::move(indices).share()).packed(data_.indices.format).bytes);
     return fb::Submesh(first, static_cast<std::uint32_t>(lod.indices.size()), part.first_vertex(),
                        part.vertex_count(), part.slot(), part.corners(), part.skinned());
   }

@@ -71,6 +71,7 @@ Result<WrittenPack> write_pack(const Scene& scene, const AssetList& assets, cons
     const PackInput input{scene, assets, ids, lods, job, tree};
     const std::vector<Task> tasks = list_tasks(assets, ids);
     std::vector<EncodedAsset> encoded(tasks.size());
+    PackData data(tasks.size(), job);
     const auto run = [&](std::size_t i) -> Result<void> {
       const AssetId& id = ids.of(tasks[i].kind)[tasks[i].index];
       Result<EncodedAsset> asset = encode(input, tasks[i]);
@@ -80,10 +81,10 @@ Result<WrittenPack> write_pack(const Scene& scene, const AssetList& assets, cons
       }
       encoded[i] = std::move(*asset);
       identify(encoded[i], tasks[i].kind, id);
-      return {};
+      return data.add(i, std::move(encoded[i].data));
     };
     MESHKILN_CHECK(parallel_try(job.executor, tasks.size(), run));
-    return assemble_pack(encoded, ids.source,
+    return assemble_pack(encoded, data, ids.source,
                          input.guid(AssetKind::scene, scene.default_roots.value));
   });
 }
@@ -93,7 +94,9 @@ Result<WrittenPack> write_texture_pack(const Image& image, TextureUse use, const
   return guarded([&]() -> Result<WrittenPack> {
     MESHKILN_TRY(EncodedAsset asset, encode_image(image, use, job));
     identify(asset, AssetKind::texture, id);
-    return assemble_pack({&asset, 1}, source, {});
+    PackData data(1, job);
+    MESHKILN_CHECK(data.add(0, std::move(asset.data)));
+    return assemble_pack({&asset, 1}, data, source, {});
   });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,7 +28,9 @@ struct PackedAsset {
 };
 
 struct WrittenPack {
-  /// The file is these, one after another.
+  /// What has to outlive `pieces`, besides their own owners.
+  std::shared_ptr<void> backing{};
+  /// The file is these, one after another. Some may be mapped: see `for_each_part`.
   std::vector<Bytes> pieces{};
   std::vector<PackedAsset> assets{};
   std::vector<Diagnostic> warnings{};
@@ -37,6 +40,9 @@ struct PackJob {
   const PackOptions& options;
   const Limits& limits;
   const Executor& executor;
+  /// The file that the pack will become. A large pack's data waits in temporary files beside it.
+  /// If it is empty, all stays in memory.
+  std::string target{};
 };
 
 /// Packs every asset of a processed scene but its shared textures. `lods` is `Processed::lods`.
