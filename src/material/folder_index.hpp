@@ -10,6 +10,10 @@
 
 namespace meshkiln {
 
+/// Equal for names that differ only in letter case, in being saved as Windows-1252, or in having
+/// their accents apart, as macOS stores them.
+[[nodiscard]] std::string fold_name(std::string_view name);
+
 enum class NameMatch : std::uint8_t { whole, prefix };
 
 /// A folder's names, for searches that ignore letter case.
