@@ -30,6 +30,7 @@ struct CookFlags {
   bool cache_read_only = false;
   bool frozen = false;
   bool watch = false;
+  bool list_warnings = false;
   bool json = false;
   unsigned threads = 0;
   TrustFlags trust;
@@ -57,7 +58,9 @@ void print_json(const CookReport& report) {
       .field("textures_cached", report.textures_cached)
       .field("pruned", report.pruned)
       .field("catalog", from_native(report.catalog));
-  json.key("sources").begin_array();
+  json.key("standing_warnings").begin_object();
+  for (const auto& [code, count] : report.standing_warnings()) json.field(name_of(code), count);
+  json.end_object().key("sources").begin_array();
   for (const CookedSource& source : report.sources) {
     json.begin_object().field("source", source.source).field("outcome", name_of(source.outcome));
     if (!source.reason.empty()) json.field("reason", source.reason);
@@ -88,17 +91,35 @@ std::string summary_of(const CookReport& report) {
   return printable(fmt::format("{}: {}", from_native(report.catalog), text));
 }
 
+std::string standing_line(const CookReport& report, bool listed) {
+  std::size_t total = 0;
+  std::string codes;
+  for (const auto& [code, count] : report.standing_warnings()) {
+    codes += fmt::format("{} {} {}", total == 0 ? ":" : ",", count, name_of(code));
+    total += count;
+  }
+  return counted(total, "standing warning", "standing warnings") + codes +
+         (listed ? "" : " (--warnings lists them)");
+}
+
 /// Sources are printed here and not as they finish, so that the order does not depend on timing.
-Exit print_report(const Result<CookReport>& report, bool json) {
+Exit print_report(const Result<CookReport>& report, const CookFlags& flags) {
+  const bool json = flags.json;
   if (!report) return report_failure(report.error(), json);
   for (const CookedSource& source : report->sources) {
-    if (source.outcome != CookOutcome::current) print_source(source, json);
+    if (source.outcome != CookOutcome::current) {
+      print_source(source, json);
+    } else if (flags.list_warnings) {
+      print_diagnostics(source.warnings);
+    }
   }
   print_diagnostics(report->warnings);
   if (json) {
     print_json(*report);
   } else {
     print_line(summary_of(*report));
+    if (!report->standing_warnings().empty())
+      print_line(standing_line(*report, flags.list_warnings));
   }
   return report->first_error() == nullptr ? Exit::success : Exit::failure;
 }
@@ -148,7 +169,7 @@ Exit cook_model(const CookFlags& flags, const Limits& limits) {
                                                         .limits = limits,
                                                         .allowed_roots = flags.trust.allowed_roots,
                                                         .executor = &executor}),
-                      flags.json);
+                      flags);
 }
 
 Exit cook_project(const CookFlags& flags, const Limits& limits) {
@@ -168,7 +189,7 @@ Exit cook_project(const CookFlags& flags, const Limits& limits) {
                             .executor = &executor};
   const auto print = [&](const Result<CookReport>& report) {
     bar.clear();
-    const Exit status = print_report(report, flags.json);
+    const Exit status = print_report(report, flags);
     if (flags.watch) std::fflush(stdout);
     return status;
   };
@@ -201,10 +222,11 @@ Command cook_command() {
            "meshkiln cook assets/door.fbx --project assets --out parts/door --depfile door.d"},
       .arguments =
           {{"PATH", &flags->path,
-            "A project, or one model, which implies --frozen and needs --out"},
-           {"--out", &flags->out, "Where to write; the default is PATH/.cooked", "DIR"},
+            "A project, a folder of one, or one model, which implies --frozen and needs --out"},
+           {"--out", &flags->out, "Where to write; the default is .cooked in the project", "DIR"},
            {"--frozen", &flags->frozen, "Write no sidecar; fail where one is missing or outdated"},
            {"--watch", &flags->watch, "Cook again on every change, until Ctrl-C"},
+           {"--warnings", &flags->list_warnings, "List the warnings of current sources too"},
            {"--project", &flags->project, "One model's project; the default is the one around it",
             "DIR"},
            {"--depfile", &flags->depfile, "Write what one model's cook depends on, as a Make rule",

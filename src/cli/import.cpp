@@ -20,6 +20,7 @@ namespace {
 struct ImportFlags {
   std::string path;
   std::vector<std::string> mappings;
+  std::string adopt;
   bool check = false;
   bool dry_run = false;
   bool strict = false;
@@ -46,6 +47,7 @@ Result<ImportReport> run_import(const ImportFlags& flags) {
   ImportOptions options{.strict = flags.strict, .on_wait = print_waiting, .executor = &executor};
   MESHKILN_TRY(options.limits, flags.trust.limits());
   options.allowed_roots = flags.trust.allowed_roots;
+  options.adopt = to_native(flags.adopt);
   if (flags.dry_run) options.mode = ImportMode::dry_run;
   if (flags.check) options.mode = ImportMode::check;
   options.progress = [&](float done) {
@@ -154,7 +156,8 @@ Command import_command() {
       .name = "import",
       .summary = "Give models and their parts IDs that survive re-export",
       .examples = {"meshkiln import assets", "meshkiln import assets --check",
-                   "meshkiln import assets/house.fbx --map mesh:Door=mesh:Gate"},
+                   "meshkiln import assets/house.fbx --map mesh:Door=mesh:Gate",
+                   "meshkiln import assets/level.glb --adopt assets/level.fbx"},
       .arguments = {{"PATH", &flags->path, "A model, or a folder of models"},
                     {"--check", &flags->check,
                      "Write nothing; fail on a missing or outdated sidecar, a duplicate GUID or "
@@ -163,6 +166,9 @@ Command import_command() {
                     {"--map", &flags->mappings,
                      "Give the ID with this GUID or key to that key or KIND@INDEX, or to none",
                      "OLD=NEW"},
+                    {"--adopt", &flags->adopt,
+                     "Take over the IDs of this model, which is gone, and keep its own too",
+                     "MODEL"},
                     {"--strict", &flags->strict, "Fail on repeated names and on any warning"},
                     flags->trust.root_option(),
                     flags->trust.limit_option(),

@@ -1,4 +1,5 @@
 target_sources(meshkiln_project PRIVATE
+  aliases.cpp
   assets.cpp
   cook/catalog.cpp
   cook/cook.cpp
@@ -7,21 +8,29 @@ target_sources(meshkiln_project PRIVATE
   cook/evidence.cpp
   cook/kiln.cpp
   cook/kiln_cache.cpp
+  cook/last_good.cpp
   cook/lookup.cpp
   cook/merge.cpp
   cook/output.cpp
+  cook/ownership.cpp
   cook/part.cpp
   cook/places.cpp
   cook/receipt.cpp
+  cook/recovery.cpp
+  cook/routes.cpp
   cook/staleness.cpp
   cook/watch.cpp
+  defaults.cpp
   details.cpp
   digest.cpp
   identity/claims.cpp
   identity/conflicts.cpp
   identity/content.cpp
+  identity/join.cpp
   identity/keys.cpp
+  identity/losses.cpp
   identity/match.cpp
+  identity/migration.cpp
   identity/moves.cpp
   identity/reconcile.cpp
   identity/traits.cpp
@@ -30,6 +39,8 @@ target_sources(meshkiln_project PRIVATE
   json_explain.cpp
   json_parse.cpp
   load_source.cpp
+  open_project.cpp
+  orphans.cpp
   parent_loops.cpp
   project.cpp
   project_files.cpp
@@ -38,6 +49,7 @@ target_sources(meshkiln_project PRIVATE
   settings.cpp
   settings_group.cpp
   sidecar.cpp
+  sidecar_file.cpp
   sidecar_update.cpp
   stamps.cpp)
 add_subdirectory(cache)

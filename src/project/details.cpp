@@ -33,6 +33,16 @@ std::string listed(const std::vector<ConflictingAsset>& assets) {
 
 }  // namespace
 
+Description describe(const IdRetired& detail) {
+  const std::string guid = to_string(detail.guid);
+  const std::string offer =
+      fmt::format("if '{}' has taken its place, run: {}", detail.heir, detail.command);
+  return {.message = fmt::format("'{}' is gone, and its ID {} is retired", detail.key, guid),
+          .json = detail_fields("guid", guid, "key", detail.key, "heir", detail.heir, "command",
+                                detail.command),
+          .hint = detail.heir.empty() ? "" : offer};
+}
+
 Description describe(const MetaMissing& detail) {
   return {.message = detail.outdated.empty() ? "it has no sidecar"
                                              : "its sidecar is outdated: " + detail.outdated,
@@ -61,7 +71,7 @@ Description describe(const DuplicateSourceKey& detail) {
                                  stored ? "sidecar" : "source", assets),
           .json = conflict_json(detail),
           .hint = fmt::format("{}: {}",
-                              stored ? "to keep the first ID and retire the others, run"
+                              stored ? "to give the asset the first ID, run"
                                      : "give them distinct names, or import without strict",
                               detail.command)};
 }

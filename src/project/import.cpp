@@ -6,9 +6,13 @@
 #include "core/guard.hpp"
 #include "core/native_path.hpp"
 #include "core/parallel.hpp"
+#include "core/paths.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "meshkiln/details.hpp"
+#include "project/cook/recovery.hpp"
+#include "project/open_project.hpp"
+#include "project/orphans.hpp"
 #include "project/references.hpp"
 #include "project/sidecar_update.hpp"
 
@@ -22,7 +26,7 @@ class Importer {
   Result<ImportReport> run(const std::vector<Source*>& sources,
                            const std::vector<Source*>& images) {
     const Executor& executor = executor_or_default(options_.executor);
-    ImportReport report{.warnings = project_.warnings};
+    ImportReport report;
     report.sources.resize(sources.size());
     MESHKILN_CHECK(parallel_try(executor, sources.size(), [&](std::size_t i) {
       report.sources[i] =
@@ -31,7 +35,7 @@ class Importer {
     }));
 
     for (Source* image : images) {
-      if (image->standing == Standing::copied) import_unused_copy(*image);
+      if (image->standing == Standing::copied || image->joined) import_unused(*image);
     }
 
     const References references(project_);
@@ -52,7 +56,7 @@ class Importer {
                               .outcome = ImportOutcome::failed,
                               .error = std::move(report.error())};
     }
-    report->warnings = std::move(warnings);
+    report->warnings.insert(report->warnings.end(), warnings.begin(), warnings.end());
     return std::move(*report);
   }
 
@@ -62,7 +66,8 @@ class Importer {
     const Recorder recorder(project_.files);
     MESHKILN_TRY(LoadedSource loaded, load_source(project_, source, recorder, executor));
     loaded.settings.strict = loaded.settings.strict || options_.strict;
-    MESHKILN_TRY(Identity identity, identify(project_, source, loaded, options_.mappings));
+    MESHKILN_TRY(Identity identity,
+                 identify({project_, source, loaded, recorder, executor}, options_.mappings));
     MESHKILN_CHECK(check_warnings(loaded.model.warnings, loaded.settings, Scrutiny::import));
     warnings = std::move(loaded.model.warnings);
 
@@ -77,17 +82,18 @@ class Importer {
     }
     // With the root known, "rock.obj" and "props/rock.obj" are different places.
     if (project_.options.bounded) identity.reconciled.sidecar.path = to_utf8(source.path);
-    return commit_sidecar(project_, source, std::move(identity.reconciled), options_.mode);
+    MESHKILN_TRY(ImportedSource report,
+                 commit_sidecar(project_, source, std::move(identity.reconciled), options_.mode));
+    warnings.insert(warnings.end(), identity.retirements.begin(), identity.retirements.end());
+    return report;
   }
 
-  /// No model has asked for it yet, but it must not go on holding the original's IDs.
-  void import_unused_copy(Source& image) {
-    Result<ImportedSource> report =
-        commit_sidecar(project_, image,
-                       {.sidecar = {.guid = new_guid(),
-                                    .importer = image.sidecar.importer,
-                                    .settings = image.sidecar.settings}},
-                       options_.mode);
+  /// No model has asked for it, but it must not go on holding the original's IDs, or a conflict.
+  void import_unused(Source& image) {
+    const Sidecar fresh{
+        .guid = new_guid(), .importer = image.sidecar.importer, .settings = image.sidecar.settings};
+    Result<ImportedSource> report = commit_sidecar(
+        project_, image, {.sidecar = image.has_ids() ? image.sidecar : fresh}, options_.mode);
     note_image(report
                    ? std::move(*report)
                    : ImportedSource{.source = image.path,
@@ -100,12 +106,15 @@ class Importer {
     if (image.outcome == ImportOutcome::unchanged) return;
     const std::scoped_lock lock(mutex_);
     ImportedSource& known = images_[image.source];
+    for (Diagnostic& warning : image.warnings) warning = project_.files.located(warning, {});
+    image.warnings.insert(image.warnings.end(), known.warnings.begin(), known.warnings.end());
     image.changes.insert(image.changes.end(), known.changes.begin(), known.changes.end());
     std::ranges::sort(image.changes, {}, &AssetChange::key);
     if (known.source.empty() || image.outcome != ImportOutcome::updated) {
       known = std::move(image);
     } else {
       known.changes = std::move(image.changes);
+      known.warnings = std::move(image.warnings);
     }
   }
 
@@ -140,44 +149,70 @@ class Importer {
   std::map<std::string, ImportedSource> images_;
 };
 
-bool lies_within(const std::string& path, const Surroundings& place) {
-  if (!place.is_folder) return path == place.within;
-  return place.within.empty() || path.starts_with(place.within + "/");
+Result<ImportReport> import_within(Project& project, const Surroundings& place,
+                                   const ImportOptions& options) {
+  std::vector<Source*> sources;
+  for (Source& model : project.models) {
+    if (place.covers(model.path)) sources.push_back(&model);
+  }
+  std::vector<Source*> images;
+  for (auto& item : project.images) {
+    const bool ours = item.second.sidecar.importer == image_importer;
+    if (ours && place.covers(item.first)) images.push_back(&item.second);
+  }
+  MESHKILN_TRY(ImportReport report, Importer(project, options).run(sources, images));
+  for (const UnlistedFolder& folder : project.unlisted) {
+    if (!place.overlaps(folder.path)) continue;
+    report.sources.push_back(
+        {.source = folder.path, .outcome = ImportOutcome::failed, .error = folder.error});
+  }
+  std::ranges::stable_sort(report.sources, {}, &ImportedSource::source);
+  const Successors successors(project);
+  for (const Source& orphan : project.orphans) {
+    if (place.covers(orphan.path)) report.warnings.push_back(successors.left_behind(orphan));
+  }
+  return report;
+}
+
+Result<ImportReport> import_adopting(Project& project, const Surroundings& place,
+                                     const ImportOptions& options) {
+  std::string gone = path_within(place.root, from_native(options.adopt));
+  if (gone.ends_with(sidecar_suffix)) gone.resize(gone.size() - sidecar_suffix.size());
+  Source& model = *std::ranges::find(project.models, place.within, &Source::path);
+  const Result<bool> leaves_sidecar = hand_over(project, gone, model);
+  if (!leaves_sidecar) return fail(project.files.located(leaves_sidecar.error(), model.path));
+  MESHKILN_TRY(ImportReport report, import_within(project, place, options));
+  if (*leaves_sidecar && options.mode == ImportMode::write && report.first_error() == nullptr) {
+    // If it stays, the model now holds its GUID, and so it counts for nothing.
+    std::error_code ignored;
+    std::filesystem::remove(to_native(project.files.on_disk(sidecar_path(gone))), ignored);
+  }
+  return report;
 }
 
 Result<ImportReport> import_path(const std::string& path, const ImportOptions& options) {
   MESHKILN_TRY(const Surroundings place, find_project(path));
-  if (place.is_folder && !options.mappings.empty()) {
-    return fail(InvalidArgument{"the path", "a folder", "a single model where there are mappings"});
+  if (place.is_folder && (!options.mappings.empty() || !options.adopt.empty())) {
+    return fail(
+        InvalidArgument{"the path", "a folder", "a single model where IDs are handed over"});
   }
   const bool writes = options.mode == ImportMode::write;
   const platform::FolderLock lock = platform::lock_folder(
       place.root, writes ? platform::LockMode::exclusive : platform::LockMode::shared,
       options.on_wait);
+  const Executor& executor = executor_or_default(options.executor);
   MESHKILN_TRY(const std::unique_ptr<Project> project,
                open_project({.root = place.root,
                              .scan = {.recursive = place.marked || place.is_folder},
                              .named = place.is_folder ? "" : place.within,
                              .bounded = place.marked,
                              .limits = options.limits,
-                             .allowed_roots = options.allowed_roots},
-                            executor_or_default(options.executor)));
+                             .allowed_roots = options.allowed_roots,
+                             .joins_conflicts = options.mode != ImportMode::check},
+                            executor));
   if (writes && lock) remove_temporaries(*project);
-
-  std::vector<Source*> sources;
-  for (Source& model : project->models) {
-    if (lies_within(model.path, place)) sources.push_back(&model);
-  }
-  std::vector<Source*> images;
-  for (auto& item : project->images) {
-    const bool ours = item.second.sidecar.importer == image_importer;
-    if (ours && lies_within(item.first, place)) images.push_back(&item.second);
-  }
-  MESHKILN_TRY(ImportReport report, Importer(*project, options).run(sources, images));
-  for (const Source& orphan : project->orphans) {
-    if (lies_within(orphan.path, place)) report.warnings.push_back(left_behind(*project, orphan));
-  }
-  return report;
+  recover_from_default_output(*project, executor);
+  return (options.adopt.empty() ? import_within : import_adopting)(*project, place, options);
 }
 
 }  // namespace

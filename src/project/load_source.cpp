@@ -61,6 +61,8 @@ std::vector<Diagnostic> confine_search_paths(LoadOptions& options, const Recorde
   const AllowedRoots roots(recorder, "", {.allowed_roots = options.allowed_roots});
   std::erase_if(options.search_paths, [&](std::string folder) {
     std::ranges::replace(folder, '\\', '/');
+    // As an input, it makes the source stale once a link or an allowed root changes its reach.
+    static_cast<void>(recorder.kind(folder));
     if (roots.reach_of(folder) == Reach::anything) return false;
     warnings.push_back(diagnose(Code::side_file_refused,
                                 "the search path '" + folder + "' leads outside the project"));
@@ -82,6 +84,9 @@ Result<Model> load_in_project(const Project& project, const std::string& path, L
   for (const std::string& root : project.options.allowed_roots) {
     options.allowed_roots.push_back(DiskFileSystem().resolve(root));
   }
+  for (std::string& folder : options.search_paths) {
+    folder = join_paths(project.defaults.of(path).folder, folder);
+  }
   const std::vector<Diagnostic> refused = confine_search_paths(options, recorder);
   MESHKILN_TRY(Model model, load(to_native(path), options));
   model.warnings.insert(model.warnings.begin(), refused.begin(), refused.end());
@@ -89,11 +94,13 @@ Result<Model> load_in_project(const Project& project, const std::string& path, L
 }
 
 Result<LoadedSource> load_source(Project& project, const Source& source, const Recorder& recorder,
-                                 const Executor& executor) {
+                                 const Executor& executor, bool linear_colors) {
   if (source.error) return fail(*source.error);
+  if (const auto& error = project.defaults.of(source.path).error) return fail(*error);
   LoadedSource loaded;
   MESHKILN_TRY(loaded.settings,
                read_settings(project.settings_of(source), sidecar_path(source.path)));
+  loaded.settings.load.linear_colors = linear_colors;
   MESHKILN_TRY(loaded.model,
                load_in_project(project, source.path, loaded.settings.load, recorder, executor));
 
@@ -117,19 +124,23 @@ Result<void> finish_processing(LoadedSource& loaded, const Executor& executor) {
   return {};
 }
 
+Result<void> unless_allowed(const Diagnostic& warning, const Settings& settings) {
+  if (settings.allows(warning.code)) return {};
+  Diagnostic error = warning;
+  error.severity = Severity::error;
+  if (is_allowable(error.code)) {
+    error.hint += fmt::format(R"(; or put "allow": ["{}"] in the settings of its sidecar)",
+                              name_of(error.code));
+  }
+  return fail(std::move(error));
+}
+
 Result<void> check_warnings(const std::vector<Diagnostic>& warnings, const Settings& settings,
                             Scrutiny scrutiny) {
   for (const Diagnostic& warning : warnings) {
-    const bool allowable = is_allowable(warning.code);
-    const bool fatal = settings.strict || (allowable && scrutiny == Scrutiny::cook);
-    if (!fatal || std::ranges::count(settings.allow, warning.code) != 0) continue;
-    Diagnostic error = warning;
-    error.severity = Severity::error;
-    if (allowable) {
-      error.hint += fmt::format(R"(; or put "allow": ["{}"] in the settings of its sidecar)",
-                                name_of(error.code));
+    if (settings.strict || (fails_a_cook(warning.code) && scrutiny == Scrutiny::cook)) {
+      MESHKILN_CHECK(unless_allowed(warning, settings));
     }
-    return fail(std::move(error));
   }
   return {};
 }

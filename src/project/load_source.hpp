@@ -28,10 +28,14 @@ struct LoadedSource {
 
 /// Reads the model through `recorder` with its own settings. Nothing is written.
 [[nodiscard]] Result<LoadedSource> load_source(Project& project, const Source& source,
-                                               const Recorder& recorder, const Executor& executor);
+                                               const Recorder& recorder, const Executor& executor,
+                                               bool linear_colors = true);
 
 /// Runs the steps unless they have run, and adds their warnings to the model's.
 [[nodiscard]] Result<void> finish_processing(LoadedSource& loaded, const Executor& executor);
+
+/// Fails with the warning, as an error, unless the settings allow its code.
+[[nodiscard]] Result<void> unless_allowed(const Diagnostic& warning, const Settings& settings);
 
 enum class Scrutiny : std::uint8_t { import, cook };
 

@@ -12,12 +12,17 @@ bool chooses_parent(const Source& model) {
 }
 
 std::map<Guid, Guid> parents_of(const Project& project) {
+  Aliases aliases;
+  for (const Source& model : project.models) {
+    aliases.insert(model.sidecar.aliases.begin(), model.sidecar.aliases.end());
+  }
   std::map<Guid, Guid> parents;
   for (const Source& model : project.models) {
-    const Json& settings = chooses_parent(model) ? model.sidecar.settings : project.defaults;
+    const Json& settings =
+        chooses_parent(model) ? model.sidecar.settings : project.defaults.of(model.path).settings;
     const Json* setting = settings.find(parent_setting);
     if (setting == nullptr || !model.has_ids()) continue;
-    const Guid parent = parse_guid(setting->text).value_or(Guid{});
+    const Guid parent = resolve_alias(aliases, parse_guid(setting->text).value_or(Guid{}));
     for (const Entry& entry : model.sidecar.assets) {
       if (entry.kind == AssetKind::material && entry.guid != parent) parents[entry.guid] = parent;
     }

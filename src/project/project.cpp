@@ -1,100 +1,57 @@
 #include "project/project.hpp"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 
 #include "core/native_path.hpp"
-#include "core/parallel.hpp"
-#include "core/paths.hpp"
-#include "core/try.hpp"
-#include "formats/table.hpp"
-#include "project/identity/claims.hpp"
-#include "project/identity/moves.hpp"
-#include "project/parent_loops.hpp"
+#include "core/text.hpp"
+#include "core/words.hpp"
+#include "material/allowed_roots.hpp"
+#include "project/identity/join.hpp"
 
 namespace meshkiln {
 namespace {
 
-/// Enough that a task is worth handing to a thread.
-constexpr std::size_t sidecars_per_task = 32;
-
-bool looks_like_image(std::string_view path) {
-  constexpr std::array<std::string_view, 10> extensions{".png", ".jpg", ".jpeg", ".webp", ".ktx2",
-                                                        ".tga", ".bmp", ".psd",  ".gif",  ".hdr"};
-  return std::ranges::count(extensions, extension_of(path)) != 0;
-}
-
-Result<Json> read_defaults(const Project& project) {
-  const ProjectFiles& files = project.files;
-  const std::string name(project_file_name);
-  if (files.kind(name) == FileKind::missing) return Json{.type = Json::Type::object};
-  return files.read(name)
-      .and_then([&](const Bytes& bytes) { return read_project_file(bytes, name); })
-      .map_error([&](const Diagnostic& error) { return files.located(error, {}); });
-}
-
-enum class Role : std::uint8_t { model, image, orphan };
-
-struct Found {
-  Role role = Role::model;
-  bool has_sidecar = false;
-  Source source{};
-};
-
-std::vector<Found> classify(const std::vector<std::string>& files, const std::string& named) {
-  const LoadOptions built_in;
-  const auto exists = [&](const std::string& path) {
-    return std::ranges::binary_search(files, path);
-  };
-  std::vector<Found> found;
-  if (!named.empty() && !exists(named)) found.push_back({Role::model, true, {named}});
-  for (const std::string& path : files) {
-    if (path == named || format_by_extension(path, built_in) != nullptr) {
-      found.push_back({Role::model, exists(sidecar_path(path)), {path}});
-    } else if (path.ends_with(sidecar_suffix)) {
-      std::string source = path.substr(0, path.size() - sidecar_suffix.size());
-      if (!exists(source)) found.push_back({Role::orphan, true, {std::move(source)}});
-    } else if (const bool has = exists(sidecar_path(path)); has || looks_like_image(path)) {
-      found.push_back({Role::image, has, {path}});
-    }
-  }
-  return found;
-}
-
-void file_under_role(Found found, Project& project) {
-  Source& source = found.source;
-  if (found.role == Role::model) {
-    project.models.push_back(std::move(source));
-  } else if (found.role == Role::image) {
-    std::string path = source.path;
-    project.images.emplace(std::move(path), std::move(source));
-  } else if (source.standing == Standing::own) {
-    project.orphans.push_back(std::move(source));
-  }
+Result<Sidecar> read_conflict(std::string_view text, const std::string& file, bool joins) {
+  if (joins) return join_conflict(text, file);
+  return fail(
+      diagnose(Code::syntax_error,
+               Description{.message = "a merge conflict is left in the file",
+                           .hint = "run meshkiln import, which keeps the IDs of both sides"},
+               {.file = file, .line = line_at(text, text.find("<<<<<<<"))}));
 }
 
 }  // namespace
 
-Source read_source(const ProjectFiles& files, std::string path) {
+Source Project::read_source(std::string path) const {
   Source source{.path = std::move(path)};
   const std::string file = sidecar_path(source.path);
-  const Result<Bytes> bytes = files.read(file);
-  // A new sidecar is not flushed, so a power loss can leave it empty.
-  if (bytes ? bytes->empty() : bytes.error().code == Code::file_not_found) return source;
-  Result<Sidecar> sidecar = bytes.and_then([&](const Bytes& b) { return parse_sidecar(b, file); });
-  if (sidecar) {
-    source.standing = Standing::own;
-    source.sidecar = std::move(*sidecar);
-  } else {
-    source.error = std::move(sidecar.error());
+  Result<Bytes> bytes = files.read(file);
+  if (!bytes) {
+    if (bytes.error().code != Code::file_not_found) source.error = std::move(bytes.error());
+    return source;
   }
+  source.text = std::move(*bytes);
+  const Bytes decoded = decode_text(source.text);
+  const std::string_view text = as_text(decoded.span());
+  // A new sidecar is not flushed, so a power loss can leave it empty or full of zeros.
+  if (std::ranges::all_of(text, is_blank)) return source;
+  source.joined = has_conflict(text);
+  Result<Sidecar> sidecar = source.joined ? read_conflict(text, file, options.joins_conflicts)
+                                          : parse_sidecar(source.text, file);
+  if (!sidecar) {
+    source.error = std::move(sidecar.error());
+    return source;
+  }
+  source.standing = Standing::own;
+  source.sidecar = std::move(*sidecar);
+  source.error = defaults.of(source.path).error;
   return source;
 }
 
 Source& Project::image(const std::string& path) {
   const auto [entry, is_new] = images.try_emplace(path);
-  if (is_new) entry->second = read_source(files, path);
+  if (is_new) entry->second = read_source(path);
   return entry->second;
 }
 
@@ -104,38 +61,20 @@ Source Project::copy_of_image(const std::string& path) {
 }
 
 Json Project::settings_of(const Source& source) const {
-  return merge_settings(defaults, source.sidecar.settings);
+  return merge_settings(defaults.of(source.path).settings, source.sidecar.settings);
 }
 
-Result<std::unique_ptr<Project>> open_project(const ProjectOptions& options,
-                                              const Executor& executor) {
-  auto project = std::make_unique<Project>(options);
-  MESHKILN_TRY(Scan scan, scan_folder(options.root, options.scan));
-  project->temporaries = std::move(scan.temporaries);
-  project->warnings = std::move(scan.warnings);
-  MESHKILN_TRY(project->defaults, read_defaults(*project));
-
-  std::vector<Found> found = classify(scan.files, options.named);
-  parallel_ranges(executor, found.size(), sidecars_per_task, [&](std::size_t i, std::size_t end) {
-    for (; i < end; ++i) {
-      Source& source = found[i].source;
-      if (found[i].has_sidecar) source = read_source(project->files, std::move(source.path));
-    }
-  });
-  for (Found& item : found) file_under_role(std::move(item), *project);
-  std::ranges::sort(project->models, {}, &Source::path);
-
-  settle_claims(*project);
-  adopt_orphans(*project, executor);
-  refuse_parent_loops(*project);
-  return project;
+bool Project::hides(std::string_view path) const {
+  return std::ranges::any_of(
+      unlisted, [&](const UnlistedFolder& folder) { return lies_in(path, folder.path); });
 }
 
-Result<std::unique_ptr<Project>> open_one_model(const ProjectOptions& options) {
-  auto project = std::make_unique<Project>(options);
-  MESHKILN_TRY(project->defaults, read_defaults(*project));
-  project->models.push_back(read_source(project->files, options.named));
-  return project;
+std::vector<const Source*> Project::all_sources() const {
+  std::vector<const Source*> sources;
+  for (const Source& model : models) sources.push_back(&model);
+  for (const auto& item : images) sources.push_back(&item.second);
+  for (const Source& orphan : orphans) sources.push_back(&orphan);
+  return sources;
 }
 
 void remove_temporaries(const Project& project) {

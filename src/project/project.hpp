@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "meshkiln/executor.hpp"
+#include "project/defaults.hpp"
 #include "project/project_files.hpp"
 #include "project/scan.hpp"
 #include "project/settings.hpp"
@@ -25,6 +26,8 @@ enum class Standing : std::uint8_t {
   adopted,
   /// It lies beside the source, but its IDs are those of `origin`.
   copied,
+  /// It was lost, and the last cook had it: for this path, or for `origin`.
+  recovered,
 };
 
 /// A model or an image file.
@@ -35,9 +38,16 @@ struct Source {
   std::string origin{};
   /// Why it cannot be imported, whatever it holds: a sidecar that is unreadable or in conflict.
   std::optional<Diagnostic> error{};
+  /// The file that `sidecar` was read from. No other contents are ever replaced.
+  Bytes text{};
+  /// Whether `sidecar` was joined from two, and so has to be written.
+  bool joined = false;
+  /// If `sidecar` was recovered without hashes, for a source that has not changed: its GUIDs in the
+  /// order of the source's assets.
+  std::vector<Guid> guids_in_order{};
 
   [[nodiscard]] bool has_ids() const {
-    return standing == Standing::own || standing == Standing::adopted;
+    return standing != Standing::bare && standing != Standing::copied;
   }
 };
 
@@ -51,6 +61,10 @@ struct ProjectOptions {
   Limits limits{};
   /// Relative to the current folder.
   std::vector<std::string> allowed_roots{};
+  /// False where a cook's output is judged without knowing the roots that it was allowed.
+  bool knows_roots = true;
+  /// Whether a sidecar with conflict markers is joined, and not an error.
+  bool joins_conflicts = false;
 };
 
 /// A folder of sources and their sidecars. Paths are relative to its root, in diagnostics too.
@@ -60,41 +74,34 @@ struct Project {
 
   ProjectOptions options;
   ProjectFiles files;
-  /// The project file's settings.
-  Json defaults{.type = Json::Type::object};
+  Defaults defaults{files};
   /// Sorted by path.
   std::vector<Source> models;
   /// Sidecars whose source is gone, under the path that it had.
   std::vector<Source> orphans;
   std::vector<std::string> temporaries;
-  /// Their files are as the user would type them.
-  std::vector<Diagnostic> warnings;
+  std::vector<UnlistedFolder> unlisted;
 
   /// Those with a sidecar, and those that models have asked for. While models are being worked on,
   /// hold `images_mutex`.
   std::map<std::string, Source> images;
   std::mutex images_mutex;
 
+  /// A source with the sidecar that lies beside it, if there is one.
+  [[nodiscard]] Source read_source(std::string path) const;
   /// Reads the sidecar of an image that the scan did not see.
   [[nodiscard]] Source& image(const std::string& path);
   /// The same under `images_mutex`.
   [[nodiscard]] Source copy_of_image(const std::string& path);
   /// The defaults with the source's overrides.
   [[nodiscard]] Json settings_of(const Source& source) const;
+  /// Whether the path lies in a folder that could not be listed.
+  [[nodiscard]] bool hides(std::string_view path) const;
+  /// The models, images and orphans.
+  [[nodiscard]] std::vector<const Source*> all_sources() const;
 };
-
-/// Reads every sidecar, and works out which sources are copies and which have moved. Writes
-/// nothing. An error's file is as the user would type it.
-[[nodiscard]] Result<std::unique_ptr<Project>> open_project(const ProjectOptions& options,
-                                                            const Executor& executor);
-
-/// A project of the model `options.named` alone. It lists no folder, and so finds no copy or move.
-[[nodiscard]] Result<std::unique_ptr<Project>> open_one_model(const ProjectOptions& options);
 
 /// Deletes what a killed process left of its sidecars. The project must be locked.
 void remove_temporaries(const Project& project);
-
-/// A source with the sidecar that lies beside it, if there is one.
-[[nodiscard]] Source read_source(const ProjectFiles& files, std::string path);
 
 }  // namespace meshkiln

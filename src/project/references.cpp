@@ -24,6 +24,9 @@ void find_idle_remaps(const Source& source, std::vector<Diagnostic>& found) {
     if (entry.kind == AssetKind::material)
       names.insert({entry.name, entry.key, to_string(entry.guid)});
   }
+  for (const auto& [alias, id] : source.sidecar.aliases) {
+    if (names.contains(to_string(id))) names.insert(to_string(alias));
+  }
   for (const Json& remap : remaps->items) {
     if (remap.type == Json::Type::null || names.contains(remap.name)) continue;
     found.push_back(
@@ -40,6 +43,9 @@ References::References(const Project& project) : project_(project) {
     if (!model.has_ids()) continue;
     for (const Entry& entry : model.sidecar.assets) {
       if (entry.kind == AssetKind::material) materials_.insert(entry.guid);
+    }
+    for (const auto& [alias, id] : model.sidecar.aliases) {
+      if (materials_.contains(id)) materials_.insert(alias);
     }
   }
   const auto note_lost = [&](const std::string& path, const Sidecar& sidecar) {
@@ -90,18 +96,6 @@ std::optional<Diagnostic> misdirected(AssetKind from, const std::string& key, co
                                 to_string(ref), name_of(to));
   problem.hint = "put a material's GUID in standardMaterialGuid or materialRemaps";
   return problem;
-}
-
-Diagnostic left_behind(const Project& project, const Source& orphan) {
-  Diagnostic warning = diagnose(
-      Code::file_not_found,
-      Description{
-          .message = "the source of this sidecar is gone",
-          .expected = "a source beside each sidecar",
-          .hint = "delete the sidecar, unless the source may come back and should keep its IDs"},
-      {.file = project.files.on_disk(sidecar_path(orphan.path))});
-  warning.severity = Severity::warning;
-  return warning;
 }
 
 }  // namespace meshkiln

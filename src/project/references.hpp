@@ -32,7 +32,4 @@ class References {
 [[nodiscard]] std::optional<Diagnostic> misdirected(AssetKind from, const std::string& key,
                                                     const Guid& ref, AssetKind to);
 
-/// The warning for a sidecar whose source is gone.
-[[nodiscard]] Diagnostic left_behind(const Project& project, const Source& orphan);
-
 }  // namespace meshkiln

@@ -5,6 +5,7 @@
 
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
+#include "material/allowed_roots.hpp"
 #include "project/project_files.hpp"
 #include "project/settings.hpp"
 #include "project/sidecar.hpp"
@@ -47,10 +48,20 @@ Diagnostic unlisted(const std::string& folder, const std::error_code& error) {
       {.file = folder});
 }
 
-bool is_project_root(const fs::path& folder) {
+/// The system keeps these at the top of a drive, and lets no user in.
+bool is_system_folder(std::string_view name) {
+  return name == "lost+found" || name == "System Volume Information";
+}
+
+/// The nearest folder at or above `start` with an entry of this name, or empty. With `visibly`,
+/// only one whose scan would reach `start`.
+fs::path nearest_with(fs::path start, std::string_view name, bool visibly) {
   std::error_code ignored;
-  return fs::exists(folder / project_file_name, ignored) ||
-         fs::is_directory(folder / default_output_name, ignored);
+  for (; !fs::exists(start / name, ignored); start = start.parent_path()) {
+    const bool hidden = from_native(start.filename()).starts_with('.');
+    if (!start.has_relative_path() || (visibly && hidden)) return {};
+  }
+  return start;
 }
 
 /// Relative to the current folder if it lies within it.
@@ -69,11 +80,12 @@ Result<Scan> scan_folder(const std::string& root, const ScanOptions& options) {
     const std::string folder = std::move(folders.back());
     folders.pop_back();
     if (folder == options.skip) continue;
-    if (const auto error = list_folder(root, folder, scan, folders)) {
-      scan.warnings.push_back(unlisted(join_paths(root, folder), error));
-      scan.warnings.back().severity = Severity::warning;
+    const std::error_code error = list_folder(root, folder, scan, folders);
+    if (error && !is_system_folder(file_name_of(folder))) {
+      scan.unlisted.push_back({folder, unlisted(join_paths(root, folder), error)});
     }
   }
+  std::ranges::sort(scan.unlisted, {}, &UnlistedFolder::path);
   std::ranges::sort(scan.files);
   return scan;
 }
@@ -96,14 +108,28 @@ Result<Surroundings> find_project(const std::string& path) {
     return fail(Code::file_not_found, "there is no such file or folder", {.file = path});
   }
 
-  fs::path root = real;
-  while (!is_project_root(root) && root.has_relative_path()) root = root.parent_path();
-  Surroundings found{.marked = is_project_root(root), .is_folder = is_folder};
+  fs::path root = nearest_with(real, project_file_name, is_folder);
+  if (root.empty()) root = nearest_with(real, default_output_name, is_folder);
+  Surroundings found{.marked = !root.empty(), .is_folder = is_folder};
   if (!found.marked) root = real;
   found.root = as_typed(root);
   found.within = normalize_path(from_native(real.lexically_relative(root)));
   if (!is_folder) found.within = join_paths(found.within, file_name_of(path));
   return found;
+}
+
+Surroundings project_of_folder(const std::string& folder) {
+  const Result<Surroundings> found = find_project(folder);
+  if (found && found->is_folder && !found->within.empty()) return *found;
+  return {.root = folder == "." ? "" : folder, .marked = found && found->marked, .is_folder = true};
+}
+
+bool Surroundings::covers(std::string_view path) const {
+  return is_folder ? lies_in(path, within) : path == within;
+}
+
+bool Surroundings::overlaps(std::string_view folder) const {
+  return covers(folder) || lies_in(within, folder);
 }
 
 }  // namespace meshkiln

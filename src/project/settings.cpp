@@ -11,10 +11,14 @@
 namespace meshkiln {
 namespace {
 
+/// The first `codes_that_fail_a_cook` always do. The others do where something stored would be
+/// lost.
 constexpr std::array allowable_codes{Code::texture_missing,         Code::texture_load_failed,
                                      Code::unsupported_image_type,  Code::missing_uv_set,
                                      Code::transmission_with_blend, Code::too_many_joints,
-                                     Code::side_file_refused};
+                                     Code::side_file_refused,       Code::material_library_missing,
+                                     Code::material_missing,        Code::id_retired};
+constexpr std::size_t codes_that_fail_a_cook = 7;
 
 void read_normals(SettingsGroup& group, Settings& settings) {
   NormalOptions& normals = settings.process.normals;
@@ -179,6 +183,12 @@ const Json& setting_for(const Json& settings, std::string_view field) {
 }  // namespace
 
 bool is_allowable(Code code) { return std::ranges::count(allowable_codes, code) != 0; }
+
+bool fails_a_cook(Code code) {
+  return std::ranges::count(std::span(allowable_codes).first(codes_that_fail_a_cook), code) != 0;
+}
+
+bool Settings::allows(Code code) const { return std::ranges::count(allow, code) != 0; }
 
 Json merge_settings(const Json& defaults, const Json& overrides) {
   std::map<std::string_view, Json> members;

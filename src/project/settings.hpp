@@ -29,10 +29,14 @@ struct Settings {
   Guid standard_material{};
   /// From a material's name, key or GUID.
   std::map<std::string, Guid> material_remaps{};
+
+  [[nodiscard]] bool allows(Code code) const;
 };
 
-/// Whether the code fails a source unless its settings allow it.
+/// Whether the setting "allow" may list the code.
 [[nodiscard]] bool is_allowable(Code code);
+/// Whether any warning with the code fails the cook of a source that does not allow it.
+[[nodiscard]] bool fails_a_cook(Code code);
 
 /// `overrides` on top of `defaults`. Objects merge, and null restores the built-in default.
 [[nodiscard]] Json merge_settings(const Json& defaults, const Json& overrides);

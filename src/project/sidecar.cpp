@@ -13,8 +13,8 @@ namespace meshkiln {
 namespace {
 
 constexpr std::uint32_t sidecar_version = 1;
-constexpr std::array<std::string_view, 7> own_members{"version",  "guid",   "importer", "path",
-                                                      "settings", "assets", "removed"};
+constexpr std::array<std::string_view, 8> own_members{
+    "version", "guid", "importer", "path", "settings", "assets", "removed", "guidAliases"};
 
 /// The fingerprints only help to match, so any that cannot be read count as unknown.
 Traits read_traits(const Json& entry) {
@@ -84,6 +84,14 @@ const Entry* Sidecar::find(const Guid& id) const {
   return found != assets.end() ? &*found : nullptr;
 }
 
+std::vector<Guid> Sidecar::all_guids() const {
+  std::vector<Guid> guids{guid};
+  for (const Entry& entry : assets) guids.push_back(entry.guid);
+  for (const Entry& entry : removed) guids.push_back(entry.guid);
+  for (const auto& alias : aliases) guids.push_back(alias.first);
+  return guids;
+}
+
 std::string sidecar_path(std::string_view source) {
   return std::string(source).append(sidecar_suffix);
 }
@@ -107,6 +115,7 @@ Result<Sidecar> parse_sidecar(const Bytes& bytes, const std::string& file) {
   sidecar.assets = read_entries(reader, root.find("assets"));
   sidecar.removed = read_entries(reader, root.find("removed"));
   sort_entries(sidecar.removed);
+  sidecar.aliases = read_aliases(reader, root);
   for (const Json& member : reader.members(root)) {
     if (std::ranges::count(own_members, member.name) == 0) sidecar.foreign.push_back(member);
   }
@@ -125,6 +134,7 @@ std::string to_string(const Sidecar& sidecar) {
   for (const Json& member : sidecar.foreign) write_json(json.key(member.name), member);
   json.key("assets").raw(write_entries(sidecar.assets));
   json.key("removed").raw(write_entries(sidecar.removed));
+  write_aliases(json, sidecar.aliases);
   return json.end_object().take() + "\n";
 }
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "project/aliases.hpp"
 #include "project/identity/traits.hpp"
 #include "project/json.hpp"
 
@@ -39,12 +40,16 @@ struct Sidecar {
   /// Both are sorted by key.
   std::vector<Entry> assets{};
   std::vector<Entry> removed{};
+  /// They lead to an entry of either list, or to `guid`.
+  Aliases aliases{};
   /// Top-level members that other tools put there.
   std::vector<Json> foreign{};
 
   /// Null if no live entry has the key or GUID.
   [[nodiscard]] const Entry* find(std::string_view key) const;
   [[nodiscard]] const Entry* find(const Guid& id) const;
+  /// Its own GUID, those of its entries and tombstones, and their aliases.
+  [[nodiscard]] std::vector<Guid> all_guids() const;
   friend bool operator==(const Sidecar&, const Sidecar&) = default;
 };
 

@@ -15,12 +15,22 @@ struct Identity {
   Reconciled reconciled{};
   /// Without the shared textures.
   AssetIds ids{};
+  /// A warning for each ID that it retires.
+  std::vector<Diagnostic> retirements{};
 };
 
-/// Matches a model's assets with its stored IDs. Nothing is written.
-[[nodiscard]] Result<Identity> identify(const Project& project, const Source& source,
-                                        const LoadedSource& loaded,
-                                        std::span<const IdMapping> mappings);
+/// A source, and what loading it gave.
+struct ModelLoad {
+  Project& project;
+  const Source& source;
+  const LoadedSource& loaded;
+  const Recorder& recorder;
+  const Executor& executor;
+};
+
+/// Matches a model's assets with its stored IDs. Nothing is written. Fails as `reconcile` does, if
+/// a material has lost its definition, or under strict if an ID would be retired.
+[[nodiscard]] Result<Identity> identify(const ModelLoad& load, std::span<const IdMapping> mappings);
 
 /// Fails as `ImportMode::check` would where the source's standing alone says so.
 [[nodiscard]] Result<void> check_standing(const Source& source);

@@ -37,6 +37,16 @@ bool add_pack(Json pack, std::string_view folder, Catalog& catalog) {
                               static_cast<std::uint32_t>(catalog.keys.size())});
     catalog.keys.emplace_back(member_text(asset, "key"));
   }
+  if (simdjson::dom::object aliases; pack["guidAliases"].get(aliases) == simdjson::SUCCESS) {
+    for (const simdjson::dom::key_value_pair alias : aliases) {
+      std::string_view target;
+      if (alias.value.get(target) != simdjson::SUCCESS) return false;
+      const std::optional<Guid> from = parse_guid(alias.key);
+      const std::optional<Guid> to = parse_guid(target);
+      if (!from || !to) return false;
+      catalog.aliases[*from] = *to;
+    }
+  }
   catalog.packs.push_back({.source = std::string(member_text(pack, "source")),
                            .path = join_paths(folder, file),
                            .digest = std::string(member_text(pack, "digest")),
@@ -49,6 +59,11 @@ bool add_pack(Json pack, std::string_view folder, Catalog& catalog) {
 const Catalog::AssetLine* Catalog::find(const Guid& guid) const {
   const auto place = std::ranges::lower_bound(assets, guid, {}, &AssetLine::guid);
   return place != assets.end() && place->guid == guid ? &*place : nullptr;
+}
+
+Guid Catalog::resolve(const Guid& guid) const {
+  const auto alias = aliases.find(guid);
+  return alias != aliases.end() && find(guid) == nullptr ? alias->second : guid;
 }
 
 Result<Catalog> read_catalog(const FileSystem& files, const std::string& path) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -33,9 +34,13 @@ struct Catalog {
   /// Sorted by GUID.
   std::vector<AssetLine> assets;
   std::vector<std::string> keys;
+  /// From a second GUID to the one that is listed.
+  std::map<Guid, Guid> aliases;
 
   /// Null if there is none.
   [[nodiscard]] const AssetLine* find(const Guid& guid) const;
+  /// `guid` itself, unless it is only an alias.
+  [[nodiscard]] Guid resolve(const Guid& guid) const;
 };
 
 /// Fails as reading does, or with `pack_damaged` or `pack_too_new`.

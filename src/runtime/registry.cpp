@@ -67,7 +67,8 @@ class Registry::State {
     if (replaces) forget_outdated();
   }
 
-  Result<Handle<Asset>> load(const Guid& guid, AssetKind kind) {
+  Result<Handle<Asset>> load(const Guid& asked, AssetKind kind) {
+    const Guid guid = resolve(asked);
     if (const std::optional<AssetKind> found = kind_of(guid); found && found != kind) {
       return fail(WrongAssetKind{guid, kind, *found});
     }
@@ -110,6 +111,10 @@ class Registry::State {
 
   [[nodiscard]] const FileSystem& files() const {
     return options_.files != nullptr ? *options_.files : disk_;
+  }
+
+  [[nodiscard]] Guid resolve(const Guid& guid) const {
+    return added_assets_.contains(guid) ? guid : catalog_.resolve(guid);
   }
 
   [[nodiscard]] std::optional<AssetKind> kind_of(const Guid& guid) const {
@@ -165,7 +170,7 @@ class Registry::State {
 
     std::vector<Handle<Asset>> refs;
     for (const Guid& ref : entry->refs) {
-      MESHKILN_TRY(Handle<Asset> asset, load(ref, guid, depth + 1));
+      MESHKILN_TRY(Handle<Asset> asset, load(resolve(ref), guid, depth + 1));
       refs.push_back(std::move(asset));
     }
     MESHKILN_TRY(Handle<Asset> asset, AssetReader(pack, *entry, std::move(refs)).read());
@@ -184,7 +189,7 @@ class Registry::State {
     for (const auto& [order, asset] : in_order) {
       if (asset->pack == open_pack_of(asset->guid) &&
           std::ranges::all_of(asset->refs,
-                              [&](const Guid& ref) { return current.contains(ref); })) {
+                              [&](const Guid& ref) { return current.contains(resolve(ref)); })) {
         current[asset->guid] = {asset, order};
       } else {
         outdated.push_back(asset->guid);

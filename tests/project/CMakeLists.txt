@@ -5,9 +5,13 @@ meshkiln_add_tests(project
   depfile_test.cpp
   identity_test.cpp
   import_test.cpp
+  last_good_test.cpp
+  lost_ids_test.cpp
   odd_sources_test.cpp
+  ownership_test.cpp
   parts_test.cpp
   random_edits_test.cpp
+  released_test.cpp
   sidecar_test.cpp
   small_project.cpp
   team.cpp)

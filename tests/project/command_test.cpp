@@ -31,11 +31,7 @@ std::string counts_of(const Outcome& cook) {
 
 class Commands : public testing::Test {
  protected:
-  /// Runs a shell script in the project, with the command on its PATH.
-  Outcome shell(const std::string& script) const {
-    return run_program({"sh", "-c", R"(PATH="${0%/*}:$PATH"; cd "$1" || exit; )" + script,
-                        built_path("meshkiln"), project.path().string()});
-  }
+  Outcome shell(const std::string& script) const { return project.shell(script); }
 
   void write_models(int count, int size) const {
     project.write("wood.png", png_text(static_cast<std::uint8_t>(size)));

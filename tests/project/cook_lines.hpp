@@ -24,4 +24,14 @@ inline std::vector<std::string> problems_of(const SmallProject& project) {
   return lines;
 }
 
+/// Those of the sources and of the project that have the code.
+inline std::vector<Diagnostic> warnings_of(const CookReport& report, Code code) {
+  std::vector<Diagnostic> found = report.warnings;
+  for (const CookedSource& source : report.sources) {
+    found.insert(found.end(), source.warnings.begin(), source.warnings.end());
+  }
+  std::erase_if(found, [&](const Diagnostic& warning) { return warning.code != code; });
+  return found;
+}
+
 }  // namespace meshkiln::test

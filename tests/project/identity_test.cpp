@@ -190,7 +190,7 @@ TEST(Matching, AMappingComesBeforeTheKeyAndMustMakeSense) {
   EXPECT_THAT(history.guids(pieces, {.mappings = swap}), ElementsAre(before[1], before[0]));
 }
 
-TEST(Matching, AKeyOnTwoLinesIsRefusedUntilOneIsRetired) {
+TEST(Matching, AKeyOnTwoLinesIsRefusedUntilOneIsChosen) {
   History history;
   const Guid door = history.guids({{"Door"}})[0];
   Entry merged = history.sidecar().assets[0];
@@ -201,7 +201,10 @@ TEST(Matching, AKeyOnTwoLinesIsRefusedUntilOneIsRetired) {
       detail_of<DuplicateSourceKey>(error_of(history.attempt(scene_of({{"Door"}}))));
   EXPECT_EQ(conflict.key, "mesh:Door");
   EXPECT_THAT(conflict.guids, ElementsAre(door, merged.guid));
-  EXPECT_THAT(conflict.command, HasSubstr(to_string(merged.guid) + "=none"));
+  EXPECT_THAT(conflict.command, HasSubstr(to_string(door) + "=mesh@0"));
+  const std::vector<IdMapping> choose{{to_string(door), "mesh@0"}};
+  EXPECT_THAT(value_of(history.attempt(scene_of({{"Door"}}), {.mappings = choose})).sidecar.aliases,
+              ElementsAre(testing::Pair(merged.guid, door)));
 
   const std::vector<IdMapping> retire{{to_string(merged.guid), "none"}};
   EXPECT_EQ(history.guids({{"Door"}}, {.mappings = retire})[0], door);

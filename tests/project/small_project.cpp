@@ -71,6 +71,11 @@ void SmallProject::set(const std::string& source, const std::string& settings) c
   write(sidecar_path(source), to_string(changed));
 }
 
+Outcome SmallProject::shell(const std::string& script) const {
+  return run_program({"sh", "-c", R"(PATH="${0%/*}:$PATH"; cd "$1" || exit; )" + script,
+                      built_path("meshkiln"), path().string()});
+}
+
 Sidecar SmallProject::sidecar(const std::string& source) const {
   return value_of(parse_sidecar(to_bytes(read(sidecar_path(source))), source));
 }

@@ -41,6 +41,9 @@ class SmallProject : public Scratch {
   /// Puts these settings into the source's sidecar.
   void set(const std::string& source, const std::string& settings) const;
 
+  /// Runs a shell script in the project, with the command on its PATH.
+  Outcome shell(const std::string& script) const;
+
   [[nodiscard]] Sidecar sidecar(const std::string& source) const;
   /// The live IDs by key.
   [[nodiscard]] Ids ids(const std::string& source) const;

@@ -21,7 +21,7 @@ CookedFiles cooked_files(const std::filesystem::path& folder) {
   CookedFiles files;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     const std::string name = entry.path().filename();
-    if (name != ".stamps") files[name] = read_file(entry.path());
+    if (!name.starts_with('.')) files[name] = read_file(entry.path());
   }
   return files;
 }

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -42,6 +43,8 @@ struct CookedSource {
   std::string reason{};
   /// Its pack's file name. Empty if it never had one.
   std::string pack{};
+  /// Also for a pack that is current or cached. Those come from its receipt, and have `detail_json`
+  /// but no typed detail.
   std::vector<Diagnostic> warnings{};
   std::optional<Diagnostic> error{};
 };
@@ -66,7 +69,7 @@ struct CookOptions {
 
 struct MESHKILN_API CookReport {
   std::filesystem::path catalog{};
-  /// The models, sorted by path.
+  /// The models, sorted by path. A folder that cannot be listed is here too, as failed.
   std::vector<CookedSource> sources{};
   /// The packs of the image files that they use.
   std::size_t textures_cooked = 0;
@@ -76,19 +79,23 @@ struct MESHKILN_API CookReport {
   std::size_t pruned = 0;
   /// About the project as a whole, and the cache.
   std::vector<Diagnostic> warnings{};
-  /// Paths outside the project that its sources read or looked for.
+  /// Paths outside the project, or behind links, that its sources read or looked for.
   std::vector<std::string> outside_inputs{};
 
   [[nodiscard]] std::size_t count(CookOutcome outcome) const;
   /// The error of the first source that failed, or null.
   [[nodiscard]] const Diagnostic* first_error() const;
+  /// How many warnings of each code the next cook would give again.
+  [[nodiscard]] std::map<Code, std::size_t> standing_warnings() const;
 };
 
-/// Imports what is new, cooks what is stale, and then replaces the catalog in one step.
+/// Imports what is new, cooks what is stale, and then replaces the catalog in one step. For a
+/// folder within a project, it cooks the models below that folder as the project would.
 ///
 /// A source that fails is in the report, and the others go on. The call itself fails if the project
-/// or its settings cannot be read, if the catalog cannot be written, or on `cancelled`; the last
-/// catalog and its packs then stand, and the next cook takes up what was finished.
+/// or its settings cannot be read, if the catalog cannot be written, with `overwrite_refused` if
+/// the output folder is not the project's to replace, or on `cancelled`; the last catalog and its
+/// packs then stand, and the next cook takes up what was finished.
 [[nodiscard]] MESHKILN_API Result<CookReport> cook(const std::filesystem::path& project,
                                                    const CookOptions& options = {});
 

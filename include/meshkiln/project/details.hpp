@@ -72,6 +72,18 @@ struct DanglingReference {
   Guid guid{};
 };
 
+/// An ID that no asset has any more.
+struct IdRetired {
+  static constexpr Code code = Code::id_retired;
+  Guid guid{};
+  std::string key{};
+  /// A new asset or source that may have taken its place, and the shell command that gives it the
+  /// ID. Both may be empty.
+  std::string heir{};
+  std::string command{};
+};
+
+[[nodiscard]] MESHKILN_API Description describe(const IdRetired& detail);
 [[nodiscard]] MESHKILN_API Description describe(const MetaMissing& detail);
 [[nodiscard]] MESHKILN_API Description describe(const UnknownSetting& detail);
 [[nodiscard]] MESHKILN_API Description describe(const AmbiguousSourceKey& detail);

@@ -49,6 +49,9 @@ struct ImportOptions {
   std::function<void()> on_wait{};
   /// Null means a thread for each core. It must outlive the call.
   const Executor* executor = nullptr;
+  /// Only for a single model: the path of a model that is gone, whose IDs it takes over beside its
+  /// own. The sidecar that was left there is deleted.
+  std::filesystem::path adopt{};
 };
 
 enum class Change : std::uint8_t { added, removed, renamed, changed, restored };
@@ -97,7 +100,8 @@ struct MESHKILN_API ImportReport {
   [[nodiscard]] const Diagnostic* first_error() const;
 };
 
-/// Brings the sidecar of one model, or of all below a folder, up to date.
+/// Brings the sidecar of one model, or of all below a folder, up to date. One in which a merge has
+/// left conflict markers is written again with the IDs of both sides.
 ///
 /// A source that fails is in the report, and the others go on. The call itself fails if the path
 /// or the project's settings cannot be read, or on `cancelled`.

@@ -47,7 +47,7 @@ class MESHKILN_API Registry {
   [[nodiscard]] Result<Guid> add_pack(Bytes pack, std::string name = {});
 
   /// The asset, with everything that it refers to. While a handle lives, loading its GUID again
-  /// gives the same object.
+  /// gives the same object. So does an alias, which is a second GUID that a merge has left it.
   ///
   /// Fails with `unknown_guid`, `wrong_asset_kind`, `pack_missing`, `pack_damaged` or
   /// `pack_too_new`.

@@ -95,6 +95,7 @@ std::string Cache::exact_key(const std::string& name) const {
 std::string Cache::latest_key(CookInputs inputs) const {
   inputs.files.clear();
   inputs.textures.clear();
+  inputs.refused = 0;
   return key_prefix_ + " latest " + inputs.output_name();
 }
 

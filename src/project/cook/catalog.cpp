@@ -33,7 +33,8 @@ std::string catalog_text(std::vector<const Receipt*> receipts) {
       write_asset_fields(json.begin_object(), asset);
       json.end_object();
     }
-    rows.push_back(json.end_array().end_object().take());
+    write_aliases(json.end_array(), receipt->aliases);
+    rows.push_back(json.end_object().take());
   }
   return fmt::format("{{\n  \"version\": {},\n  \"packs\": {}\n}}\n", catalog_version,
                      one_a_line(rows));
@@ -52,6 +53,10 @@ Result<std::vector<CatalogPack>> read_catalog(const std::string& file) {
   std::ranges::sort(catalog.assets, {}, &runtime::Catalog::AssetLine::key);
   for (const runtime::Catalog::AssetLine& line : catalog.assets) {
     packs[line.pack].assets.push_back({line.guid, line.kind, std::move(catalog.keys[line.key])});
+  }
+  for (const auto& [alias, id] : catalog.aliases) {
+    if (const runtime::Catalog::AssetLine* line = catalog.find(id))
+      packs[line->pack].aliases[alias] = id;
   }
   return packs;
 }

@@ -21,6 +21,7 @@ struct CatalogPack {
   Digest digest{};
   /// Without their refs.
   std::vector<PackedAsset> assets{};
+  Aliases aliases{};
 };
 
 /// The catalog of these packs. It needs only their receipts, in any order.

@@ -7,14 +7,19 @@
 #include "core/guard.hpp"
 #include "core/native_path.hpp"
 #include "core/parallel.hpp"
+#include "core/paths.hpp"
 #include "core/try.hpp"
 #include "project/cook/catalog.hpp"
 #include "project/cook/dangling.hpp"
 #include "project/cook/kiln.hpp"
+#include "project/cook/last_good.hpp"
+#include "project/cook/ownership.hpp"
 #include "project/cook/places.hpp"
+#include "project/cook/recovery.hpp"
 #include "project/cook/staleness.hpp"
 #include "project/identity/claims.hpp"
-#include "project/references.hpp"
+#include "project/open_project.hpp"
+#include "project/orphans.hpp"
 #include "project/sidecar_update.hpp"
 
 namespace meshkiln {
@@ -24,50 +29,81 @@ constexpr std::size_t checks_per_task = 16;
 
 /// One model's way through a cook.
 struct Work {
+  Source* model = nullptr;
   /// What the catalog will name for it.
   const Receipt* receipt = nullptr;
   std::unique_ptr<Receipt> cooked{};
   std::vector<std::string> outside_inputs{};
 };
 
+/// Leaves out a receipt whose IDs another has taken over as aliases.
+void drop_superseded(std::vector<const Receipt*>& receipts) {
+  std::set<Guid> aliases;
+  for (const Receipt* receipt : receipts) {
+    for (const auto& alias : receipt->aliases) aliases.insert(alias.first);
+  }
+  std::erase_if(receipts, [&](const Receipt* r) { return aliases.contains(r->inputs.guid); });
+}
+
 class Cook {
  public:
-  Cook(Project& project, const std::string& out, const CookOptions& options, cache::Cache* cache)
+  Cook(Project& project, const CookPlaces& places, const CookOptions& options, cache::Cache* cache)
       : project_(project),
+        place_(places.project),
         options_(options),
         executor_(executor_or_default(options.executor)),
-        output_(out, executor_),
-        kiln_(project, output_, options.frozen, cache),
-        work_(project.models.size()) {}
+        output_(places.out, executor_),
+        kiln_(project, output_, options.frozen, cache) {
+    for (Source& model : project.models) {
+      if (place_.covers(model.path)) work_.push_back({&model});
+    }
+  }
 
   Result<CookReport> run() {
     output_.load_stamps(project_.files.stamps());
+    const Claim claim = make_claim();
+    MESHKILN_CHECK(check_claim(output_, claim));
+    MESHKILN_CHECK(record_owner(output_, claim));
+    recover_sidecars(project_, output_, executor_);
     report_.catalog = to_native(output_.on_disk(catalog_file_name));
-    report_.warnings = project_.warnings;
     report_.sources.resize(work_.size());
     parallel_ranges(executor_, work_.size(), checks_per_task, [&](std::size_t i, std::size_t end) {
       for (; i < end; ++i) check(i);
     });
     MESHKILN_CHECK(cook_stale());
 
-    keep_last_good();
-    const std::vector<const Receipt*> receipts = gather_receipts();
+    LastGood last_good = find_last_good(project_, place_, output_);
+    const std::vector<const Receipt*> receipts = gather_receipts(last_good);
     MESHKILN_CHECK(output_.write(catalog_file_name, catalog_text(receipts)));
     report_.pruned = output_.prune(receipts);
     output_.save_stamps(project_.files.stamps());
-    finish_report(receipts);
+    MESHKILN_CHECK(keep_sidecars(project_, output_, receipts));
+    finish_sources(std::move(last_good.refused));
+    add_warnings(receipts);
     return std::move(report_);
   }
 
  private:
+  [[nodiscard]] Claim make_claim() const {
+    Claim claim = claim_of(project_);
+    // Packs in a folder that cannot be listed are kept, and that is the fault to report.
+    if (work_.empty() && project_.unlisted.empty()) {
+      const std::string folder = project_.files.on_disk(place_.within);
+      claim.empty = "there is no model in " + (folder.empty() ? "this folder" : folder);
+      claim.empty_hint = "check the path, and that its drive is mounted";
+    }
+    return claim;
+  }
+
   /// Finds the model a receipt that stands, or the reason why none does.
   void check(std::size_t i) {
-    Source& source = project_.models[i];
+    Source& source = *work_[i].model;
     CookedSource& result = report_.sources[i];
     result.source = source.path;
-    work_[i].receipt = current_receipt(project_, output_, source, result.reason);
-    if (work_[i].receipt == nullptr) return;
-    work_[i].outside_inputs = outside_paths(project_.files, work_[i].receipt->inputs.files);
+    const Receipt* receipt = current_receipt(project_, output_, source, result);
+    if (receipt == nullptr) return;
+    work_[i].receipt = receipt;
+    work_[i].outside_inputs = outside_paths(project_.files, receipt->inputs.files, receipt->routes);
     record_place(source);
   }
 
@@ -91,7 +127,7 @@ class Cook {
     std::vector<std::pair<std::uint64_t, std::size_t>> stale;
     for (std::size_t i = 0; i < work_.size(); ++i) {
       if (work_[i].receipt != nullptr) continue;
-      const auto stamp = platform::stamp_of(project_.files.on_disk(project_.models[i].path));
+      const auto stamp = platform::stamp_of(project_.files.on_disk(work_[i].model->path));
       stale.emplace_back(stamp ? ~stamp->size : 0, i);
     }
     std::ranges::sort(stale);
@@ -110,10 +146,11 @@ class Cook {
   void cook_one(std::size_t i, const Executor& executor) {
     CookedSource& result = report_.sources[i];
     Work& work = work_[i];
-    Source& source = project_.models[i];
+    Source& source = *work.model;
     const Recorder recorder(project_.files);
     auto product = kiln_.cook({source, recorder, executor, has_moved(source)}, result);
-    work.outside_inputs = outside_paths(project_.files, recorder.inputs());
+    const std::vector<Input> inputs = product ? product->receipt.inputs.files : recorder.inputs();
+    work.outside_inputs = outside_paths(project_.files, inputs, routes_of(project_, inputs));
     if (!product) return;
     if (product->outcome == CookOutcome::cached) record_place(source);
     work.cooked = std::make_unique<Receipt>(std::move(product->receipt));
@@ -125,53 +162,31 @@ class Cook {
     return work.receipt != nullptr ? work.receipt->pack_file() : "";
   }
 
-  /// The receipts that the last catalog names, or all if it cannot be read.
-  [[nodiscard]] std::vector<const Receipt*> published() const {
-    std::vector<const Receipt*> receipts;
-    const auto catalog = read_catalog(output_.on_disk(catalog_file_name));
-    std::set<std::string> named;
-    for (const CatalogPack& pack : catalog.value_or(std::vector<CatalogPack>())) {
-      named.insert(pack.receipt);
+  /// The models' receipts, and one for each texture that they use. A model that has failed or is
+  /// not being cooked keeps its last one, whose version of a texture gives way to a newer one.
+  std::vector<const Receipt*> gather_receipts(const LastGood& last_good) {
+    std::vector<const Receipt*> receipts = last_good.unseen;
+    std::vector<const Receipt*> fresh;
+    auto work = work_.begin();
+    for (std::size_t i = 0; i < project_.models.size(); ++i) {
+      const bool covered = work != work_.end() && work->model == &project_.models[i];
+      const Receipt* last = last_good.of_models[i];
+      if (covered && work->receipt != nullptr) {
+        fresh.push_back(work->receipt);
+      } else if (last != nullptr) {
+        receipts.push_back(last);
+        if (covered) work->receipt = last;
+      }
+      if (covered) ++work;
     }
-    for (const auto& item : output_.receipts()) {
-      if (!catalog || named.contains(item.second.receipt_file())) receipts.push_back(&item.second);
-    }
-    return receipts;
-  }
-
-  /// A failed model keeps the pack of its GUID or, if its sidecar is what is wrong, of its path.
-  void keep_last_good() {
-    if (report_.count(CookOutcome::failed) == 0) return;
-    std::map<Guid, const Receipt*> by_guid;
-    for (const Receipt* receipt : published()) {
-      if (receipt->inputs.texture.empty()) by_guid[receipt->inputs.guid] = receipt;
-    }
-    for (std::size_t i = 0; i < work_.size(); ++i) {
-      if (!project_.models[i].has_ids()) continue;
-      const auto last = by_guid.extract(project_.models[i].sidecar.guid);
-      if (work_[i].receipt == nullptr && last) work_[i].receipt = last.mapped();
-    }
-    std::map<std::string_view, const Receipt*> by_path;
-    for (const auto& item : by_guid) by_path[item.second->inputs.source] = item.second;
-    for (std::size_t i = 0; i < work_.size(); ++i) {
-      const auto last = by_path.find(project_.models[i].path);
-      if (work_[i].receipt == nullptr && last != by_path.end()) work_[i].receipt = last->second;
-    }
-  }
-
-  /// The models' receipts, and one for each texture that they use. A failed model's version of a
-  /// texture gives way to a newer one.
-  std::vector<const Receipt*> gather_receipts() {
-    std::vector<const Receipt*> receipts;
+    receipts.insert(receipts.end(), fresh.begin(), fresh.end());
+    drop_superseded(receipts);
     std::map<Guid, const Receipt*> textures;
-    for (std::size_t i = 0; i < work_.size(); ++i) {
-      if (work_[i].receipt == nullptr) continue;
-      receipts.push_back(work_[i].receipt);
-      for (const std::string& name : work_[i].receipt->inputs.textures) {
+    for (const Receipt* model : receipts) {
+      for (const std::string& name : model->inputs.textures) {
         const Receipt* texture = kiln_.texture(name);
-        if (texture == nullptr || texture->assets.empty()) continue;
-        const Receipt*& chosen = textures[texture->assets[0].guid];
-        if (chosen == nullptr || !report_.sources[i].error) chosen = texture;
+        if (texture != nullptr && !texture->assets.empty())
+          textures[texture->assets[0].guid] = texture;
       }
     }
     for (const auto& item : textures) {
@@ -181,22 +196,50 @@ class Cook {
     return receipts;
   }
 
-  void finish_report(const std::vector<const Receipt*>& receipts) {
+  void finish_sources(std::vector<CookedSource> refused) {
     std::set<std::string> outside;
     for (std::size_t i = 0; i < work_.size(); ++i) {
       report_.sources[i].pack = receipt_pack(work_[i]);
       outside.insert(work_[i].outside_inputs.begin(), work_[i].outside_inputs.end());
     }
     report_.outside_inputs.assign(outside.begin(), outside.end());
+    for (const UnlistedFolder& folder : project_.unlisted) {
+      if (!place_.overlaps(folder.path)) continue;
+      refused.push_back({.source = folder.path,
+                         .outcome = CookOutcome::failed,
+                         .reason = "it cannot be listed; its models keep their last packs",
+                         .error = folder.error});
+    }
+    if (refused.empty()) return;
+    report_.sources.insert(report_.sources.end(), refused.begin(), refused.end());
+    std::ranges::stable_sort(report_.sources, {}, &CookedSource::source);
+  }
+
+  void add_warnings(const std::vector<const Receipt*>& receipts) {
+    report_.warnings = find_retired(project_, output_, receipts, report_.sources);
+    const Successors successors(project_);
     for (const Source& orphan : project_.orphans) {
-      report_.warnings.push_back(left_behind(project_, orphan));
+      if (place_.covers(orphan.path)) report_.warnings.push_back(successors.left_behind(orphan));
     }
     for (Diagnostic& warning : find_dangling(receipts)) {
       report_.warnings.push_back(project_.files.located(std::move(warning), {}));
     }
+    const std::string stray = join_paths(place_.within, default_output_name);
+    if (options_.out.empty() && !place_.within.empty() &&
+        project_.files.kind(stray) == FileKind::folder) {
+      Diagnostic warning = diagnose(
+          Code::not_cooked,
+          Description{
+              .message = "this output is not updated, since its folder is part of a project",
+              .hint = "delete it, and load " + from_native(report_.catalog)},
+          {.file = project_.files.on_disk(stray)});
+      warning.severity = Severity::warning;
+      report_.warnings.push_back(std::move(warning));
+    }
   }
 
   Project& project_;
+  const Surroundings& place_;
   const CookOptions& options_;
   const Executor& executor_;
   Output output_;
@@ -210,9 +253,10 @@ Result<CookReport> cook_project(const std::filesystem::path& folder, const CookO
   MESHKILN_TRY(const CookPlaces places, places_of(folder, options.out));
   MESHKILN_TRY(const auto cache, cache::Cache::open(options.cache, options.limits));
   const platform::FolderLock project_lock = platform::lock_folder(
-      places.root, options.frozen ? LockMode::shared : LockMode::exclusive, options.on_wait);
+      places.project.root, options.frozen ? LockMode::shared : LockMode::exclusive,
+      options.on_wait);
   MESHKILN_TRY(const std::unique_ptr<Project> project,
-               open_project({.root = places.root,
+               open_project({.root = places.project.root,
                              .scan = places.scan,
                              .limits = options.limits,
                              .allowed_roots = options.allowed_roots},
@@ -220,7 +264,7 @@ Result<CookReport> cook_project(const std::filesystem::path& folder, const CookO
   if (!options.frozen && project_lock) remove_temporaries(*project);
 
   MESHKILN_TRY(const platform::FolderLock output_lock, claim_output(places.out, options.on_wait));
-  MESHKILN_TRY(CookReport report, Cook(*project, places.out, options, cache.get()).run());
+  MESHKILN_TRY(CookReport report, Cook(*project, places, options, cache.get()).run());
   if (cache) cache->add_warning(report.warnings);
   return report;
 }
@@ -239,6 +283,18 @@ std::size_t CookReport::count(CookOutcome outcome) const {
 const Diagnostic* CookReport::first_error() const {
   const auto failed = std::ranges::find(sources, CookOutcome::failed, &CookedSource::outcome);
   return failed != sources.end() ? &*failed->error : nullptr;
+}
+
+std::map<Code, std::size_t> CookReport::standing_warnings() const {
+  std::map<Code, std::size_t> counts;
+  const auto count_all = [&](const std::vector<Diagnostic>& list) {
+    for (const Diagnostic& warning : list) ++counts[warning.code];
+  };
+  for (const CookedSource& source : sources) count_all(source.warnings);
+  count_all(warnings);
+  for (const Code once : {Code::id_retired, Code::ids_recovered, Code::cache_unavailable})
+    counts.erase(once);
+  return counts;
 }
 
 Result<CookReport> cook(const std::filesystem::path& project, const CookOptions& options) {

@@ -12,6 +12,9 @@ std::vector<Diagnostic> find_dangling(std::span<const Receipt* const> receipts) 
   std::unordered_map<Guid, AssetKind> kinds;
   for (const Receipt* receipt : receipts) {
     for (const PackedAsset& asset : receipt->assets) kinds[asset.guid] = asset.kind;
+    for (const auto& [alias, id] : receipt->aliases) {
+      if (const auto kind = kinds.find(id); kind != kinds.end()) kinds.emplace(alias, kind->second);
+    }
   }
   std::vector<Diagnostic> warnings;
   std::set<Guid> reported;

@@ -10,17 +10,17 @@
 #include "meshkiln/runtime/details.hpp"
 #include "meshkiln/runtime/pack.hpp"
 #include "project/cook/staleness.hpp"
+#include "project/open_project.hpp"
 
 namespace meshkiln {
 namespace {
 
 /// Empty if only a catalog was named.
-Result<std::optional<std::string>> root_of(const LookupOptions& options) {
-  if (options.project == ".") return "";
-  if (!options.project.empty()) return from_native(options.project);
+Result<std::optional<Surroundings>> place_of(const LookupOptions& options) {
+  if (!options.project.empty()) return project_of_folder(from_native(options.project));
   if (!options.catalog.empty()) return std::nullopt;
   MESHKILN_TRY(Surroundings around, find_project("."));
-  if (around.marked) return std::move(around.root);
+  if (around.marked) return Surroundings{.root = around.root, .is_folder = true};
   return fail(
       diagnose(Code::file_not_found,
                Description{.message = "the current folder is in no cooked project",
@@ -43,25 +43,29 @@ Result<std::map<Guid, PackedAsset>> read_contents(const Bytes& bytes, const std:
 
 Result<Evidence> Evidence::gather(const LookupOptions& options) {
   const Executor& executor = executor_or_default(options.executor);
-  MESHKILN_TRY(const std::optional<std::string> root, root_of(options));
+  MESHKILN_TRY(const std::optional<Surroundings> place, place_of(options));
   const std::string catalog =
       options.catalog.empty()
-          ? join_paths(join_paths(*root, default_output_name), catalog_file_name)
+          ? join_paths(join_paths(place->root, default_output_name), catalog_file_name)
           : from_native(options.catalog);
   const std::string folder(folder_of(catalog));
 
   Evidence evidence;
   evidence.lock_ = platform::lock_folder(folder, platform::LockMode::shared, options.on_wait);
-  if (root) {
-    MESHKILN_TRY(
-        evidence.project_,
-        open_project({.root = *root, .scan = {.skip = path_within(*root, folder)}}, executor));
+  if (place) {
+    evidence.place_ = *place;
+    MESHKILN_TRY(evidence.project_,
+                 open_project({.root = place->root,
+                               .scan = {.skip = path_within(place->root, folder)},
+                               .knows_roots = false},
+                              executor));
     const Project& project = *evidence.project_;
     for (const Source& model : project.models) {
       if (model.has_ids()) evidence.models_[model.sidecar.guid] = &model;
     }
     // A folder that holds only cooked output says nothing of the sources.
-    if (project.models.empty() && project.orphans.empty()) evidence.project_.reset();
+    if (project.models.empty() && project.orphans.empty() && project.unlisted.empty())
+      evidence.project_.reset();
   }
   Result<std::vector<CatalogPack>> packs = read_catalog(catalog);
   const bool never_cooked =
@@ -106,6 +110,9 @@ void Evidence::judge_cook(const CatalogPack& pack, PackVerdict& verdict) const {
   }
   const Receipt* receipt = receipt_of(pack);
   if (receipt == nullptr) return object(CookState::unknown, "its receipt is missing or damaged");
+  if (project_->hides(pack.source))
+    return object(CookState::unknown, "its folder cannot be listed",
+                  "check the folder's permissions");
   const std::optional<Source> source = source_of(*receipt);
   const std::string reason = source
                                  ? why_stale(*project_, *output_, *source, *receipt, PackCheck::no)

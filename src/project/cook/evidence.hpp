@@ -28,6 +28,8 @@ class Evidence {
 
   /// Null if no sources are at hand.
   [[nodiscard]] Project* project() const { return project_.get(); }
+  /// The folder of the project that was asked about.
+  [[nodiscard]] const Surroundings& place() const { return place_; }
   [[nodiscard]] const std::vector<CatalogPack>& packs() const { return packs_; }
   /// Null if it is missing or damaged.
   [[nodiscard]] const Receipt* receipt_of(const CatalogPack& pack) const;
@@ -43,6 +45,7 @@ class Evidence {
   [[nodiscard]] std::optional<Source> source_of(const Receipt& receipt) const;
 
   platform::FolderLock lock_;
+  Surroundings place_;
   std::unique_ptr<Project> project_;
   std::unique_ptr<Output> output_;
   std::vector<CatalogPack> packs_;

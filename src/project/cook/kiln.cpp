@@ -21,11 +21,17 @@ std::optional<Kiln::Product> Kiln::cook(const Job& job, CookedSource& result) {
   Result<Product> product = guarded([&]() -> Result<Product> {
     if (std::optional<Product> recalled = recall(job.source)) return std::move(*recalled);
     MESHKILN_TRY(Built built, build(job, result.warnings));
-    MESHKILN_TRY(Product stored, store(std::move(built), job.recorder.searches()));
+    built.receipt.searches = job.recorder.searches();
+    built.receipt.routes = routes_of(project_, built.receipt.inputs.files);
+    MESHKILN_TRY(Product stored, store(std::move(built), job.source.sidecar));
     // Even a pack that came from the cache, so that it is the latest there.
     share(stored.receipt);
     return stored;
   });
+  if (product) {
+    const std::vector<Diagnostic>& standing = product->receipt.warnings;
+    result.warnings.insert(result.warnings.begin(), standing.begin(), standing.end());
+  }
   for (Diagnostic& warning : result.warnings) {
     warning = project_.files.located(std::move(warning), job.source.path);
   }
@@ -35,7 +41,7 @@ std::optional<Kiln::Product> Kiln::cook(const Job& job, CookedSource& result) {
   return std::nullopt;
 }
 
-Result<Kiln::Built> Kiln::build(const Job& job, std::vector<Diagnostic>& warnings) {
+Result<Kiln::Built> Kiln::build(const Job& job, std::vector<Diagnostic>& news) {
   Source& source = job.source;
   if (mode_ == ImportMode::check) MESHKILN_CHECK(check_standing(source));
   MESHKILN_TRY(LoadedSource loaded, load_source(project_, source, job.recorder, job.executor));
@@ -46,10 +52,15 @@ Result<Kiln::Built> Kiln::build(const Job& job, std::vector<Diagnostic>& warning
   // is where its settings can allow the fault.
   const bool commits_last = source.standing == Standing::own && mode_ == ImportMode::write;
   if (source.standing == Standing::own) MESHKILN_CHECK(check());
-  MESHKILN_TRY(Identity identity, identify(project_, source, loaded, {}));
+  MESHKILN_TRY(Identity identity,
+               identify({project_, source, loaded, job.recorder, job.executor}, {}));
   if (job.moved) identity.reconciled.sidecar.path = to_utf8(source.path);
   const auto commit = [&] {
-    return commit_sidecar(project_, source, std::move(identity.reconciled), mode_);
+    return commit_sidecar(project_, source, std::move(identity.reconciled), mode_)
+        .map([&](const ImportedSource& report) {
+          news.insert(news.end(), report.warnings.begin(), report.warnings.end());
+          news.insert(news.end(), identity.retirements.begin(), identity.retirements.end());
+        });
   };
   if (!commits_last) MESHKILN_CHECK(commit());
   MESHKILN_CHECK(check());
@@ -57,8 +68,10 @@ Result<Kiln::Built> Kiln::build(const Job& job, std::vector<Diagnostic>& warning
   const Source next{.path = source.path,
                     .sidecar = commits_last ? identity.reconciled.sidecar : source.sidecar};
   CookInputs inputs = inputs_of(project_, next);
-  MESHKILN_TRY(inputs.textures, cook_textures(job, loaded, identity.ids));
+  MESHKILN_TRY(inputs.textures, cook_textures(job, loaded, identity.ids, news));
   inputs.files = job.recorder.inputs();
+  inputs.refused = static_cast<std::uint32_t>(
+      std::ranges::count(found, Code::side_file_refused, &Diagnostic::code));
   if (std::optional<Built> cached = fetch(inputs, next.sidecar)) {
     if (commits_last) MESHKILN_CHECK(commit());
     return std::move(*cached);
@@ -71,12 +84,11 @@ Result<Kiln::Built> Kiln::build(const Job& job, std::vector<Diagnostic>& warning
   found.insert(found.end(), pack.warnings.begin(), pack.warnings.end());
   MESHKILN_CHECK(check());
   if (commits_last) MESHKILN_CHECK(commit());
-  warnings = std::move(found);
-  return Built{std::move(inputs), std::move(pack)};
+  return Built{{.inputs = std::move(inputs), .warnings = std::move(found)}, std::move(pack)};
 }
 
 Result<std::vector<std::string>> Kiln::cook_textures(const Job& job, LoadedSource& loaded,
-                                                     AssetIds& ids) {
+                                                     AssetIds& ids, std::vector<Diagnostic>& news) {
   const Scene& scene = loaded.model.scene;
   std::vector<std::string> names;
   for (std::size_t i = 0; i < loaded.image_paths.size(); ++i) {
@@ -85,11 +97,12 @@ Result<std::vector<std::string>> Kiln::cook_textures(const Job& job, LoadedSourc
     const Image& image = scene[scene[texture.texture].image];
     MESHKILN_TRY(const SharedTexture shared,
                  share_texture(project_, loaded.image_paths[i], image.data, texture.use, mode_));
+    news.insert(news.end(), shared.report.warnings.begin(), shared.report.warnings.end());
     Result<std::string> name = cook_texture(shared, image, texture.use, job.executor);
     if (name) {
       ids.of(AssetKind::texture)[i].guid = shared.id.guid;
       names.push_back(std::move(*name));
-    } else if (is_allowable(name.error().code)) {
+    } else if (fails_a_cook(name.error().code)) {
       name.error().severity = Severity::warning;
       loaded.model.warnings.push_back(std::move(name.error()));
     } else {
@@ -108,14 +121,15 @@ Result<std::string> Kiln::cook_texture(const SharedTexture& shared, const Image&
   inputs.files = {{file.path, to_string(digest_of(image.data.span()))}};
   std::string name = inputs.output_name();
   const auto make = [&]() -> Result<Product> {
-    if (auto cached = fetch(inputs, file.sidecar)) return store(std::move(*cached), {});
+    if (auto cached = fetch(inputs, file.sidecar)) return store(std::move(*cached), file.sidecar);
     MESHKILN_TRY(const Settings settings, read_settings(project_.settings_of(file), {}));
     // Nothing of the model that happened to ask first may get into the pack.
     const Image bare{.path = file.path, .type = image.type, .data = image.data};
     MESHKILN_TRY(WrittenPack pack,
                  write_texture_pack(bare, use, file.sidecar.guid, shared.id,
                                     {settings.pack, project_.options.limits, executor}));
-    MESHKILN_TRY(Product stored, store({std::move(inputs), std::move(pack)}, {}));
+    MESHKILN_TRY(Product stored,
+                 store({{.inputs = std::move(inputs)}, std::move(pack)}, file.sidecar));
     share(stored.receipt);
     return stored;
   };
@@ -137,9 +151,14 @@ Result<std::string> Kiln::cook_texture(const SharedTexture& shared, const Image&
   return name;
 }
 
-Result<Kiln::Product> Kiln::store(Built built, std::vector<Search> searches) {
-  Result<Receipt> receipt = output_.store(std::move(built.inputs), std::move(searches),
-                                          std::move(built.pack), project_.files.stamps());
+Result<Kiln::Product> Kiln::store(Built built, const Sidecar& sidecar) {
+  built.receipt.aliases = sidecar.aliases;
+  std::erase_if(built.receipt.aliases, [&](const auto& alias) {
+    return alias.second != sidecar.guid &&
+           std::ranges::count(built.pack.assets, alias.second, &PackedAsset::guid) == 0;
+  });
+  Result<Receipt> receipt =
+      output_.store(std::move(built.receipt), std::move(built.pack), project_.files.stamps());
   if (receipt) return Product{std::move(*receipt), built.outcome};
   // Its path is not relative to the project, as those of the other errors are.
   std::string& file = receipt.error().where.file;

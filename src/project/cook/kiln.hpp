@@ -46,7 +46,8 @@ class Kiln {
 
  private:
   struct Built {
-    CookInputs inputs{};
+    /// As `Output::store` takes it.
+    Receipt receipt{};
     WrittenPack pack{};
     CookOutcome outcome = CookOutcome::cooked;
   };
@@ -59,12 +60,13 @@ class Kiln {
     bool offered = false;
   };
 
-  Result<Built> build(const Job& job, std::vector<Diagnostic>& warnings);
+  /// `news` gets the warnings that only this cook gives, since they tell of a sidecar's change.
+  Result<Built> build(const Job& job, std::vector<Diagnostic>& news);
   Result<std::vector<std::string>> cook_textures(const Job& job, LoadedSource& loaded,
-                                                 AssetIds& ids);
+                                                 AssetIds& ids, std::vector<Diagnostic>& news);
   Result<std::string> cook_texture(const SharedTexture& shared, const Image& image, TextureUse use,
                                    const Executor& executor);
-  Result<Product> store(Built built, std::vector<Search> searches);
+  Result<Product> store(Built built, const Sidecar& sidecar);
   void share(const Receipt& receipt);
   TextureTask& task_for(const std::string& name);
   [[nodiscard]] const Product* new_texture(const std::string& name) const;

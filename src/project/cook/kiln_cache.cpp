@@ -13,7 +13,9 @@ std::optional<Kiln::Built> Kiln::fetch(const CookInputs& inputs, const Sidecar& 
   const std::optional<cache::Record> record = cache_->find(inputs.output_name());
   std::optional<WrittenPack> pack = record ? cache_->fetch(*record, sidecar) : std::nullopt;
   if (!pack) return std::nullopt;
-  return Built{inputs, std::move(*pack), CookOutcome::cached};
+  return Built{{.inputs = inputs, .warnings = record->receipt.warnings},
+               std::move(*pack),
+               CookOutcome::cached};
 }
 
 /// A stranger's receipt must not make the cook look outside the project. Nor does it say why a file
@@ -49,8 +51,7 @@ std::optional<Kiln::Product> Kiln::recall(const Source& source) {
   std::optional<WrittenPack> pack = stands ? cache_->fetch(*record, source.sidecar) : std::nullopt;
   if (!pack) return std::nullopt;
   Result<Product> product =
-      store({std::move(receipt.inputs), std::move(*pack), CookOutcome::cached},
-            std::move(receipt.searches));
+      store({std::move(receipt), std::move(*pack), CookOutcome::cached}, source.sidecar);
   return product ? std::optional(std::move(*product)) : std::nullopt;
 }
 
@@ -69,7 +70,7 @@ bool Kiln::recall_texture(const std::string& name) {
   if (!why_outdated(project_, image, record->receipt).empty()) return false;
   std::optional<WrittenPack> pack = cache_->fetch(*record, image.sidecar);
   if (!pack) return false;
-  task.product = store({inputs, std::move(*pack), CookOutcome::cached}, {});
+  task.product = store({{.inputs = inputs}, std::move(*pack), CookOutcome::cached}, image.sidecar);
   return task.product->has_value();
 }
 

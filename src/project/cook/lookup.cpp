@@ -30,26 +30,30 @@ class Inquiry {
     }
   }
 
-  Result<Lookup> lookup(const Guid& guid) {
+  Result<Lookup> lookup(const Guid& asked) {
+    const Guid guid = resolve_alias(aliases_, asked);
+    const auto leads_to_it = [&](const Guid& ref) { return resolve_alias(aliases_, ref) == guid; };
     MESHKILN_CHECK(require(guid));
     Lookup result{.asset = status_of(guid), .problems = std::move(problems_)};
     for (std::size_t i = 0; i < verdicts_.size(); ++i) {
       const CatalogPack& pack = evidence_.packs()[i];
       for (const PackedAsset& asset : assets_with_refs(i)) {
-        if (std::ranges::count(asset.refs, guid) == 0) continue;
+        if (std::ranges::none_of(asset.refs, leads_to_it)) continue;
         result.referrers.push_back({asset.guid, asset.kind, asset.key, pack.source});
       }
     }
     return result;
   }
 
-  Result<Verification> verify(const Guid& guid) {
+  Result<Verification> verify(const Guid& asked) {
+    const Guid guid = resolve_alias(aliases_, asked);
     MESHKILN_CHECK(require(guid));
     Verification result;
     std::set<Guid> seen{guid};
     for (std::vector<Guid> queue{guid}; result.assets.size() < queue.size();) {
       result.assets.push_back(status_of(queue[result.assets.size()]));
-      for (const Guid& ref : result.assets.back().refs) {
+      for (const Guid& named : result.assets.back().refs) {
+        const Guid ref = resolve_alias(aliases_, named);
         if (is_cooked(ref) && seen.insert(ref).second) queue.push_back(ref);
       }
     }
@@ -67,7 +71,12 @@ class Inquiry {
       }
     }
     if (const Project* project = evidence_.project()) {
-      for (const Source& model : project->models) add_uncooked(*project, model, result);
+      for (const UnlistedFolder& folder : project->unlisted) {
+        if (evidence_.place().overlaps(folder.path)) problems_.push_back(folder.error);
+      }
+      for (const Source& model : project->models) {
+        if (evidence_.place().covers(model.path)) add_uncooked(*project, model, result);
+      }
     }
     return finish(std::move(result));
   }
@@ -83,6 +92,7 @@ class Inquiry {
     for (const PackedAsset& asset : pack.assets) {
       known_[asset.guid] = {{asset.guid, asset.kind, asset.key, pack.source}, i};
     }
+    aliases_.insert(pack.aliases.begin(), pack.aliases.end());
     if (const Receipt* receipt = evidence_.receipt_of(pack)) {
       known_[receipt->inputs.guid] = {{.guid = receipt->inputs.guid, .source = pack.source}, i};
     }
@@ -91,6 +101,10 @@ class Inquiry {
   /// A sidecar is newer than the catalog, so its key and source stand.
   void add_sidecar(const Source& source) {
     if (!source.has_ids()) return;
+    // Until the next cook, the catalog may still list an alias as an asset.
+    for (const auto& alias : source.sidecar.aliases) {
+      if (!is_cooked(alias.first)) aliases_.insert(alias);
+    }
     known_[source.sidecar.guid].name = {.guid = source.sidecar.guid, .source = source.path};
     for (const Entry& entry : source.sidecar.assets) {
       known_[entry.guid].name = {entry.guid, entry.kind, entry.key, source.path};
@@ -168,7 +182,7 @@ class Inquiry {
     }
     status.artifact = CheckState::passed;
     for (const Guid& ref : status.refs) {
-      std::optional<Diagnostic> problem = judge_ref(status, ref);
+      std::optional<Diagnostic> problem = judge_ref(status, resolve_alias(aliases_, ref));
       if (!problem) continue;
       status.artifact = CheckState::failed;
       problem->where = where;
@@ -214,6 +228,7 @@ class Inquiry {
   const Executor& executor_;
   std::vector<std::optional<PackVerdict>> verdicts_;
   std::map<Guid, Known> known_;
+  Aliases aliases_;
   std::set<std::string> uncooked_sources_;
   std::vector<Diagnostic> problems_;
 };

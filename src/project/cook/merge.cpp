@@ -16,6 +16,7 @@
 #include "project/cook/catalog.hpp"
 #include "project/cook/dangling.hpp"
 #include "project/cook/output.hpp"
+#include "project/cook/ownership.hpp"
 #include "project/cook/places.hpp"
 #include "project/parent_loops.hpp"
 
@@ -79,7 +80,9 @@ Result<std::vector<const Piece*>> distinct_pieces(const std::vector<std::vector<
 Result<void> check_parents(const std::vector<const Piece*>& pieces) {
   // A material's refs are its textures and its parent.
   std::map<Guid, const Piece*> materials;
+  Aliases aliases;
   for (const Piece* piece : pieces) {
+    aliases.insert(piece->receipt.aliases.begin(), piece->receipt.aliases.end());
     for (const PackedAsset& asset : piece->receipt.assets) {
       if (asset.kind == AssetKind::material) materials[asset.guid] = piece;
     }
@@ -88,13 +91,27 @@ Result<void> check_parents(const std::vector<const Piece*>& pieces) {
   for (const Piece* piece : pieces) {
     for (const PackedAsset& asset : piece->receipt.assets) {
       for (const Guid& ref : asset.refs) {
-        if (asset.kind == AssetKind::material && materials.contains(ref)) parents[asset.guid] = ref;
+        const Guid id = resolve_alias(aliases, ref);
+        if (asset.kind == AssetKind::material && materials.contains(id)) parents[asset.guid] = id;
       }
     }
   }
   const std::vector<Guid> looped = materials_in_loops(parents);
   if (looped.empty()) return {};
   return fail(parent_loop(looped[0], materials[looped[0]]->receipt.inputs.source));
+}
+
+Claim claim_for(const std::vector<const Piece*>& pieces) {
+  if (pieces.empty()) {
+    return {.empty = "there is nothing to merge", .empty_hint = "check the list of parts"};
+  }
+  Claim claim{.root = owner_of(pieces.front()->folder)};
+  for (const Piece* piece : pieces) {
+    claim.guids.insert(piece->receipt.inputs.guid);
+    for (const PackedAsset& asset : piece->receipt.assets) claim.guids.insert(asset.guid);
+    for (const auto& alias : piece->receipt.aliases) claim.guids.insert(alias.first);
+  }
+  return claim;
 }
 
 /// False if the output had it already.
@@ -113,8 +130,7 @@ Result<bool> copy_piece(const Piece& piece, const Output& output, Stamps& stamps
     error.hint = "cook its model again";
     return fail(std::move(error));
   }
-  MESHKILN_CHECK(output.store(receipt.inputs, receipt.searches,
-                              {.pieces = {pack}, .assets = receipt.assets}, stamps));
+  MESHKILN_CHECK(output.store(receipt, {.pieces = {pack}, .assets = receipt.assets}, stamps));
   return true;
 }
 
@@ -133,6 +149,9 @@ Result<MergeReport> merge_folders(std::span<const std::filesystem::path> folders
 
   MESHKILN_TRY(const platform::FolderLock lock, claim_output(from_native(options.out), {}));
   const Output output(from_native(options.out), executor);
+  const Claim claim = claim_for(pieces);
+  MESHKILN_CHECK(check_claim(output, claim));
+  MESHKILN_CHECK(record_owner(output, claim));
   Stamps stamps;
   output.load_stamps(stamps);
   std::atomic<std::size_t> copied = 0;

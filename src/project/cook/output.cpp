@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <set>
 
 #include "core/native_path.hpp"
 #include "core/output_file.hpp"
@@ -10,7 +11,6 @@
 #include "core/paths.hpp"
 #include "core/platform/files.hpp"
 #include "core/try.hpp"
-#include "project/cook/catalog.hpp"
 
 namespace meshkiln {
 namespace {
@@ -25,12 +25,14 @@ bool is_own_temporary(std::string_view name) {
   // Between the leading dot and ".PID-N.tmp" stands the target's name.
   const std::string_view target = stem_of(stem_of(name.substr(1)));
   return is_output_file(target, pack_suffix) || is_output_file(target, receipt_suffix) ||
-         target == catalog_file_name || target == stamps_file_name;
+         target == catalog_file_name || target == stamps_file_name || target == owner_file_name ||
+         target == sidecars_file_name;
 }
 
 }  // namespace
 
-Output::Output(std::string folder, const Executor& executor) : folder_(std::move(folder)) {
+Output::Output(std::string folder, const Executor& executor)
+    : folder_(std::move(folder)), catalog_(read_catalog(on_disk(catalog_file_name))) {
   std::vector<std::string> names = DiskFileSystem().list(folder_);
   std::erase_if(names,
                 [](const std::string& name) { return !is_output_file(name, receipt_suffix); });
@@ -67,6 +69,18 @@ std::vector<const Receipt*> Output::receipts_of(const Guid& source) const {
   return receipts;
 }
 
+std::vector<const Receipt*> Output::published() const {
+  std::set<std::string_view> named;
+  if (catalog_) {
+    for (const CatalogPack& pack : *catalog_) named.insert(pack.receipt);
+  }
+  std::vector<const Receipt*> receipts;
+  for (const auto& item : receipts_) {
+    if (!catalog_ || named.contains(item.second.receipt_file())) receipts.push_back(&item.second);
+  }
+  return receipts;
+}
+
 bool Output::is_intact(const Receipt& receipt, Stamps& stamps) const {
   const std::string path = on_disk(receipt.pack_file());
   const std::optional<platform::FileStamp> stamp = platform::stamp_of(path);
@@ -78,12 +92,9 @@ bool Output::is_intact(const Receipt& receipt, Stamps& stamps) const {
   return true;
 }
 
-Result<Receipt> Output::store(CookInputs inputs, std::vector<Search> searches, WrittenPack pack,
-                              Stamps& stamps) const {
-  Receipt receipt{.inputs = std::move(inputs),
-                  .searches = std::move(searches),
-                  .digest = digest_of_pieces(pack.pieces),
-                  .assets = std::move(pack.assets)};
+Result<Receipt> Output::store(Receipt receipt, WrittenPack pack, Stamps& stamps) const {
+  receipt.digest = digest_of_pieces(pack.pieces);
+  receipt.assets = std::move(pack.assets);
   receipt.name = receipt.inputs.output_name();
   const std::array<OutputFile, 2> files{
       {{on_disk(receipt.receipt_file()), {to_bytes(to_string(receipt))}},

@@ -6,13 +6,17 @@
 #include "core/parallel.hpp"
 #include "core/paths.hpp"
 #include "core/try.hpp"
+#include "material/allowed_roots.hpp"
 #include "meshkiln/details.hpp"
+#include "meshkiln/load.hpp"
 #include "meshkiln/project/parts.hpp"
 #include "project/cook/catalog.hpp"
 #include "project/cook/depfile.hpp"
 #include "project/cook/kiln.hpp"
+#include "project/cook/ownership.hpp"
 #include "project/cook/places.hpp"
 #include "project/cook/staleness.hpp"
+#include "project/open_project.hpp"
 
 namespace meshkiln {
 namespace {
@@ -22,8 +26,8 @@ Result<ProjectOptions> locate(const std::string& model, const PartOptions& optio
   if (options.project.empty()) {
     MESHKILN_TRY(Surroundings around, find_project(model));
     found.root = std::move(around.root);
-  } else if (options.project != ".") {
-    found.root = from_native(options.project);
+  } else {
+    found.root = project_of_folder(from_native(options.project)).root;
   }
   const FileKind kind = DiskFileSystem().kind(model);
   if (kind == FileKind::missing) {
@@ -32,8 +36,31 @@ Result<ProjectOptions> locate(const std::string& model, const PartOptions& optio
   // The file itself may be a link, as in a build system's sandbox.
   found.named =
       join_paths(path_within(found.root, std::string(folder_of(model))), file_name_of(model));
-  if (kind == FileKind::file && !is_outside(found.named)) return found;
+  const std::string given =
+      options.project.empty() ? "" : path_within(found.root, from_native(options.project));
+  if (kind == FileKind::file && lies_in(found.named, given)) return found;
   return fail(InvalidArgument{"the model", "'" + model + "'", "a file within the project"});
+}
+
+/// A depfile replaces only a depfile, and takes no name that a project or a part gives a meaning.
+Result<void> check_depfile(const std::string& path) {
+  if (path.empty()) return {};
+  const std::string_view name = file_name_of(path);
+  const bool reserved = is_supported(to_native(path)) || name.ends_with(sidecar_suffix) ||
+                        name == project_file_name || name == catalog_file_name;
+  const DiskFileSystem disk;
+  const bool is_file = disk.kind(path) == FileKind::file;
+  const Result<Bytes> present = is_file && !reserved ? disk.read(path) : Bytes();
+  if (reserved || !present || (!present->empty() && !is_depfile(as_text(present->span())))) {
+    return fail(diagnose(
+        Code::overwrite_refused,
+        Description{.message = is_file ? "the depfile would replace a file that is not one"
+                                       : "the depfile would be taken for a file of the project",
+                    .hint = "give the depfile a name of its own, such as inputs.d"},
+        {.file = path}));
+  }
+  if (!is_read_only(path)) return {};
+  return fail(Code::file_read_only, "the depfile is read-only", {.file = path});
 }
 
 class PartCook {
@@ -48,24 +75,28 @@ class PartCook {
 
   Result<CookReport> run() {
     MESHKILN_CHECK(check_folder_is_its_own());
+    const Claim claim = claim_of(project_);
+    // Without IDs it fails before it writes, for a better reason.
+    if (model_.has_ids()) MESHKILN_CHECK(check_claim(output_, claim));
     CookReport report{.catalog = to_native(output_.on_disk(catalog_file_name))};
     CookedSource& result = report.sources.emplace_back(CookedSource{.source = model_.path});
     const Recorder recorder(project_.files);
     std::optional<Kiln::Product> product;
-    const Receipt* receipt = current_receipt(project_, output_, model_, result.reason);
+    const Receipt* receipt = current_receipt(project_, output_, model_, result);
     if (receipt == nullptr) {
       product = kiln_.cook({model_, recorder, executor_}, result);
       if (!product) return report;
       receipt = &product->receipt;
     }
     result.pack = receipt->pack_file();
-    report.outside_inputs = outside_paths(project_.files, receipt->inputs.files);
+    report.outside_inputs = outside_paths(project_.files, receipt->inputs.files, receipt->routes);
 
     std::vector<const Receipt*> receipts{receipt};
     for (const std::string& name : receipt->inputs.textures) {
       receipts.push_back(kiln_.texture(name));
       kiln_.count_texture(name, report);
     }
+    MESHKILN_CHECK(record_owner(output_, claim));
     MESHKILN_CHECK(publish(receipts));
     report.pruned = output_.prune(receipts);
     return report;
@@ -90,10 +121,18 @@ class PartCook {
     std::vector<OutputFile> files{{catalog, {to_bytes(catalog_text(receipts))}}};
     if (!options_.depfile.empty()) {
       Depfile depfile(project_.files);
-      depfile.add(std::string(project_file_name));
+      // A project file that appears nearer to the model takes the place of its present one.
+      std::string_view folder = model_.path;
+      do {
+        folder = folder_of(folder);
+        depfile.add(join_paths(folder, project_file_name));
+      } while (!folder.empty());
       for (const Receipt* receipt : receipts) depfile.add(*receipt);
       // An image that could not be cooked has no receipt, and yet its sidecar had a say.
-      for (const auto& image : project_.images) depfile.add(sidecar_path(image.first));
+      for (const auto& image : project_.images) {
+        depfile.add(sidecar_path(image.first));
+        depfile.add(join_paths(project_.defaults.of(image.first).folder, project_file_name));
+      }
       depfile.link_odd_paths(from_native(options_.out));
       files.push_back({from_native(options_.depfile), {to_bytes(depfile.rules_for(catalog))}});
     }
@@ -113,6 +152,7 @@ Result<CookReport> cook_alone(const std::string& model, const PartOptions& optio
   if (options.out.empty()) {
     return fail(InvalidArgument{"the output folder", "left out", "named when one model is cooked"});
   }
+  MESHKILN_CHECK(check_depfile(from_native(options.depfile)));
   MESHKILN_TRY(const auto cache, cache::Cache::open(options.cache, options.limits));
   MESHKILN_TRY(const ProjectOptions place, locate(model, options));
   MESHKILN_TRY(const CookPlaces places,

@@ -3,18 +3,37 @@
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
 #include "meshkiln/details.hpp"
+#include "meshkiln/load.hpp"
 
 namespace meshkiln {
 
-Result<CookPlaces> places_of(const std::filesystem::path& project,
+namespace {
+
+/// The first model that a scan would find below a folder of the project, or nothing.
+std::string model_below(const std::string& root, const std::string& folder) {
+  if (is_outside(folder) || ("/" + folder).find("/.") != std::string::npos) return {};
+  for (const std::string& file : scan_folder(join_paths(root, folder), {}).value_or(Scan{}).files) {
+    if (is_supported(to_native(file))) return join_paths(folder, file);
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<CookPlaces> places_of(const std::filesystem::path& folder,
                              const std::filesystem::path& out) {
-  if (project.empty()) return fail(Code::empty_path, "the project's path is empty");
-  CookPlaces places{.root = from_native(project), .out = from_native(out)};
-  if (places.root == ".") places.root.clear();
-  if (places.out.empty()) places.out = join_paths(places.root, default_output_name);
-  places.scan.skip = path_within(places.root, places.out);
-  if (!places.scan.skip.empty()) return places;
-  return fail(InvalidArgument{"the output folder", "the project itself", "a folder of its own"});
+  if (folder.empty()) return fail(Code::empty_path, "the project's path is empty");
+  CookPlaces places{.project = project_of_folder(from_native(folder)), .out = from_native(out)};
+  const std::string& root = places.project.root;
+  if (places.out.empty()) places.out = join_paths(root, default_output_name);
+  places.scan.skip = path_within(root, places.out);
+  if (places.scan.skip.empty()) {
+    return fail(InvalidArgument{"the output folder", "the project itself", "a folder of its own"});
+  }
+  const std::string model = model_below(root, places.scan.skip);
+  if (model.empty()) return places;
+  return fail(InvalidArgument{"the output folder", "one that holds the model " + model,
+                              "a folder without models, since none in it is cooked"});
 }
 
 Result<platform::FolderLock> claim_output(const std::string& out,
@@ -25,11 +44,14 @@ Result<platform::FolderLock> claim_output(const std::string& out,
   return platform::lock_folder(out, platform::LockMode::exclusive, on_wait);
 }
 
-std::vector<std::string> outside_paths(const ProjectFiles& files,
-                                       const std::vector<Input>& inputs) {
+std::vector<std::string> outside_paths(const ProjectFiles& files, const std::vector<Input>& inputs,
+                                       const std::vector<Route>& routes) {
   std::vector<std::string> paths;
   for (const Input& input : inputs) {
     if (is_outside(input.path)) paths.push_back(files.on_disk(input.path));
+  }
+  for (const Route& route : routes) {
+    if (!is_outside(route.path)) paths.push_back(files.on_disk(route.path));
   }
   return paths;
 }

@@ -101,10 +101,69 @@ std::string write_assets(const std::vector<PackedAsset>& assets) {
   return one_a_line(rows);
 }
 
+std::string write_routes(const std::vector<Route>& routes) {
+  std::vector<std::string> rows;
+  for (const Route& route : routes) {
+    JsonWriter json;
+    json.begin_object()
+        .field("path", encode_path(route.path))
+        .field("target", encode_path(route.target))
+        .field("root", encode_path(route.root));
+    rows.push_back(json.end_object().take());
+  }
+  return one_a_line(rows);
+}
+
+Route read_route(JsonReader& reader, const Json& json) {
+  const auto path = [&](std::string_view name) {
+    return decode_path(reader.text(reader.member(json, name)));
+  };
+  return {path("path"), path("target"), path("root")};
+}
+
+/// The detail's members are sorted, so that a warning is written the same once it has been read.
+std::string write_warnings(const std::vector<Diagnostic>& warnings) {
+  std::vector<std::string> rows;
+  for (Diagnostic warning : warnings) {
+    const Result<Json> detail = parse_json(to_bytes(warning.detail_json), {});
+    warning.detail_json = detail ? to_string(*detail) : "{}";
+    rows.push_back(to_json(warning));
+  }
+  return one_a_line(rows);
+}
+
+/// The reverse of `to_json`, without the typed detail.
+Diagnostic read_warning(JsonReader& reader, const Json& json) {
+  const auto text = [&](std::string_view name) { return reader.text(reader.member(json, name)); };
+  const std::string name = text("code");
+  const auto code = std::ranges::find_if(all_codes(), [&](Code c) { return name_of(c) == name; });
+  Diagnostic warning{.code = code != all_codes().end() ? *code : Code::custom,
+                     .severity = Severity::warning,
+                     .message = text("message"),
+                     .expected = text("expected"),
+                     .hint = text("hint"),
+                     .detail_json = to_string(reader.member(json, "detail"))};
+  const auto whole = [&](const Json& value) {
+    return static_cast<std::uint64_t>(std::clamp(reader.number(value), 0.0, 0x1p53));
+  };
+  warning.count = whole(reader.member(json, "count"));
+  const Json& where = reader.member(json, "location");
+  if (const Json* file = where.find("file")) warning.where.file = reader.text(*file);
+  if (const Json* line = where.find("line")) warning.where.line = whole(*line);
+  if (const Json* offset = where.find("offset")) warning.where.offset = whole(*offset);
+  if (const Json* pointer = where.find("pointer")) warning.where.pointer = reader.text(*pointer);
+  return warning;
+}
+
+void append_aliases(std::string& text, const Aliases& aliases) {
+  for (const auto& [alias, id] : aliases) text += to_string(alias) + to_string(id);
+}
+
 /// The content counts too, so that a sidecar set back alone shows as outdated.
-Digest digest_of_entries(const std::vector<Entry>& entries) {
+Digest digest_of_entries(const Sidecar& sidecar) {
   std::string text;
-  for (const Entry& entry : entries) {
+  append_aliases(text, sidecar.aliases);
+  for (const Entry& entry : sidecar.assets) {
     text.append(entry.guid.bytes.begin(), entry.guid.bytes.end());
     text.append(name_of(entry.kind)).append(entry.key).push_back('\0');
     text.append(std::to_string(entry.traits.content)).push_back('\0');
@@ -127,6 +186,7 @@ Digest CookInputs::fingerprint() const {
     add(file.path);
     add(file.state);
   }
+  if (refused != 0) add(std::to_string(refused));
   return digest_of(text);
 }
 
@@ -146,13 +206,21 @@ CookInputs inputs_of(const Project& project, const Source& source, const std::st
   const Json settings = project.settings_of(source);
   if (texture.empty()) {
     inputs.settings = digest_of(to_string(settings));
-    inputs.ids = digest_of_entries(source.sidecar.assets);
+    inputs.ids = digest_of_entries(source.sidecar);
   } else {
     const Json* own = settings.find("textures");
     inputs.settings = digest_of(own != nullptr ? to_string(*own) : "{}");
-    inputs.ids = digest_of(to_string(source.sidecar.find(texture)->guid));
+    std::string ids = to_string(source.sidecar.find(texture)->guid);
+    append_aliases(ids, source.sidecar.aliases);
+    inputs.ids = digest_of(ids);
   }
   return inputs;
+}
+
+bool is_unchanged(ProjectFiles& files, const CookInputs& inputs) {
+  const auto source = std::ranges::find(inputs.files, inputs.source, &Input::path);
+  return source != inputs.files.end() && !is_outside(source->path) &&
+         files.state_now(*source) == source->state;
 }
 
 std::string Receipt::pack_file() const { return name + std::string(pack_suffix); }
@@ -192,6 +260,16 @@ Result<Receipt> parse_receipt(const Bytes& bytes, const std::string& file) {
   for (const Json& json : reader.elements(member("assets"))) {
     receipt.assets.push_back(read_asset(reader, json));
   }
+  const auto elements = [&](std::string_view name) {
+    const Json* list = root.find(name);
+    return list != nullptr ? reader.elements(*list) : std::span<const Json>();
+  };
+  for (const Json& json : elements("routes")) receipt.routes.push_back(read_route(reader, json));
+  for (const Json& json : elements("warnings"))
+    receipt.warnings.push_back(read_warning(reader, json));
+  if (const Json* refused = root.find("refused"))
+    receipt.inputs.refused = reader.whole_number(*refused);
+  receipt.aliases = read_aliases(reader, root);
   const std::string& fingerprint = reader.text(member("fingerprint"));
   MESHKILN_CHECK(reader.outcome());
 
@@ -214,9 +292,13 @@ std::string to_string(const Receipt& receipt) {
       .field("settings", to_string(inputs.settings))
       .field("ids", to_string(inputs.ids));
   json.key("inputs").raw(write_inputs(inputs.files)).field("textures", inputs.textures);
+  if (inputs.refused != 0) json.field("refused", inputs.refused);
   json.key("searches").raw(write_searches(receipt.searches));
+  if (!receipt.routes.empty()) json.key("routes").raw(write_routes(receipt.routes));
   json.field("pack", receipt.pack_file()).field("digest", to_string(receipt.digest));
   json.key("assets").raw(write_assets(receipt.assets));
+  write_aliases(json, receipt.aliases);
+  if (!receipt.warnings.empty()) json.key("warnings").raw(write_warnings(receipt.warnings));
   return json.end_object().take() + "\n";
 }
 

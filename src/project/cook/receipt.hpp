@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "project/cook/routes.hpp"
 #include "project/pack/pack_writer.hpp"
 #include "project/project.hpp"
 
@@ -23,6 +24,8 @@ struct CookInputs {
   std::vector<Input> files{};
   /// For a model, the name of each shared texture's output.
   std::vector<std::string> textures{};
+  /// How many side files were refused. `files` does not show one that was read first.
+  std::uint32_t refused = 0;
 
   /// One that named textures of its own could lead round in a circle.
   [[nodiscard]] bool is_texture() const { return !texture.empty() && textures.empty(); }
@@ -36,6 +39,9 @@ struct CookInputs {
 [[nodiscard]] CookInputs inputs_of(const Project& project, const Source& source,
                                    const std::string& texture = {});
 
+/// Whether the source's own file is as it was cooked.
+[[nodiscard]] bool is_unchanged(ProjectFiles& files, const CookInputs& inputs);
+
 /// What one pack was cooked from, and what came out.
 struct Receipt {
   CookInputs inputs{};
@@ -46,6 +52,12 @@ struct Receipt {
   std::vector<Search> searches{};
   Digest digest{};
   std::vector<PackedAsset> assets{};
+  /// Not among the inputs either, since a build system's sandbox is made of links.
+  std::vector<Route> routes{};
+  /// Those of the sidecar that lead to the source or to one of `assets`.
+  Aliases aliases{};
+  /// What its cook warned of, with files relative to the project.
+  std::vector<Diagnostic> warnings{};
 
   [[nodiscard]] std::string pack_file() const;
   [[nodiscard]] std::string receipt_file() const;

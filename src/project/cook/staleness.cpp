@@ -17,8 +17,9 @@ std::string why_file_differs(ProjectFiles& files, const CookInputs& inputs) {
 }
 
 std::string why_inputs_differ(Project& project, const Source& source, const CookInputs& then) {
-  if (source.error) return "its sidecar is in error";
+  if (source.error) return "its sidecar or settings are in error";
   if (source.path != then.source) return "moved from " + then.source;
+  if (source.standing == Standing::recovered) return "its sidecar was lost";
   if (source.standing != Standing::own) return "it has no sidecar of its own";
   if (!then.texture.empty() && source.sidecar.find(then.texture) == nullptr) return "IDs changed";
   const CookInputs now = inputs_of(project, source, then.texture);
@@ -49,6 +50,9 @@ std::string why_new(const Source& source) {
 std::string why_outdated(Project& project, const Source& source, const Receipt& receipt) {
   std::string reason = why_inputs_differ(project, source, receipt.inputs);
   if (reason.empty()) reason = why_search_differs(project.files, receipt.searches);
+  if (reason.empty() && receipt.inputs.texture.empty()) {
+    reason = why_routes_differ(project, receipt.inputs.files, receipt.routes);
+  }
   // An image's fingerprint covers only its `textures` setting, but any other can be wrong.
   const bool check_settings = reason.empty() && !receipt.inputs.texture.empty();
   if (check_settings && !read_settings(project.settings_of(source), {})) return "settings changed";
@@ -79,12 +83,16 @@ std::string why_stale(Project& project, const Output& output, const Source& sour
 }
 
 const Receipt* current_receipt(Project& project, const Output& output, const Source& model,
-                               std::string& reason) {
-  reason = why_new(model);
+                               CookedSource& result) {
+  result.reason = why_new(model);
   if (!model.has_ids()) return nullptr;
   for (const Receipt* receipt : output.receipts_of(model.sidecar.guid)) {
-    reason = why_stale(project, output, model, *receipt, PackCheck::yes);
-    if (reason.empty()) return receipt;
+    result.reason = why_stale(project, output, model, *receipt, PackCheck::yes);
+    if (!result.reason.empty()) continue;
+    for (const Diagnostic& warning : receipt->warnings) {
+      result.warnings.push_back(project.files.located(warning, model.path));
+    }
+    return receipt;
   }
   return nullptr;
 }

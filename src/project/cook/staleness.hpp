@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "meshkiln/project/cook.hpp"
 #include "project/cook/output.hpp"
 
 namespace meshkiln {
@@ -22,8 +23,9 @@ enum class PackCheck : std::uint8_t { no, yes };
 [[nodiscard]] std::string why_texture_stale(Project& project, const Output& output,
                                             const std::string& name, PackCheck packs);
 
-/// The output's receipt that stands for the model, or null and a `reason`.
+/// The output's receipt that stands for the model, with its warnings in `result`, or null and the
+/// reason there.
 [[nodiscard]] const Receipt* current_receipt(Project& project, const Output& output,
-                                             const Source& model, std::string& reason);
+                                             const Source& model, CookedSource& result);
 
 }  // namespace meshkiln

@@ -37,8 +37,9 @@ struct Look {
 Look look_at(const CookPlaces& places, const std::vector<std::string>& outside) {
   Look look;
   for (const std::string& path : outside) look.add(path);
-  for (const std::string& path : scan_folder(places.root, places.scan).value_or(Scan{}).files) {
-    look.add(join_paths(places.root, path));
+  for (const std::string& path :
+       scan_folder(places.project.root, places.scan).value_or(Scan{}).files) {
+    look.add(join_paths(places.project.root, path));
   }
   if (!platform::stamp_of(join_paths(places.out, catalog_file_name))) ++look.hash;
   return look;
@@ -111,7 +112,7 @@ Result<void> watch(const std::filesystem::path& project, const CookOptions& opti
                    const WatchOptions& watching) {
   return guarded([&]() -> Result<void> {
     MESHKILN_TRY(CookPlaces places, places_of(project, options.out));
-    MESHKILN_CHECK(scan_folder(places.root, {.recursive = false}));
+    MESHKILN_CHECK(scan_folder(places.project.root, {.recursive = false}));
     MESHKILN_CHECK(cache::Cache::open(options.cache, options.limits));
     WatchOptions complete = watching;
     if (!complete.should_stop) complete.should_stop = [] { return false; };

@@ -41,7 +41,7 @@ void look_above(const Project& project, Source& source) {
     const std::string real = path_within(project.files.root(), project.files.on_disk(path));
     path.insert(0, "../");
     if (real == source.path || project.files.kind(real) != FileKind::file) continue;
-    const Source rival = read_source(project.files, real);
+    const Source rival = project.read_source(real);
     if (rival.sidecar.guid != source.sidecar.guid) continue;
     if (claim_rank(project, rival) < claim_rank(project, source)) return mark_copy(source, rival);
   }
@@ -117,7 +117,10 @@ void settle_claims(Project& project) {
   // A sidecar that was left behind is worth nothing once another has its GUID.
   if (project.orphans.empty()) return;
   std::unordered_set<Guid> held;
-  for (const Source* source : sources) held.insert(source->sidecar.guid);
+  for (const Source* source : sources) {
+    held.insert(source->sidecar.guid);
+    for (const auto& alias : source->sidecar.aliases) held.insert(alias.first);
+  }
   std::erase_if(project.orphans,
                 [&](const Source& orphan) { return !held.insert(orphan.sidecar.guid).second; });
 }

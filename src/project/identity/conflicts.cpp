@@ -12,10 +12,6 @@
 namespace meshkiln {
 namespace {
 
-std::string handle_of(const SourceAsset& asset) {
-  return fmt::format("{}@{}", name_of(asset.kind), asset.index);
-}
-
 Failure bad_mapping(const IdMapping& mapping, std::string allowed) {
   return fail(InvalidArgument{"a mapping", fmt::format("'{}={}'", mapping.from, mapping.to),
                               std::move(allowed)});
@@ -52,17 +48,6 @@ Result<void> apply_mappings(const MatchInput& input, Matcher& matcher) {
     matcher.pair(entry->second, asset->second);
   }
   return {};
-}
-
-std::string map_flag(std::string_view from, std::string_view to) {
-  return " --map " + shell_word(fmt::format("{}={}", from, to));
-}
-
-/// The import that failed, with its mappings.
-std::string command_so_far(const ReconcileOptions& options) {
-  std::string command = "meshkiln import " + shell_word(options.typed_path);
-  for (const IdMapping& mapping : options.mappings) command += map_flag(mapping.from, mapping.to);
-  return command;
 }
 
 KeyConflict conflict_of(const MatchInput& input, const std::vector<Tangle>& tangles,
@@ -112,8 +97,14 @@ Result<void> refuse_repeated_keys(const MatchInput& input, const Matcher& matche
   std::vector<Tangle> tangles;
   for (auto& item : by_key) {
     const Tangle& tangle = tangles.emplace_back(std::move(item.second));
-    for (std::size_t i = 1; i < tangle.entries.size(); ++i) {
-      command += map_flag(to_string(input.entries[tangle.entries[i]].guid), "none");
+    const auto guid_at = [&](std::size_t i) {
+      return to_string(input.entries[tangle.entries[i]].guid);
+    };
+    // The ID that a mapping displaces becomes an alias, and so stays valid.
+    const bool displaces = !tangle.assets.empty() && guid_at(0) != guid_at(1);
+    if (displaces) command += map_flag(guid_at(0), handle_of(input.assets[tangle.assets[0]]));
+    for (std::size_t i = displaces ? 2 : 1; i < tangle.entries.size(); ++i) {
+      command += map_flag(guid_at(i), "none");
     }
   }
   return fail(DuplicateSourceKey{conflict_of(input, tangles, std::move(command))});
@@ -131,6 +122,20 @@ Failure ambiguous(const MatchInput& input, const std::vector<Tangle>& tangles) {
 }
 
 }  // namespace
+
+std::string handle_of(const SourceAsset& asset) {
+  return fmt::format("{}@{}", name_of(asset.kind), asset.index);
+}
+
+std::string map_flag(std::string_view from, std::string_view to) {
+  return " --map " + shell_word(fmt::format("{}={}", from, to));
+}
+
+std::string command_so_far(const ReconcileOptions& options) {
+  std::string command = "meshkiln import " + shell_word(options.typed_path);
+  for (const IdMapping& mapping : options.mappings) command += map_flag(mapping.from, mapping.to);
+  return command;
+}
 
 std::string shell_word(std::string_view text) {
   const bool plain = !text.empty() && std::ranges::all_of(text, [](char c) {

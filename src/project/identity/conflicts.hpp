@@ -20,4 +20,11 @@ struct MatchInput {
 /// Applies the explicit mappings, then matches the rest. Fails as `reconcile` does.
 [[nodiscard]] Result<Matcher> match_assets(const MatchInput& input);
 
+/// Such as "mesh@2".
+[[nodiscard]] std::string handle_of(const SourceAsset& asset);
+/// " --map FROM=TO", quoted for a shell.
+[[nodiscard]] std::string map_flag(std::string_view from, std::string_view to);
+/// The import that these options stand for, with its mappings.
+[[nodiscard]] std::string command_so_far(const ReconcileOptions& options);
+
 }  // namespace meshkiln

@@ -6,6 +6,8 @@
 #include <optional>
 #include <tuple>
 
+#include "material/folder_index.hpp"
+
 namespace meshkiln {
 namespace {
 
@@ -130,8 +132,28 @@ void Matcher::pair_sole_nameless() {
   }
 }
 
+/// Pairs the live entries and the assets that are alone with a key, as `spelled` gives it.
+template <class Spelled>
+void Matcher::pair_keys(const Spelled& spelled, bool without_hashes) {
+  std::map<std::string, Tangle> by_key;
+  for (std::size_t i = 0; i < live_; ++i) {
+    const Entry& entry = entries_[i];
+    if (taken_[i] || entry.is_labelled() || (without_hashes && entry.traits.content != 0)) continue;
+    by_key[spelled(entry.key)].entries.push_back(i);
+  }
+  for (std::size_t i = 0; i < assets_.size() && !by_key.empty(); ++i) {
+    if (entry_of_[i] == none) by_key[spelled(assets_[i].key)].assets.push_back(i);
+  }
+  for (const auto& item : by_key) {
+    const Tangle& group = item.second;
+    if (group.entries.size() != 1 || group.assets.size() != 1) continue;
+    if (entries_[group.entries[0]].kind == assets_[group.assets[0]].kind) pair_in_order(group);
+  }
+}
+
 std::vector<Tangle> Matcher::run() {
   using enum Among;
+  for (const std::size_t entry : entry_of_) mapped_.push_back(entry != none);
   constexpr unsigned untouched = name | content | place | company;
   constexpr std::array<Rule, 9> by_key_and_content{{{live, key | name},
                                                     {live, untouched, Ties::in_order},
@@ -142,18 +164,20 @@ std::vector<Tangle> Matcher::run() {
                                                     {live, content | company},
                                                     {live, name | content, Ties::in_order},
                                                     {removed, key | name | content}}};
-  constexpr std::array<Rule, 10> by_structure{{{removed, key | name},
-                                               {removed, name | content, Ties::in_order},
-                                               {removed, content},
-                                               {live, name | place | company | shape},
-                                               {live, name | place | shape},
-                                               {live, name | shape},
-                                               {live, name | place | company},
-                                               {live, name | place},
-                                               {live, name},
-                                               {live, place | shape}}};
+  constexpr std::array<Rule, 9> by_structure{{{removed, name | content, Ties::in_order},
+                                              {removed, content},
+                                              {live, name | place | company | shape},
+                                              {live, name | place | shape},
+                                              {live, name | shape},
+                                              {live, name | place | company},
+                                              {live, name | place},
+                                              {live, name},
+                                              {live, place | shape}}};
+  pair_keys([](const std::string& text) { return text; }, true);
   for (const Rule& rule : by_key_and_content) apply(rule);
   pair_sole_nameless();
+  apply({removed, key | name});
+  pair_keys(fold_name, false);
   for (const Rule& rule : by_structure) apply(rule);
 
   std::vector<Tangle> tangles;

@@ -30,6 +30,8 @@ class Matcher {
   [[nodiscard]] std::vector<Tangle> run();
 
   [[nodiscard]] bool is_taken(std::size_t entry) const { return taken_[entry]; }
+  /// Whether `pair` gave the asset its entry before `run`.
+  [[nodiscard]] bool was_mapped(std::size_t asset) const { return mapped_[asset]; }
   /// None for a new asset.
   [[nodiscard]] std::size_t entry_of(std::size_t asset) const { return entry_of_[asset]; }
 
@@ -38,6 +40,8 @@ class Matcher {
   [[nodiscard]] std::vector<Tangle> groups(const Rule& rule) const;
   [[nodiscard]] bool is_labelled(const Tangle& group) const;
   void apply(const Rule& rule);
+  template <class Spelled>
+  void pair_keys(const Spelled& spelled, bool without_hashes);
   void pair_sole_nameless();
   void pair_in_order(const Tangle& group);
 
@@ -45,6 +49,7 @@ class Matcher {
   std::size_t live_;
   std::span<const SourceAsset> assets_;
   std::vector<bool> taken_;
+  std::vector<bool> mapped_;
   std::vector<std::size_t> entry_of_;
 };
 

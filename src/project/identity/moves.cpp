@@ -7,8 +7,10 @@
 
 #include "core/parallel.hpp"
 #include "core/paths.hpp"
+#include "core/try.hpp"
 #include "meshkiln/project/details.hpp"
 #include "project/identity/match.hpp"
+#include "project/identity/migration.hpp"
 #include "project/identity/reconcile.hpp"
 #include "project/load_source.hpp"
 
@@ -35,7 +37,7 @@ struct Likeness {
     for (const std::uint64_t part : contents) hash = mix(hash, part);
     return hash;
   }
-  [[nodiscard]] std::uint64_t stem() const { return hash_text(stem_of(source->path)); }
+  [[nodiscard]] std::uint64_t stem() const { return hash_text(fold_name(stem_of(source->path))); }
 };
 
 /// The values by which a file can match. It matches another that has any of them.
@@ -110,8 +112,10 @@ class Adoption {
  private:
   static void adopt(Likeness& orphan, Likeness& source) {
     orphan.taken = source.taken = true;
-    source.source->standing = Standing::adopted;
+    const bool on_disk = orphan.source->standing == Standing::own;
+    source.source->standing = on_disk ? Standing::adopted : Standing::recovered;
     source.source->origin = orphan.source->path;
+    if (on_disk) source.source->text = orphan.source->text;
     source.source->sidecar = std::move(orphan.source->sidecar);
     orphan.source->standing = Standing::bare;
   }
@@ -128,6 +132,9 @@ bool mostly_alike(const Likeness& a, const Likeness& b) {
 }
 
 void match_files(Adoption adoption) {
+  // On Windows and macOS this is the same file.
+  adoption.pair(
+      [](const Likeness& file) { return Marks{hash_text(fold_name(file.source->path))}; });
   adoption.pair([](const Likeness& file) { return if_known(file.content(), file.stem()); });
   for (const Tangle& tangle :
        adoption.pair([](const Likeness& file) { return if_known(file.content()); })) {
@@ -144,13 +151,21 @@ void match_files(Adoption adoption) {
       mostly_alike);
 }
 
-void study_model(Project& project, Likeness& likeness) {
-  const Recorder files(project.files);
-  const LoadOptions options = read_settings(project.defaults, {}).value_or(Settings{}).load;
-  const Result<Model> model =
-      load_in_project(project, likeness.source->path, options, files, serial_executor());
-  if (!model) return;
-  for (const SourceAsset& asset : describe_assets(model->scene, list_assets(model->scene))) {
+void study_model(Project& project, Likeness& likeness, const std::vector<Entry>& stored) {
+  const std::string& path = likeness.source->path;
+  const auto describe = [&](bool linear_colors) -> Result<Described> {
+    const Recorder files(project.files);
+    LoadOptions options =
+        read_settings(project.defaults.of(path).settings, {}).value_or(Settings{}).load;
+    options.linear_colors = linear_colors;
+    MESHKILN_TRY(const Model model,
+                 load_in_project(project, path, options, files, serial_executor()));
+    return describe_model(model, list_assets(model.scene));
+  };
+  Result<Described> described = describe(true);
+  if (!described) return;
+  keep_stored_fingerprints(*described, stored, [&] { return describe(false); });
+  for (const SourceAsset& asset : described->assets) {
     likeness.add(asset.kind, asset.name, asset.traits.content);
   }
 }
@@ -163,10 +178,12 @@ void study_image(Project& project, Likeness& likeness) {
 void adopt_kind(Project& project, const std::vector<Source*>& sources, bool images,
                 const Executor& executor) {
   std::vector<Likeness> orphans;
+  std::vector<Entry> stored;
   for (Source& orphan : project.orphans) {
     if (!orphan.has_ids() || (orphan.sidecar.importer == image_importer) != images) continue;
     Likeness& likeness = orphans.emplace_back(Likeness{&orphan});
     for (const Entry& entry : orphan.sidecar.assets) {
+      stored.push_back(entry);
       if (images) likeness.contents = {entry.traits.content};
       likeness.add(entry.kind, entry.name, entry.traits.content);
     }
@@ -176,8 +193,9 @@ void adopt_kind(Project& project, const std::vector<Source*>& sources, bool imag
   for (Source* source : sources) {
     if (source->standing == Standing::bare && !source->error) bare.push_back({source});
   }
-  parallel_for(executor, bare.size(),
-               [&](std::size_t i) { (images ? study_image : study_model)(project, bare[i]); });
+  parallel_for(executor, bare.size(), [&](std::size_t i) {
+    images ? study_image(project, bare[i]) : study_model(project, bare[i], stored);
+  });
   match_files(Adoption(project, std::move(orphans), std::move(bare)));
 }
 

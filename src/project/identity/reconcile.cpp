@@ -17,12 +17,10 @@ namespace {
 /// Hands out labels and GUIDs that nothing has, or has had.
 class Mint {
  public:
-  Mint(const Guid& source, std::span<const Entry> entries, std::span<const SourceAsset> assets)
-      : source_(source) {
-    for (const Entry& entry : entries) {
-      guids_.insert(entry.guid);
-      reserved_.insert(entry.key);
-    }
+  Mint(const Sidecar& stored, std::span<const Entry> entries, std::span<const SourceAsset> assets)
+      : source_(stored.guid) {
+    for (const Guid& guid : stored.all_guids()) guids_.insert(guid);
+    for (const Entry& entry : entries) reserved_.insert(entry.key);
     for (const SourceAsset& asset : assets) live_.insert(asset.key);
   }
 
@@ -71,6 +69,12 @@ void order_twins(std::vector<Entry>& entries) {
     std::ranges::sort(sorted, label_order);
     for (std::size_t i = 0; i < sorted.size(); ++i) entries[item.second[i]] = std::move(sorted[i]);
   }
+}
+
+/// What tells which asset an entry was for: its key or, if that is only a label, its content.
+std::pair<std::string, std::uint64_t> likeness_of(const Entry& entry) {
+  if (entry.is_labelled()) return {plain_key(entry.kind, entry.name), entry.traits.content};
+  return {entry.key, 0};
 }
 
 void note_changes(const Entry& now, const Entry* before, bool was_removed,
@@ -125,8 +129,10 @@ Result<Reconciled> reconcile(const Sidecar& stored, std::span<const SourceAsset>
   Sidecar& sidecar = result.sidecar;
   sidecar.assets.clear();
   sidecar.removed.clear();
-  Mint mint(stored.guid, entries, assets);
+  Mint mint(stored, entries, assets);
   std::set<Guid> kept;
+  // The IDs that mappings have handed out, by what the asset's own entry would say of it.
+  std::map<std::pair<std::string, std::uint64_t>, Guid> mapped;
   for (std::size_t i = 0; i < assets.size(); ++i) {
     const std::size_t match = matcher.entry_of(i);
     const Entry* before = match == Matcher::none ? nullptr : &entries[match];
@@ -136,14 +142,22 @@ Result<Reconciled> reconcile(const Sidecar& stored, std::span<const SourceAsset>
                 .traits = assets[i].traits};
     entry.guid = before != nullptr ? before->guid : mint.guid(entry.key);
     kept.insert(entry.guid);
+    if (matcher.was_mapped(i)) mapped[likeness_of(entry)] = entry.guid;
     note_changes(entry, before, match >= live, result.changes);
     sidecar.assets.push_back(std::move(entry));
   }
   for (std::size_t i = 0; i < entries.size(); ++i) {
     // By GUID, since a merge can leave one on two lines.
     if (!kept.insert(entries[i].guid).second) continue;
-    const Entry& entry = sidecar.removed.emplace_back(entries[i]);
+    const Entry& entry = entries[i];
+    const bool unasked = i < live && !matcher.is_taken(i);
+    if (const auto heir = mapped.find(likeness_of(entry)); unasked && heir != mapped.end()) {
+      add_alias(sidecar.aliases, entry.guid, heir->second);
+      continue;
+    }
+    sidecar.removed.push_back(entry);
     if (i < live) result.changes.push_back({Change::removed, entry.guid, entry.kind, entry.key});
+    if (unasked) result.retired.push_back(entry);
   }
 
   order_twins(sidecar.assets);

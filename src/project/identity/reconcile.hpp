@@ -23,10 +23,12 @@ struct Reconciled {
   /// One for each asset.
   std::vector<AssetId> ids{};
   std::vector<AssetChange> changes{};
+  /// The new tombstones that no mapping asked for.
+  std::vector<Entry> retired{};
 };
 
 /// Gives each of `assets` its stored ID, or a new one. Doing it again on the result changes
-/// nothing.
+/// nothing. An ID whose asset a mapping has given another becomes an alias of that one.
 ///
 /// Fails with `ambiguous_source_key`, `duplicate_source_key`, or `invalid_argument` for a mapping.
 [[nodiscard]] Result<Reconciled> reconcile(const Sidecar& stored,

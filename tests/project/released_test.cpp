@@ -1,0 +1,90 @@
+// A project as release 0.1.0 left it. Its files never change: later releases must cope with them.
+
+#include "meshkiln/runtime/runtime.hpp"
+#include "project/cook_lines.hpp"
+#include "project/team.hpp"
+
+namespace meshkiln::test {
+namespace {
+
+using testing::IsEmpty;
+using testing::SizeIs;
+
+class Released : public testing::Test {
+ protected:
+  void SetUp() override {
+    const std::string fixture = source_path("tests/project/fixtures/release-0.1.0");
+    const auto whole = std::filesystem::copy_options::recursive;
+    std::filesystem::copy(fixture + "/sources", project.path(), whole);
+    std::filesystem::copy(fixture + "/cooked", project / ".cooked", whole);
+    released = assets();
+  }
+
+  /// Loads each asset of the catalog, and says what it is. That goes by its place in the pack,
+  /// and not by its key, which a corrected reader may change.
+  [[nodiscard]] std::map<Guid, std::string> assets() const {
+    const auto registry =
+        value_of(runtime::Registry::open(project / ".cooked/catalog.json", {.verify = true}));
+    std::map<Guid, std::string> found;
+    for (const runtime::CatalogEntry& entry : value_of(registry.entries())) {
+      const auto asset = value_of(registry.load(entry.guid, entry.kind));
+      const auto place = asset->pack->find(entry.guid) - asset->pack->assets().data();
+      found[entry.guid] =
+          entry.source + " " + std::string(name_of(entry.kind)) + std::to_string(place);
+    }
+    return found;
+  }
+
+  void expect_same_guids(const CookReport& report) const {
+    EXPECT_EQ(report.count(CookOutcome::cooked), 11) << testing::PrintToString(stale_of(report));
+    EXPECT_THAT(warnings_of(report, Code::id_retired), IsEmpty());
+    EXPECT_EQ(assets(), released);
+    EXPECT_THAT(problems_of(project), IsEmpty());
+  }
+
+  SmallProject project;
+  std::map<Guid, std::string> released;
+};
+
+TEST_F(Released, EveryAssetOfItsPacksLoads) {
+  std::size_t stored = 0;
+  for (const auto& [name, text] : project.contents(".meta.json")) {
+    for (const Entry& entry : value_of(parse_sidecar(to_bytes(text), name)).assets) {
+      EXPECT_TRUE(released.contains(entry.guid)) << name << ' ' << entry.key;
+      ++stored;
+    }
+  }
+  EXPECT_THAT(released, SizeIs(stored));
+  EXPECT_GT(stored, 30);
+}
+
+TEST_F(Released, ACookKeepsEveryGuidAndEverySidecar) {
+  const auto sidecars = project.contents(".meta.json");
+  expect_same_guids(project.cook());
+  EXPECT_EQ(project.contents(".meta.json"), sidecars);
+}
+
+TEST_F(Released, AFrozenCookOfAFreshCheckoutKeepsEveryGuid) {
+  project.remove(".cooked");
+  expect_same_guids(project.cook({.frozen = true}));
+}
+
+TEST_F(Released, ItsReceiptsGiveBackTheIdsOfDeletedSidecars) {
+  for (const auto& sidecar : project.contents(".meta.json")) project.remove(sidecar.first);
+  const CookReport report = project.cook();
+  expect_same_guids(report);
+  EXPECT_THAT(warnings_of(report, Code::ids_recovered), SizeIs(12));
+}
+
+TEST_F(Released, NamesakesThatDifferInColourKeepTheirIdsThroughAnEditAndAMove) {
+  const Ids bolts = project.ids("bolts.dae");
+  project.edit("bolts.dae", "0.1 0.5 0.1", "0.1 0.9 0.1");
+  const Ids flag = project.ids("painted.obj");
+  project.move("painted.obj", "props/flag.obj");
+  EXPECT_EQ(project.cook().first_error(), nullptr);
+  EXPECT_EQ(project.ids("bolts.dae"), bolts);
+  EXPECT_EQ(project.ids("props/flag.obj"), flag);
+}
+
+}  // namespace
+}  // namespace meshkiln::test
