@@ -10,7 +10,9 @@
 #include "core/limit.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
+#include "image/damage.hpp"
 #include "image/image_size.hpp"
+#include "image/pixels.hpp"
 #include "image/portable_image.hpp"
 
 namespace meshkiln {
@@ -24,10 +26,10 @@ std::vector<Image> make_images(std::size_t count,
                [&](std::size_t i) { results[i] = make(i); });
   std::vector<Image> images(count);
   for (std::size_t i = 0; i < count; ++i) {
-    if (results[i]) {
-      images[i] = std::move(*results[i]);
-    } else {
+    if (!results[i]) {
       log.add(std::move(results[i].error()), {});
+    } else if (results[i]->data.empty() || is_fit_to_copy(*results[i], options.limits, log)) {
+      images[i] = std::move(*results[i]);
     }
   }
   return images;
@@ -57,6 +59,13 @@ std::vector<std::uint64_t> redecoded_bytes(const Scene& scene,
 }
 
 }  // namespace
+
+bool is_fit_to_copy(const Image& image, const Limits& limits, WriteLog& log) {
+  Result<void> undamaged = check_undamaged(image);
+  if (undamaged) return true;
+  log.add(std::move(undamaged.error()), {});
+  return decode_image(image, limits).has_value();
+}
 
 std::size_t RecipeBook::add(const TextureRecipe& recipe) {
   std::string key = std::to_string(static_cast<int>(recipe.kind));

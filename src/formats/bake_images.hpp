@@ -10,6 +10,10 @@
 
 namespace meshkiln {
 
+/// Whether an image of a known type is fit to be written as it is. Damage is a warning, and unless
+/// the texels can be decoded all the same, as when only an end marker is missing, the answer is no.
+[[nodiscard]] bool is_fit_to_copy(const Image& image, const Limits& limits, WriteLog& log);
+
 /// Collects the recipes that a writer needs, and carries each distinct one out once.
 class RecipeBook {
  public:

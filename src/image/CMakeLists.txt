@@ -1,6 +1,7 @@
 target_sources(meshkiln PRIVATE
   block_compression.cpp
   bmp_runs.cpp
+  damage.cpp
   decode.cpp
   encode_png.cpp
   height_map.cpp

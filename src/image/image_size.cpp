@@ -112,6 +112,20 @@ bool psd_lacks_texels(ImageFields in, ImageSize size) {
   return end > in.file.size();
 }
 
+/// Of its first frame, which is all that is decoded.
+bool gif_lacks_texels(ImageFields in) {
+  const auto palette_bytes = [](std::uint32_t flags) { return flags < 128 ? 0U : 6U << flags % 8; };
+  // Data is a run of blocks, each after its length, up to an empty one.
+  const auto after_blocks = [&](std::size_t at) {
+    while (in.byte(at) != 0) at += 1 + in.byte(at);
+    return at + 1;
+  };
+  std::size_t at = 13 + palette_bytes(in.byte(10));
+  while (in.byte(at) == '!') at = after_blocks(at + 2);  // An extension.
+  return in.byte(at) != ',' ||
+         after_blocks(at + 11 + palette_bytes(in.byte(at + 9))) > in.file.size();
+}
+
 /// Moves `at` past one channel of a run-length row. False if the row is not whole.
 bool skip_hdr_channel(ImageFields in, std::size_t& at, std::size_t width) {
   for (std::size_t done = 0; done < width;) {
@@ -160,6 +174,7 @@ bool lacks_texels(const Image& image, ImageSize size) {
   if (image.type == ImageType::bmp && !has_bmp_runs(image)) return bmp_lacks_texels(in, size);
   if (image.type == ImageType::psd) return psd_lacks_texels(in, size);
   if (image.type == ImageType::hdr) return hdr_lacks_texels(in, size);
+  if (image.type == ImageType::gif && gif_lacks_texels(in)) return true;
   // Lossless WebP holds a flat image of any size in a few bytes. Of the others, 1-bit PNG packs
   // best: 8 texels in a byte, deflated 1032 to 1.
   return image.type != ImageType::webp && size.texels() / (8 * 1032) > in.file.size();

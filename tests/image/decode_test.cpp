@@ -7,6 +7,7 @@
 #include <map>
 #include <random>
 
+#include "image/damage.hpp"
 #include "image/portable_image.hpp"
 #include "support/images.hpp"
 #include "support/models.hpp"
@@ -210,7 +211,6 @@ TEST(Decode, TgaAlphaCountsUnlessItIsAllZero) {
 
 TEST(Decode, AFileThatEndsEarlyIsAnErrorThatNamesIt) {
   std::map<std::string, std::string> files = lossless_files();
-  files.erase("a.gif");  // It decodes as far as it goes.
   files["runs.bmp"] = bmp_with_runs(8, bytes({3, 1, 0, 0, 3, 2, 0, 1}));
   files["a.hdr"] = hdr_file(1);
   files["runs.tga"] = tga_file(10, 24, bytes({0x81, 1, 2, 3, 0x01, 1, 2, 3, 4, 5, 6}));
@@ -271,6 +271,34 @@ TEST(EncodePng, KeepsEveryTexelAndOnlyTheChannelsInUse) {
     EXPECT_EQ(file[25], color_type);
     EXPECT_EQ(decoded("a.png", file), texels);
   }
+}
+
+TEST(Damage, EveryCutIsFoundAndBytesAfterTheEndAreNone) {
+  std::map<std::string, std::string> files = lossless_files();
+  files["a.gif"].pop_back();  // Its trailer is not needed for the first frame.
+  files["a.hdr"] = hdr_file(1);
+  files["a.jpg"] = jpeg_file(pixels_of(2, corners), TJPF_RGBA);
+  // The end of a thumbnail is not the end of the file.
+  files["thumbnail.jpg"] = files["a.jpg"];
+  files["thumbnail.jpg"].insert(2, bytes({0xFF, 0xE1, 0, 8, 0xFF, 0xDA, 0, 2, 0xFF, 0xD9}));
+  files["runs.bmp"] = bmp_with_runs(8, bytes({3, 1, 0, 0, 3, 2, 0, 1}));
+  files["runs.bmp"][34] = 8;
+  files["a.ktx2"] = ktx2_file() + "sixteen bytes...";
+  files["a.ktx2"][80] = 104;
+  files["a.ktx2"][88] = 16;
+  for (const auto& [name, file] : files) {
+    EXPECT_TRUE(check_undamaged(image_of(name, file))) << name;
+    EXPECT_TRUE(check_undamaged(image_of(name, file + "\xFF\xDA a trailer"))) << name;
+    for (std::size_t size = 0; size < file.size(); ++size) {
+      EXPECT_FALSE(check_undamaged(image_of(name, file.substr(0, size)))) << name << ' ' << size;
+    }
+  }
+}
+
+TEST(Damage, APngWithAChangedByteIsFound) {
+  std::string file = png_file(2, corners);
+  file[file.find("IDAT") + 8] ^= 1;
+  EXPECT_THAT(error_of(check_undamaged(image_of("a.png", file))).message, HasSubstr("checksum"));
 }
 
 TEST(PortableImage, GltfTypesKeepTheirBytes) {

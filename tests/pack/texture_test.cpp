@@ -146,6 +146,17 @@ TEST(PackTextures, AKtx2FileIsCarriedAsItIs) {
   EXPECT_EQ(as_text(texture->mips[0].data.span()), file);
 }
 
+TEST(PackTextures, AKtx2FileThatIsCutShortIsAPlaceholder) {
+  std::string file("\xabKTX 20\xbb\r\n\x1a\n");
+  file.resize(120);
+  file[20] = 16;
+  file[80] = 104;  // Its level starts here, and takes one byte more than is left.
+  file[88] = 17;
+  const CookedScene result = value_of(cook_scene(scene_with(file, TextureSlot::base_color)));
+  EXPECT_THAT(codes_of(result.warnings), ElementsAre(Code::texture_load_failed));
+  EXPECT_TRUE(texture_of(Cooked(result.pack))->placeholder);
+}
+
 TEST(PackTextures, ARecipeIsCarriedOut) {
   Scene scene = scene_with(png_file(1, {grey(55)}), TextureSlot::metallic_roughness);
   TextureRecipe recipe;

@@ -4,6 +4,7 @@
 
 #include "core/try.hpp"
 #include "image/block_compression.hpp"
+#include "image/damage.hpp"
 #include "image/mips.hpp"
 #include "image/recipes.hpp"
 #include "meshkiln/details.hpp"
@@ -112,6 +113,7 @@ Result<EncodedAsset> encode_image(const Image& image, TextureUse use, const Pack
     MESHKILN_TRY(Pixels pixels, decode_image(image, job.limits));
     return encode_pixels(std::move(pixels), use, job);
   }
+  MESHKILN_CHECK(check_undamaged(image));
   MESHKILN_TRY(const ImageSize size, image_size(image));
   AssetWriter out;
   const std::vector<fb::Blob> file{out.blob(image.data)};

@@ -101,6 +101,33 @@ TEST(Save, AFailureLeavesNoFile) {
   EXPECT_THAT(scratch.files(), IsEmpty());
 }
 
+TEST(Save, ATruncatedImageIsReportedByEveryWriterAndLeftOut) {
+  Scene scene = textured_scene({png_image("wood", {})});
+  scene.materials[0].alpha_mode = AlphaMode::blend;
+  Bytes& png = scene.images[0].data;
+  png = png.slice(0, png.size() - 22);
+  for (const char* name : {"a.glb", "a.gltf", "a.obj"}) {
+    const Scratch folder;
+    EXPECT_EQ(error_of(save(scene, folder / name, {.strict = true})).code,
+              Code::texture_load_failed);
+    EXPECT_THAT(folder.files(), IsEmpty());
+    EXPECT_THAT(messages_of(value_of(save(scene, folder / name)).warnings),
+                say({"cut short", "without a usable image"}));
+    for (const std::string& file : folder.files()) {
+      EXPECT_THAT(folder.read(file), testing::Not(HasSubstr("IHDR"))) << file;
+    }
+  }
+}
+
+TEST(Save, AnImageThatLacksOnlyItsEndIsReportedAndKept) {
+  Scene scene = textured_scene({png_image("wood", {7, 0, 0, 255})});
+  Bytes& png = scene.images[0].data;
+  png = png.slice(0, png.size() - 3);
+  const RoundTrip back = round_trip(scene);
+  EXPECT_THAT(back.warnings, say({"cut short"}));
+  EXPECT_EQ(texel_of(back.scene.images.at(0))[0], 7);
+}
+
 TEST(Save, TheValidatorRejectsABadFile) {
   const Scratch scratch;
   const std::string bad = scratch.write("bad.gltf", R"({"asset":{"version":"2.0"},"scene":3})");

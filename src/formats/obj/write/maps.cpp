@@ -83,13 +83,21 @@ class ImageFiles {
     return name;
   }
 
+  /// Warns of damage, once.
+  bool is_usable(const Image& image) {
+    if (image.data.empty() || image.type == ImageType::unknown) return false;
+    std::optional<bool>& known = entries_[image.data.data()].is_usable;
+    if (!known) known = is_fit_to_copy(image, limits_, log_);
+    return *known;
+  }
+
   /// False also if the image is absent or, after a warning, cannot be looked into.
   bool has_alpha(const Image& image) {
     std::optional<bool>& known = entries_[image.data.data()].has_alpha;
-    if (!known && image.type != ImageType::jpeg) {
+    if (!known && image.type != ImageType::jpeg && is_usable(image)) {
       const Result<Pixels> pixels = decode_image(image, limits_);
       known = pixels && !is_opaque(*pixels);
-      if (!pixels && image.type != ImageType::unknown) log_.add(pixels.error(), {});
+      if (!pixels) log_.add(pixels.error(), {});
     }
     return known.value_or(false);
   }
@@ -97,6 +105,7 @@ class ImageFiles {
  private:
   struct Entry {
     std::string file_name;
+    std::optional<bool> is_usable;
     std::optional<bool> has_alpha;
   };
   SideFiles& files_;
@@ -159,7 +168,7 @@ std::vector<std::vector<MapStatement>> write_maps(const Scene& scene,
     const Image& image = map.image ? scene[map.image] : baked[map.recipe];
     // Readers take an opaque image's brightness as the opacity, so such a one must not be named.
     if (map.statement.keyword == opacity_keyword && !images.has_alpha(image)) continue;
-    if (image.data.empty() || image.type == ImageType::unknown) {
+    if (!images.is_usable(image)) {
       log.dropped_texture({"materials", materials[i].value});
       continue;
     }
