@@ -31,6 +31,7 @@ struct Flags {
   unsigned turntable = cli::unset<unsigned>;
   float yaw = 30;
   float pitch = 20;
+  bool force = false;
   cli::LoadFlags loading;
 };
 
@@ -115,7 +116,8 @@ Result<cli::Exit> view(const Flags& flags) {
                          std::to_string(flags.turntable), "from 1 to 3600"));
   const ImageSize usual = turns || is_folder(source) ? ImageSize{320, 320} : ImageSize{1024, 768};
   MESHKILN_TRY(const ImageSize size, parse_size(flags.size, usual));
-  return write_pictures(source, staging, {flags.png, size, turns ? flags.turntable : 1});
+  return write_pictures(source, staging,
+                        {flags.png, size, turns ? flags.turntable : 1, flags.force});
 }
 
 cli::Command view_command(Flags& flags) {
@@ -136,6 +138,7 @@ cli::Command view_command(Flags& flags) {
             "FILE"},
            {"--png", &flags.png, "Render to this file; ## in its name numbers several files",
             "OUT"},
+           {"--force", &flags.force, "Write OUT even if a model reads it, or it is read-only"},
            {"--size", &flags.size, "Of the window or of each picture, such as 800x600", "WxH"},
            {"--turntable", &flags.turntable, "Render this many pictures around the model", "N"},
            {"--clip", &flags.clip, "Play this clip, by name or by number from 0", "NAME"},

@@ -9,6 +9,7 @@
 #include "context.hpp"
 #include "core/native_path.hpp"
 #include "core/output_file.hpp"
+#include "core/overwrite.hpp"
 #include "core/paths.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
@@ -61,6 +62,7 @@ class Shoot {
   Result<void> take(const Source& source, std::size_t model, bool clip_is_optional) {
     MESHKILN_TRY(Subject subject, open_subject(source, WatchedFiles()));
     cli::print_diagnostics(subject.warnings);
+    for (const std::string& file : subject.files) inputs_.add(file);
     Result<void> started = start_clip(subject.instance, staging_, false);
     if (!started && !clip_is_optional) return started;
     Orbit camera = staging_.camera;
@@ -90,6 +92,9 @@ class Shoot {
 
   Result<void> write() {
     if (sheet_) files_.push_back({options_.path, {encode_png(sheet_->pixels())}});
+    for (const OutputFile& file : files_) {
+      if (!options_.force) MESHKILN_CHECK(check_overwrite(file.path, inputs_));
+    }
     MESHKILN_CHECK(write_files(files_));
     for (const OutputFile& file : files_) cli::print_line(printable(file.path));
     return {};
@@ -107,6 +112,7 @@ class Shoot {
   const Staging& staging_;
   const PictureOptions& options_;
   std::optional<Sheet> sheet_;
+  InputFiles inputs_;
   std::vector<OutputFile> files_;
   Renderer renderer_;
 };

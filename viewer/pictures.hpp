@@ -19,6 +19,8 @@ struct PictureOptions {
   ImageSize size{};
   /// Pictures of each model, evenly spaced around it.
   unsigned turns = 1;
+  /// Lets a picture replace a file that a model reads, or a read-only one.
+  bool force = false;
 };
 
 [[nodiscard]] bool is_folder(const Source& source);

@@ -48,6 +48,7 @@ Result<Subject> open_file(const Source& source, const WatchedFiles& files) {
                }));
   MESHKILN_TRY(Subject subject, cook_and_show(std::move(model.scene), source.loading));
   subject.title = file_name_of(source.path);
+  subject.files = std::move(model.files);
   subject.warnings.insert(subject.warnings.begin(), model.warnings.begin(), model.warnings.end());
   return subject;
 }

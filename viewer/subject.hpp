@@ -23,6 +23,8 @@ struct Subject {
   std::string title;
   runtime::Instance instance;
   std::vector<Diagnostic> warnings{};
+  /// `Model::files`, unless it is a cooked asset.
+  std::vector<std::string> files{};
 };
 
 /// A model file is cooked in memory. Of a project's assets, a mesh is shown alone and a material on

@@ -20,6 +20,9 @@ struct Model {
   std::vector<Diagnostic> warnings{};
   /// The name of the format that read it, such as "gltf".
   std::string format{};
+  /// The model's path, then the side files that were read, sorted. Pass them to `save` as
+  /// `SaveOptions::inputs`. A file within an archive has a path below the archive's.
+  std::vector<std::string> files{};
 };
 
 /// Reads a model of any supported format, chosen by content and then by extension.

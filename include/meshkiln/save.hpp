@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include "meshkiln/api.hpp"
@@ -19,6 +20,12 @@ struct SaveOptions {
   Limits limits{};
   /// Null means a thread for each core.
   const Executor* executor = nullptr;
+  /// The files that the scene was made from, such as `Model::files`. Saving over one of them, by
+  /// any path or link, fails with `overwrite_refused`.
+  std::vector<std::string> inputs{};
+  /// Lets the model replace one of `inputs`, and lets read-only files be replaced. A side file that
+  /// `save` did not make is safe even so.
+  bool force = false;
 };
 
 struct Saved {
@@ -26,10 +33,18 @@ struct Saved {
   std::vector<std::filesystem::path> files{};
   /// What the output format could not hold, or forbade and had repaired.
   std::vector<Diagnostic> warnings{};
+  /// Those of `files` that were there with the right contents, and were left alone.
+  std::vector<std::filesystem::path> kept{};
+  /// Side files that were written for the model that this one replaced, and that nothing needs.
+  std::vector<std::filesystem::path> removed{};
 };
 
 /// Writes GLB, glTF or OBJ, as the extension says. Each file is written beside its target and
 /// renamed into place, and a failure leaves none behind. `scene` is validated first.
+///
+/// A side file is replaced only if an earlier `save` to `path` wrote it, and nobody has changed it
+/// or come to use it; otherwise the new one is numbered. Fails with `file_read_only` where it would
+/// replace a read-only file.
 [[nodiscard]] MESHKILN_API Result<Saved> save(const Scene& scene, const std::filesystem::path& path,
                                               const SaveOptions& options = {});
 

@@ -5,7 +5,9 @@
 #include "cli/load_flags.hpp"
 #include "cli/process_flags.hpp"
 #include "cli/save_model.hpp"
+#include "core/overwrite.hpp"
 #include "core/paths.hpp"
+#include "core/try.hpp"
 #include "meshkiln/executor.hpp"
 
 namespace meshkiln::cli {
@@ -14,14 +16,23 @@ namespace {
 struct ConvertFlags {
   std::string input;
   std::string output;
+  bool force = false;
   LoadFlags load;
   ProcessFlags process;
 };
 
+Result<void> check_output(const ConvertFlags& flags) {
+  MESHKILN_CHECK(check_output_name(flags.output));
+  if (flags.force) return {};
+  InputFiles inputs;
+  inputs.add(flags.input);
+  return check_overwrite(flags.output, inputs);
+}
+
 Exit convert(const ConvertFlags& flags) {
   // Checked first, so that a typing mistake does not wait for a large model to load.
-  if (const Result<void> named = check_output_name(flags.output); !named) {
-    return report_failure(named.error());
+  if (const Result<void> allowed = check_output(flags); !allowed) {
+    return report_failure(allowed.error());
   }
 
   const std::string extension = extension_of(flags.output);
@@ -47,7 +58,11 @@ Exit convert(const ConvertFlags& flags) {
   if (!processed) return report_failure(processed.error());
 
   return save_model(model->scene, flags.output,
-                    {.strict = flags.load.strict, .limits = *limits, .executor = &executor});
+                    {.strict = flags.load.strict,
+                     .limits = *limits,
+                     .executor = &executor,
+                     .inputs = model->files,
+                     .force = flags.force});
 }
 
 }  // namespace
@@ -61,7 +76,8 @@ Command convert_command() {
                    "meshkiln convert robot.glb robot.obj --search-path ../textures",
                    "meshkiln convert scan.obj scan.glb --up-axis z --unit 0.01 --lod 2 --optimize"},
       .arguments = {{"IN", &flags->input, "A model in any supported format"},
-                    {"OUT", &flags->output, "The file to write: .glb, .gltf or .obj"}},
+                    {"OUT", &flags->output, "The file to write: .glb, .gltf or .obj"},
+                    {"--force", &flags->force, "Write OUT even if it is an input, or read-only"}},
       .run = [flags] { return convert(*flags); }};
   flags->load.add_to(command.arguments);
   flags->process.add_to(command.arguments);

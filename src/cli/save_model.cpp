@@ -1,5 +1,7 @@
 #include "cli/save_model.hpp"
 
+#include <set>
+
 #include "cli/console.hpp"
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
@@ -19,7 +21,11 @@ Exit save_model(const Scene& scene, const std::string& output, const SaveOptions
   const Result<Saved> saved = save(scene, to_native(output), options);
   if (!saved) return report_failure(saved.error());
   print_diagnostics(saved->warnings);
-  for (const auto& file : saved->files) print_line("wrote " + printable(from_native(file)));
+  const std::set kept(saved->kept.begin(), saved->kept.end());
+  for (const auto& file : saved->files) {
+    print_line((kept.contains(file) ? "kept " : "wrote ") + printable(from_native(file)));
+  }
+  for (const auto& file : saved->removed) print_line("removed " + printable(from_native(file)));
   return Exit::success;
 }
 

@@ -21,6 +21,7 @@ struct ShapeFlags {
   float depth = unset<float>;
   unsigned segments = unset<unsigned>;
   unsigned rings = unset<unsigned>;
+  bool force = false;
 };
 
 template <class T>
@@ -80,7 +81,7 @@ Exit shape(const ShapeFlags& flags) {
       return attribute.semantic == Semantic::tangent;
     });
   }
-  return save_model(scene_of(std::move(*mesh)), flags.output, {});
+  return save_model(scene_of(std::move(*mesh)), flags.output, {.force = flags.force});
 }
 
 }  // namespace
@@ -106,7 +107,8 @@ Command shape_command() {
                      "Around a round shape (default 32), or along an edge (default 1)", "N"},
                     {"--rings", &flags->rings,
                      "From top to bottom of a sphere (default 16), cylinder or cone (default 1)",
-                     "N"}},
+                     "N"},
+                    {"--force", &flags->force, "Write OUT even if it is read-only"}},
       .run = [flags] { return shape(*flags); }};
 }
 

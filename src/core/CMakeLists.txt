@@ -14,6 +14,7 @@ target_sources(meshkiln_core PRIVATE
   math.cpp
   number.cpp
   output_file.cpp
+  overwrite.cpp
   parallel.cpp
   paths.cpp
   platform/pages.cpp

@@ -1,9 +1,12 @@
 target_sources(meshkiln PRIVATE
   bake_images.cpp
+  files_read.cpp
   flat.cpp
   load.cpp
   read_context.cpp
   save.cpp
+  side_file_list.cpp
+  side_file_users.cpp
   side_files.cpp
   source_file.cpp
   summary.cpp

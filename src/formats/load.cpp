@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "core/warnings.hpp"
+#include "formats/files_read.hpp"
 #include "formats/source_file.hpp"
 #include "formats/table.hpp"
 #include "formats/within_scope.hpp"
@@ -71,6 +72,7 @@ Result<Model> read_model(Bytes bytes, const std::string& path, const LoadOptions
   if (is_blank(bytes)) return fail(Code::empty_file, "the file is empty");
   MESHKILN_TRY(const Format* format, pick_format(bytes, path, options));
 
+  FilesRead side_files;  // NOLINT(misc-const-correctness): the context adds to it.
   ReadContext context(std::move(bytes), path, options);
   // Nothing asks after `context` is gone: the scope ends right after this call.
   if (options.progress) LoadScope::current()->set_poll([&] { return context.advance(0); });
@@ -87,7 +89,9 @@ Result<Model> read_model(Bytes bytes, const std::string& path, const LoadOptions
   std::vector<Diagnostic> warnings = context.take_warnings();
   MESHKILN_CHECK(check_strict(options.strict, warnings));
   MESHKILN_CHECK(context.advance(1));
-  return Model{std::move(scene), std::move(warnings), format->name};
+  std::vector<std::string> files = side_files.paths();
+  files.insert(files.begin(), path);
+  return Model{std::move(scene), std::move(warnings), format->name, std::move(files)};
 }
 
 /// Lets the caller cancel while the file is copied, before there is a `ReadContext` to ask.

@@ -7,6 +7,7 @@
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "core/warnings.hpp"
+#include "formats/files_read.hpp"
 #include "formats/source_file.hpp"
 #include "material/allowed_roots.hpp"
 #include "material/lies_beside.hpp"
@@ -38,6 +39,7 @@ struct ReadContext::State {
   std::string path;
   const LoadOptions& options;
   Warnings warnings;
+  FilesRead* files_read = FilesRead::current();
 
   LoadScope* scope = LoadScope::current();
   /// For a context that is made outside `load`.
@@ -82,6 +84,7 @@ Result<Bytes> ReadContext::read_side_file(const std::string& path) const {
   } else if (reach == Reach::images && !is_image_file(*bytes, path)) {
     return refuse(path, "lies outside the allowed folders and is not an image");
   }
+  if (bytes && state_->files_read != nullptr) state_->files_read->add(path);
   return bytes;
 }
 

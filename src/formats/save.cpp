@@ -15,15 +15,9 @@
 namespace meshkiln {
 namespace {
 
-Result<std::vector<OutputFile>> files_for(const Scene& scene, const std::string& path,
-                                          const SaveOptions& options, WriteLog& log) {
+Result<void> check_extension(const std::string& path) {
   const std::string extension = extension_of(path);
-  if (extension == ".gltf") return gltf::gltf_files(scene, path, options, log);
-  if (extension == ".obj") return obj::obj_files(scene, path, options, log);
-  if (extension == ".glb") {
-    MESHKILN_TRY(std::vector<Bytes> pieces, gltf::glb_pieces(scene, options, log));
-    return std::vector<OutputFile>{{.path = path, .pieces = std::move(pieces)}};
-  }
+  if (extension == ".glb" || extension == ".gltf" || extension == ".obj") return {};
   Diagnostic error =
       diagnose(UnknownFormat{.extension = extension, .supported = {".glb", ".gltf", ".obj"}},
                {.file = path});
@@ -31,6 +25,30 @@ Result<std::vector<OutputFile>> files_for(const Scene& scene, const std::string&
                                     : "'" + extension + "' files cannot be written";
   error.hint = "end the output's name in .glb, .gltf or .obj";
   return fail(std::move(error));
+}
+
+Result<Saved> save_glb(const Scene& scene, const std::string& path, const SaveOptions& options) {
+  WriteLog log(path);
+  MESHKILN_TRY(std::vector<Bytes> pieces, gltf::glb_pieces(scene, options, log));
+  Saved saved{.files = {to_native(path)}, .warnings = log.take()};
+  MESHKILN_CHECK(check_strict(options.strict, saved.warnings));
+  const OutputFile file{.path = path, .pieces = std::move(pieces)};
+  MESHKILN_CHECK(write_files({&file, 1}));
+  return saved;
+}
+
+Result<Saved> save_with_side_files(const Scene& scene, const std::string& path, InputFiles inputs,
+                                   const SaveOptions& options) {
+  // An input that is being replaced has no more use for the side files that were written for it.
+  if (inputs.find(path) != nullptr) inputs = {};
+  SideFiles side_files(path, std::move(inputs));
+  WriteLog log(path);
+  const auto pieces_of = extension_of(path) == ".obj" ? obj::obj_pieces : gltf::gltf_pieces;
+  MESHKILN_TRY(std::vector<Bytes> pieces, pieces_of(scene, options, side_files, log));
+  Saved saved{.warnings = log.take()};
+  MESHKILN_CHECK(check_strict(options.strict, saved.warnings));
+  MESHKILN_CHECK(std::move(side_files).write(std::move(pieces), options.force, saved));
+  return saved;
 }
 
 Bytes join(const std::vector<Bytes>& pieces) {
@@ -49,15 +67,13 @@ Result<Saved> save(const Scene& scene, const std::filesystem::path& path,
   return guarded([&]() -> Result<Saved> {
     if (path.empty()) return fail(Code::empty_path, "the output's path is empty");
     MESHKILN_CHECK(validate(scene));
-    const std::string target = from_native(path);
-    WriteLog log(target);
-    MESHKILN_TRY(const std::vector<OutputFile> files, files_for(scene, target, options, log));
-
-    Saved saved{.warnings = log.take()};
-    MESHKILN_CHECK(check_strict(options.strict, saved.warnings));
-    MESHKILN_CHECK(write_files(files));
-    for (const OutputFile& file : files) saved.files.push_back(to_native(file.path));
-    return saved;
+    const std::string target = landing_place(from_native(path));
+    MESHKILN_CHECK(check_extension(target));
+    InputFiles inputs;
+    for (const std::string& input : options.inputs) inputs.add(input);
+    if (!options.force) MESHKILN_CHECK(check_overwrite(target, inputs));
+    if (extension_of(target) == ".glb") return save_glb(scene, target, options);
+    return save_with_side_files(scene, target, std::move(inputs), options);
   });
 }
 

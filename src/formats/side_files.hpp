@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <set>
 #include <string>
@@ -7,17 +8,21 @@
 #include <vector>
 
 #include "core/output_file.hpp"
-#include "meshkiln/texture.hpp"
+#include "core/overwrite.hpp"
+#include "formats/side_file_list.hpp"
+#include "formats/side_file_users.hpp"
+#include "meshkiln/save.hpp"
 
 namespace meshkiln {
 
-/// Names the files that are written beside a model.
+/// Names and writes the files beside a model.
 ///
 /// Each name starts with the model's, is one word without a folder, and is unique in any letter
-/// case. A file that exists is replaced only if the model that is being replaced refers to it.
+/// case. A file that exists is replaced or removed only if the model that is being replaced lists
+/// it with the checksum that it still has, and neither the inputs nor another model need it.
 class SideFiles {
  public:
-  explicit SideFiles(std::string model_path);
+  SideFiles(std::string model_path, InputFiles inputs);
 
   /// Adds "MODEL.bin" or the like, and returns its name.
   std::string add_companion(std::string_view extension, std::vector<Bytes> pieces);
@@ -25,29 +30,46 @@ class SideFiles {
   /// Adds "MODEL_IMAGE.png" or the like, and returns its name. `image` has data.
   std::string add_image(const Image& image);
 
-  /// Lets the files that an earlier "MODEL.mtl" or the like refers to be replaced too.
-  void follow_companion(std::string_view extension);
+  /// Ends the adding, and returns the list that the model must carry. Call it once.
+  [[nodiscard]] const SideFileList& close();
 
-  /// The model with these contents, then the files that were added.
-  [[nodiscard]] std::vector<OutputFile> finish(std::vector<Bytes> model_pieces) &&;
+  /// Writes the model with these contents and the files that were added, removes the earlier ones
+  /// that nothing needs, and tells `saved`. Without `force`, a read-only side file fails it.
+  [[nodiscard]] Result<void> write(std::vector<Bytes> model_pieces, bool force, Saved& saved) &&;
 
  private:
+  /// What to do about a name: write the file, refer to the one that is there, or try another.
+  enum class Action : std::uint8_t { write, keep, avoid };
+  struct Added {
+    OutputFile file;
+    bool is_kept = false;
+  };
+
   std::string add(const std::string& stem, std::string_view extension, std::vector<Bytes> pieces);
   [[nodiscard]] std::string path_of(std::string_view name) const;
-  [[nodiscard]] bool was_ours(const std::string& name);
-  [[nodiscard]] bool is_free(const std::string& name, const std::vector<Bytes>& pieces);
+  [[nodiscard]] Action action_for(const std::string& name, const std::string& checksum);
+  [[nodiscard]] bool is_needed_by_others(const std::string& name);
+  /// Searches the folder's models, the first time that a file of this kind is at stake.
+  [[nodiscard]] const std::set<std::string>& used_by_others(SideFileKind kind);
+  /// Whether `name` is another spelling of the model, or a link that will lead to the new one.
+  [[nodiscard]] bool leads_to_model(const std::string& name) const;
 
   std::string model_path_;
   std::string stem_;
-  /// Files that are being replaced and have not been searched yet, and the names in the others.
-  std::vector<Bytes> replaced_;
-  std::set<std::string> referred_;
+  InputFiles inputs_;
+
+  // What is there. Each key but those of `ours_` is in lower case.
+  std::vector<std::string> folder_;
+  std::map<std::string, std::string> spellings_;
+  SideFileList ours_;
+  std::map<SideFileKind, std::set<std::string>> used_by_others_;
+
+  // What is to be.
   std::set<std::string> taken_;
   std::map<std::string, std::size_t> last_numbers_;
-  std::vector<OutputFile> files_;
+  std::vector<Added> added_;
+  SideFileList list_;
+  std::vector<std::string> obsolete_;
 };
-
-/// A file name as a relative URI.
-[[nodiscard]] std::string uri_of(std::string_view file_name);
 
 }  // namespace meshkiln

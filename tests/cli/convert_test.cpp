@@ -65,5 +65,85 @@ TEST(Convert, SearchPathsAreLookedIn) {
       "");
 }
 
+TEST(Convert, TheInputsSideFilesSurviveAnOutputOfTheirName) {
+  const Scratch folder;
+  const std::string library = "newmtl m\nKd 1 0 0\nnewmtl other\n";
+  folder.write("a.mtl", library);
+  folder.write("a.obj", "mtllib a.mtl\nusemtl other\n" + triangle);
+  const std::string high = folder.write("high.obj", "mtllib a.mtl\nusemtl m\n" + triangle);
+  for (int i = 0; i < 2; ++i)
+    EXPECT_EQ(run_meshkiln({"convert", high, folder / "a.obj"}).status, 0);
+  EXPECT_EQ(folder.read("a.mtl"), library);
+  EXPECT_THAT(folder.files(), ElementsAre("a-2.mtl", "a.mtl", "a.obj", "high.obj"));
+}
+
+TEST(Convert, ABufferThatWeWroteSurvivesIfTheInputReadsIt) {
+  const Scratch folder;
+  const std::string kiln = folder / "kiln.gltf";
+  ASSERT_EQ(run_meshkiln({"shape", "cube", kiln}).status, 0);
+  const std::string buffer = folder.read("kiln.bin");
+  std::string text = folder.read("kiln.gltf");
+  const std::string night =
+      folder.write("sub/night.gltf", text.insert(text.rfind("kiln.bin"), "../"));
+
+  const Outcome run =
+      run_meshkiln({"convert", night, kiln, "--to-unit", "2", "--allow-root", folder / ""});
+  EXPECT_THAT(run.out, HasSubstr("kiln-2.bin")) << run.err;
+  EXPECT_EQ(folder.read("kiln.bin"), buffer);
+}
+
+TEST(Convert, WritingOverTheInputByAnyNameNeedsForce) {
+  const Scratch folder;
+  const std::string model = folder.write("a.obj", triangle);
+  std::filesystem::create_symlink("a.obj", folder / "link.obj");
+  std::filesystem::create_hard_link(model, folder / "hard.obj");
+  std::filesystem::create_directory_symlink(".", folder / "here");
+  for (const char* name :
+       {"a.obj", "./a.obj", "link.obj", "hard.obj", "here/a.obj", "new/../a.obj"}) {
+    const Outcome run = run_meshkiln({"convert", model, folder / name});
+    EXPECT_EQ(run.status, 1) << name;
+    EXPECT_THAT(run.err, AllOf(HasSubstr("error[overwrite-refused]"), HasSubstr("--force")));
+  }
+  EXPECT_EQ(folder.read("a.obj"), triangle);
+  EXPECT_EQ(run_meshkiln({"convert", model, model, "--force"}).status, 0);
+  EXPECT_THAT(folder.read("a.obj"), HasSubstr("# meshkiln"));
+}
+
+TEST(Convert, WritingOverAFileThatTheInputReadsNeedsForce) {
+  const Scratch folder;
+  const std::string library = folder.write("a.mtl", "newmtl m\n");
+  std::filesystem::create_hard_link(library, folder / "out.glb");
+  const std::string model = folder.write("a.obj", "mtllib a.mtl\nusemtl m\n" + triangle);
+  EXPECT_THAT(value_of(load(model)).files, ElementsAre(model, library));
+  EXPECT_THAT(run_meshkiln({"convert", model, folder / "out.glb"}).err,
+              AllOf(HasSubstr("error[overwrite-refused]"), HasSubstr("a.mtl")));
+}
+
+TEST(Convert, ItsOwnOutputIsConvertedInPlaceToOneSetOfFiles) {
+  const Scratch folder;
+  const std::string model = folder / "a.gltf";
+  ASSERT_EQ(run_meshkiln({"shape", "cube", model}).status, 0);
+  const std::string buffer = folder.read("a.bin");
+  EXPECT_EQ(run_meshkiln({"convert", model, model, "--force", "--to-unit", "2"}).status, 0);
+  EXPECT_THAT(folder.files(), ElementsAre("a.bin", "a.gltf"));
+  EXPECT_NE(folder.read("a.bin"), buffer);
+}
+
+TEST(Convert, AReadOnlyOutputNeedsForceAsItDoesForShape) {
+  const Scratch folder;
+  const std::string model = folder.write("a.obj", triangle);
+  for (const auto& [command, input] : {std::pair{"convert", model}, {"shape", "cube"}}) {
+    const std::string name = std::string(command) + ".glb";
+    const std::string output = folder.write(name, "checked in");
+    std::filesystem::permissions(output, std::filesystem::perms::owner_read);
+    const Outcome run = run_meshkiln({command, input, output});
+    EXPECT_EQ(run.status, 1);
+    EXPECT_THAT(run.err, HasSubstr("error[file-read-only]"));
+    EXPECT_EQ(folder.read(name), "checked in");
+    EXPECT_EQ(run_meshkiln({command, input, output, "--force"}).status, 0);
+    EXPECT_THAT(folder.read(name), testing::StartsWith("glTF"));
+  }
+}
+
 }  // namespace
 }  // namespace meshkiln::test

@@ -122,6 +122,19 @@ TEST_F(View, ATextureIsTheRightWayUp) {
   EXPECT_EQ(front(textured(unlit, {}, corners)).quarters(), corners);
 }
 
+TEST_F(View, APictureReplacesATextureOrAReadOnlyFileOnlyByForce) {
+  const std::string model = saved(textured(unlit, {}, corners), "a.gltf");
+  const std::string texture = scratch / "a_image.png";
+  EXPECT_THAT(view({model, "--png", texture}).err, HasSubstr("error[overwrite-refused]"));
+  EXPECT_EQ(Picture(texture).texels, corners);
+
+  scratch.write("out.png", "checked in");
+  std::filesystem::permissions(png, std::filesystem::perms::owner_read);
+  EXPECT_THAT(view({model}).err, HasSubstr("error[file-read-only]"));
+  EXPECT_EQ(scratch.read("out.png"), "checked in");
+  EXPECT_EQ(render({model, "--force"}).size, (ImageSize{64, 64}));
+}
+
 TEST_F(View, ATextureIsTheRightWayUpInObjWhoseVRunsUpwards) {
   scratch.write("map.png", png_file(2, corners));
   scratch.write("a.mtl", "newmtl M\nKd 1 1 1\nmap_Kd -clamp on map.png\n");

@@ -1,6 +1,6 @@
 #pragma once
 
-// The part of the seam to the operating system that only a cook needs: file times and locks.
+// The part of the seam to the operating system for file times, identities and locks.
 
 #include <cstdint>
 #include <functional>

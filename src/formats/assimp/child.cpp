@@ -10,14 +10,16 @@
 #include "core/try.hpp"
 #include "formats/assimp/bridged_format.hpp"
 #include "formats/assimp/request.hpp"
+#include "formats/files_read.hpp"
 #include "formats/gltf/gltf.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::assimp {
 namespace {
 
-// An answer is a list of diagnostics, each a tag and six fields that end in a zero byte. Unless
-// one is an error, the GLB follows.
+// An answer lists the side files, each a tag and a path, and then the diagnostics, each a tag and
+// six fields. Paths and fields end in a zero byte. Unless there is an error, the GLB follows.
+constexpr char file_tag = 'F';
 constexpr char warning_tag = 'W';
 constexpr char error_tag = 'E';
 
@@ -30,13 +32,15 @@ void append(std::string& answer, char tag, const Diagnostic& diagnostic) {
   }
 }
 
+std::string take_field(std::string_view& answer) {
+  std::string text(answer.substr(0, answer.find('\0')));
+  answer.remove_prefix(std::min(answer.size(), text.size() + 1));
+  return text;
+}
+
 Diagnostic take_diagnostic(std::string_view& answer) {
   answer.remove_prefix(1);
-  const auto field = [&] {
-    std::string text(answer.substr(0, answer.find('\0')));
-    answer.remove_prefix(std::min(answer.size(), text.size() + 1));
-    return text;
-  };
+  const auto field = [&] { return take_field(answer); };
   const std::span<const Code> codes = all_codes();
   const auto code = std::ranges::find(codes, field(), [](Code each) { return name_of(each); });
   return {.code = code != codes.end() ? *code : Code::internal_error,
@@ -83,6 +87,10 @@ Result<Bytes> run_child(const ChildOptions& options, ReadContext& context) {
 Result<Scene> read_in_child(const ChildOptions& options, ReadContext& context) {
   MESHKILN_TRY(const Bytes answer, run_child(options, context));
   std::string_view rest = as_text(answer.span());
+  while (rest.starts_with(file_tag)) {
+    std::string path = take_field(rest).substr(1);
+    if (FilesRead* files = FilesRead::current()) files->add(std::move(path));
+  }
   while (rest.starts_with(warning_tag)) context.warn(take_diagnostic(rest));
   if (rest.starts_with(error_tag)) return fail(take_diagnostic(rest));
   if (!rest.starts_with("glTF")) return crashed("Assimp gave no model");
@@ -117,8 +125,10 @@ Format child_format(ChildOptions options) {
   });
 }
 
-std::string encode_answer(const Result<Encoded>& answer) {
+std::string encode_answer(const Result<Encoded>& answer,
+                          const std::vector<std::string>& side_files) {
   std::string text;
+  for (const std::string& path : side_files) text += file_tag + path + '\0';
   if (!answer) {
     append(text, error_tag, answer.error());
     return text;

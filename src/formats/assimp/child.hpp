@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "meshkiln/format.hpp"
 #include "meshkiln/save.hpp"
@@ -32,6 +33,7 @@ struct ChildOptions {
 [[nodiscard]] Format child_format(ChildOptions options);
 
 /// What the child writes to its standard output.
-[[nodiscard]] std::string encode_answer(const Result<Encoded>& answer);
+[[nodiscard]] std::string encode_answer(const Result<Encoded>& answer,
+                                        const std::vector<std::string>& side_files);
 
 }  // namespace meshkiln::assimp

@@ -8,6 +8,7 @@
 #include "core/try.hpp"
 #include "formats/assimp/child.hpp"
 #include "formats/assimp/request.hpp"
+#include "formats/files_read.hpp"
 #include "formats/source_file.hpp"
 #include "formats/within_scope.hpp"
 #include "meshkiln/assimp.hpp"
@@ -45,9 +46,9 @@ int main(int argc, char** argv) {
   // Whatever Assimp prints must not get into the answer.
   std::FILE* out = platform::take_stdout();
   if (out == nullptr) return 1;
-  const std::string answer = assimp::encode_answer(guarded([&] {
-    return assimp::serve({argv + 1, argv + argc});
-  }));
+  FilesRead side_files;  // NOLINT(misc-const-correctness): the load adds to it.
+  const Result<Encoded> glb = guarded([&] { return assimp::serve({argv + 1, argv + argc}); });
+  const std::string answer = assimp::encode_answer(glb, side_files.paths());
   return std::fwrite(answer.data(), 1, answer.size(), out) == answer.size() && std::fclose(out) == 0
              ? 0
              : 1;

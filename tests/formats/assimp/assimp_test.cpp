@@ -2,6 +2,7 @@
 
 #include "core/platform/process.hpp"
 #include "formats/assimp/child.hpp"
+#include "support/images.hpp"
 #include "support/models.hpp"
 #include "support/scratch.hpp"
 
@@ -104,6 +105,15 @@ TEST(AssimpChild, GivesTheSameSceneAndWarnings) {
   const Scratch scratch;
   const Format child = assimp::child_format({built_path("meshkiln-assimp")});
   expect_rigged_sail(value_of(load(scratch.write("sail.x", rigged_x), {.formats = {&child}})));
+}
+
+TEST(AssimpChild, SaysWhichSideFilesItRead) {
+  const Scratch scratch;
+  const Format child = assimp::child_format({built_path("meshkiln-assimp")});
+  const std::string image = scratch.write("gone.png", png_file(1, {grey(9)}));
+  const std::string model = scratch.write("sail.x", rigged_x);
+  EXPECT_THAT(value_of(load(model, {.formats = {&child}})).files,
+              UnorderedElementsAre(model, image));
 }
 
 /// The error of a load whose child is this shell script.

@@ -3,4 +3,5 @@ meshkiln_add_tests(write
   gltf_repair_test.cpp
   gltf_round_trip_test.cpp
   obj_test.cpp
-  save_test.cpp)
+  save_test.cpp
+  side_files_test.cpp)

@@ -105,13 +105,21 @@ Result<std::string> write_temporary(const std::string& target, std::span<const B
 Result<void> replace_file(const std::string& from, const std::string& to) {
   const std::wstring source = long_path(from);
   const std::wstring target = long_path(to);
+  // Whether a read-only file may go is for the caller to decide, as it is on POSIX.
+  const DWORD attributes = GetFileAttributesW(target.c_str());
+  const bool read_only =
+      attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_READONLY) != 0;
+  if (read_only) SetFileAttributesW(target.c_str(), attributes & ~DWORD{FILE_ATTRIBUTE_READONLY});
   // Indexers and virus scanners hold a fresh file open for a moment.
   for (DWORD pause = 1;; pause *= 2) {
     if (MoveFileExW(source.c_str(), target.c_str(), MOVEFILE_REPLACE_EXISTING) != 0) return {};
     const std::error_code error = last_error();
     const bool held =
         error.value() == ERROR_SHARING_VIOLATION || error.value() == ERROR_ACCESS_DENIED;
-    if (!held || pause > 256) return system_failure(Code::write_failed, "replace it", error, to);
+    if (!held || pause > 256) {
+      if (read_only) SetFileAttributesW(target.c_str(), attributes);
+      return system_failure(Code::write_failed, "replace it", error, to);
+    }
     Sleep(pause);
   }
 }

@@ -7,6 +7,7 @@
 #include "core/try.hpp"
 #include "formats/gltf/read/draco.hpp"
 #include "formats/gltf/read/long_lists.hpp"
+#include "formats/side_file_list.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::gltf::read {
@@ -76,6 +77,7 @@ void parse_asset(Parser& in) {
     if (key == "generator") source.generator = in.string();
     if (key == "copyright") source.copyright = in.string();
   });
+  source.metadata.extras = without_side_file_list(std::move(source.metadata.extras));
 }
 
 /// The members that `check_readable` needs.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <utility>
 
 #include "formats/gltf/schema.hpp"
 #include "meshkiln/version.hpp"
@@ -13,13 +14,21 @@ namespace {
 
 void write_index(Document& document, NodeIndex node) { document.json.value(node.value); }
 
-void write_asset(Document& document) {
+/// The start of the document, up to the end of `asset`. It lists the side files, so it is spelled
+/// after all that adds one.
+std::string opening_with_asset(Document& document) {
   const SourceInfo& source = document.scene.source;
-  document.json.key("asset");
+  Metadata metadata = source.metadata;
+  if (document.side_files != nullptr) {
+    metadata.extras = with_side_file_list(metadata.extras, document.side_files->close());
+  }
+  JsonWriter rest = std::exchange(document.json, JsonWriter(document.side_files != nullptr));
+  document.json.begin_object().key("asset");
   Object asset(document);
   document.json.field("version", "2.0").field("generator", fmt::format("meshkiln {}", version()));
   if (!source.copyright.empty()) document.json.field("copyright", source.copyright);
-  asset.end(source.metadata);
+  asset.end(metadata);
+  return std::exchange(document.json, std::move(rest)).take();
 }
 
 void write_root_list(Document& document, const RootList& roots) {
@@ -206,7 +215,6 @@ Encoding encode(const Scene& scene, SideFiles* side_files) {
   Document document(scene, side_files);
   JsonWriter& json = document.json;
   Object root(document);
-  write_asset(document);
   document.reference("scene", scene.default_roots);
   document.list("scenes", scene.root_lists, write_root_list);
   document.list("nodes", scene.nodes, write_node);
@@ -217,13 +225,17 @@ Encoding encode(const Scene& scene, SideFiles* side_files) {
   encode_materials(document);
   std::vector<Bytes> buffer = write_buffer(document);
   write_root_extensions(document, root);
+  const std::string opening = opening_with_asset(document);
 
   if (!document.extensions_used.empty()) json.field("extensionsUsed", document.extensions_used);
   if (!document.extensions_required.empty()) {
     json.field("extensionsRequired", document.extensions_required);
   }
   root.end({.extras = scene.metadata.extras});
-  return {.json = json.take(), .buffer = std::move(buffer)};
+  // A repaired scene has a root list, so a member follows the brace that is replaced.
+  std::string text = json.take();
+  text.replace(0, 1, opening + ",");
+  return {.json = std::move(text), .buffer = std::move(buffer)};
 }
 
 }  // namespace meshkiln::gltf

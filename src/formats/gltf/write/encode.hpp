@@ -15,7 +15,8 @@ struct Encoding {
   std::vector<Bytes> buffer;
 };
 
-/// With `side_files`, the buffer and the images go there, and the JSON is indented.
+/// With `side_files`, the buffer and the images go there, the JSON is indented, and the asset's
+/// extras must be an object or empty.
 [[nodiscard]] Encoding encode(const Scene& scene, SideFiles* side_files);
 
 /// Materials, textures, samplers and images.

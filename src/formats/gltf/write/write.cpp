@@ -6,6 +6,7 @@
 
 #include "formats/gltf/schema.hpp"
 #include "formats/gltf/write/encode.hpp"
+#include "formats/gltf/write/json_text.hpp"
 #include "formats/gltf/write/repair/repair.hpp"
 
 namespace meshkiln::gltf {
@@ -45,12 +46,17 @@ Result<std::vector<Bytes>> glb_pieces(const Scene& scene, const SaveOptions& opt
   return pieces;
 }
 
-std::vector<OutputFile> gltf_files(const Scene& scene, const std::string& path,
-                                   const SaveOptions& options, WriteLog& log) {
-  SideFiles side_files(path);
-  Encoding encoding = encode(repaired(scene, options, log), &side_files);
+Result<std::vector<Bytes>> gltf_pieces(const Scene& scene, const SaveOptions& options,
+                                       SideFiles& side_files, WriteLog& log) {
+  Scene valid = repaired(scene, options, log);
+  if (std::string& extras = valid.source.metadata.extras;
+      !extras.empty() && !is_json_object(extras)) {
+    extras = with_member("{}", "value", extras);
+    log.repaired("asset.extras were moved to extras.value, to make room for the side files", {});
+  }
+  Encoding encoding = encode(valid, &side_files);
   encoding.json += '\n';
-  return std::move(side_files).finish({to_bytes(std::move(encoding.json))});
+  return std::vector{to_bytes(std::move(encoding.json))};
 }
 
 }  // namespace meshkiln::gltf

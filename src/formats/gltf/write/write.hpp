@@ -2,10 +2,9 @@
 
 // A valid scene is repaired (repair/), encoded (encode.hpp) and then put into its container here.
 
-#include <string>
 #include <vector>
 
-#include "core/output_file.hpp"
+#include "formats/side_files.hpp"
 #include "formats/write_log.hpp"
 #include "meshkiln/save.hpp"
 
@@ -15,8 +14,8 @@ namespace meshkiln::gltf {
 [[nodiscard]] Result<std::vector<Bytes>> glb_pieces(const Scene& scene, const SaveOptions& options,
                                                     WriteLog& log);
 
-/// A .gltf file at `path`, then its buffer and images.
-[[nodiscard]] std::vector<OutputFile> gltf_files(const Scene& scene, const std::string& path,
-                                                 const SaveOptions& options, WriteLog& log);
+/// The text of a .gltf file. Its buffer and images go to `side_files`.
+[[nodiscard]] Result<std::vector<Bytes>> gltf_pieces(const Scene& scene, const SaveOptions& options,
+                                                     SideFiles& side_files, WriteLog& log);
 
 }  // namespace meshkiln::gltf

@@ -177,7 +177,8 @@ void report_values(const FlatScene& flat, WriteLog& log) {
 }  // namespace
 
 std::vector<Bytes> write_geometry(const Scene& scene, const FlatScene& flat, const Library& library,
-                                  const Executor& executor, WriteLog& log) {
+                                  const SideFileList& side_files, const Executor& executor,
+                                  WriteLog& log) {
   report_values(flat, log);
   std::vector<Part> parts = named_parts(scene, flat, library);
   parallel_for(flat.positions.size() < lines_per_task ? serial_executor() : executor, parts.size(),
@@ -197,9 +198,9 @@ std::vector<Bytes> write_geometry(const Scene& scene, const FlatScene& flat, con
   std::vector<Bytes> pieces(1 + (lines + lines_per_task - 1) / lines_per_task);
   // The last statement keeps a file without geometry recognisable.
   pieces[0] =
-      to_bytes(fmt::format("# meshkiln {}\n{}{}", version(),
+      to_bytes(fmt::format("# meshkiln {}\n{}{}{}", version(),
                            library.file_name.empty() ? "" : "mtllib " + library.file_name + "\n",
-                           parts.empty() ? "o object\n" : ""));
+                           as_comments(side_files), parts.empty() ? "o object\n" : ""));
   parallel_ranges(executor, lines, lines_per_task, [&](std::size_t begin, std::size_t end) {
     std::string text;
     std::size_t part = std::ranges::upper_bound(first_lines, begin) - first_lines.begin() - 1;

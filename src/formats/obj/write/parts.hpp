@@ -67,8 +67,9 @@ struct Library {
 
 /// The text of the OBJ file, in pieces.
 [[nodiscard]] std::vector<Bytes> write_geometry(const Scene& scene, const FlatScene& flat,
-                                                const Library& library, const Executor& executor,
-                                                WriteLog& log);
+                                                const Library& library,
+                                                const SideFileList& side_files,
+                                                const Executor& executor, WriteLog& log);
 
 /// These warn about all that OBJ and MTL cannot hold.
 void report_losses(const Scene& scene, WriteLog& log);

@@ -1,7 +1,5 @@
 #include "formats/obj/write/write.hpp"
 
-#include <utility>
-
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 #include "formats/obj/write/parts.hpp"
@@ -23,8 +21,8 @@ Scene with_main_uvs(Scene scene) {
 
 }  // namespace
 
-Result<std::vector<OutputFile>> obj_files(const Scene& scene, const std::string& path,
-                                          const SaveOptions& options, WriteLog& log) {
+Result<std::vector<Bytes>> obj_pieces(const Scene& scene, const SaveOptions& options,
+                                      SideFiles& files, WriteLog& log) {
   log.set_loss_hint("OBJ cannot hold it; write GLB or glTF to keep it");
   report_losses(scene, log);
   const Scene source = with_main_uvs(scene);
@@ -32,11 +30,9 @@ Result<std::vector<OutputFile>> obj_files(const Scene& scene, const std::string&
                                                       .hidden = true,
                                                       .limits = options.limits,
                                                       .executor = options.executor}));
-  SideFiles files(path);
-  files.follow_companion(".mtl");
   const Library library = write_library(source, flat, options, files, log);
-  return std::move(files).finish(
-      write_geometry(source, flat, library, executor_or_default(options.executor), log));
+  return write_geometry(source, flat, library, files.close(), executor_or_default(options.executor),
+                        log);
 }
 
 }  // namespace meshkiln::obj

@@ -1,17 +1,16 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
-#include "core/output_file.hpp"
+#include "formats/side_files.hpp"
 #include "formats/write_log.hpp"
 #include "meshkiln/save.hpp"
 
 namespace meshkiln::obj {
 
-/// An OBJ file at `path` with what the default nodes draw in the rest pose, in world space; then
-/// its material library and images.
-[[nodiscard]] Result<std::vector<OutputFile>> obj_files(const Scene& scene, const std::string& path,
-                                                        const SaveOptions& options, WriteLog& log);
+/// The text of an OBJ file with what the default nodes draw in the rest pose, in world space. Its
+/// material library and images go to `files`.
+[[nodiscard]] Result<std::vector<Bytes>> obj_pieces(const Scene& scene, const SaveOptions& options,
+                                                    SideFiles& files, WriteLog& log);
 
 }  // namespace meshkiln::obj
