@@ -21,6 +21,7 @@ struct ImportFlags {
   std::string path;
   std::vector<std::string> mappings;
   std::string adopt;
+  std::string out;
   bool check = false;
   bool dry_run = false;
   bool strict = false;
@@ -47,6 +48,7 @@ Result<ImportReport> run_import(const ImportFlags& flags) {
   ImportOptions options{.strict = flags.strict, .on_wait = print_waiting, .executor = &executor};
   MESHKILN_TRY(options.limits, flags.trust.limits());
   options.allowed_roots = flags.trust.allowed_roots;
+  options.out = to_native(flags.out);
   options.adopt = to_native(flags.adopt);
   if (flags.dry_run) options.mode = ImportMode::dry_run;
   if (flags.check) options.mode = ImportMode::check;
@@ -158,22 +160,23 @@ Command import_command() {
       .examples = {"meshkiln import assets", "meshkiln import assets --check",
                    "meshkiln import assets/house.fbx --map mesh:Door=mesh:Gate",
                    "meshkiln import assets/level.glb --adopt assets/level.fbx"},
-      .arguments = {{"PATH", &flags->path, "A model, or a folder of models"},
-                    {"--check", &flags->check,
-                     "Write nothing; fail on a missing or outdated sidecar, a duplicate GUID or "
-                     "a dangling reference"},
-                    {"--dry-run", &flags->dry_run, "Write nothing; print what would change"},
-                    {"--map", &flags->mappings,
-                     "Give the ID with this GUID or key to that key or KIND@INDEX, or to none",
-                     "OLD=NEW"},
-                    {"--adopt", &flags->adopt,
-                     "Take over the IDs of this model, which is gone, and keep its own too",
-                     "MODEL"},
-                    {"--strict", &flags->strict, "Fail on repeated names and on any warning"},
-                    flags->trust.root_option(),
-                    flags->trust.limit_option(),
-                    threads_option(flags->threads),
-                    json_flag(flags->json)},
+      .arguments =
+          {{"PATH", &flags->path, "A model, or a folder of models"},
+           {"--check", &flags->check,
+            "Write nothing; fail on a missing or outdated sidecar, a duplicate GUID or "
+            "a dangling reference"},
+           {"--dry-run", &flags->dry_run, "Write nothing; print what would change"},
+           {"--map", &flags->mappings,
+            "Give the ID with this GUID or key to that key or KIND@INDEX, or to none", "OLD=NEW"},
+           {"--adopt", &flags->adopt,
+            "Take over the IDs of this model, which is gone, and keep its own too", "MODEL"},
+           {"--out", &flags->out,
+            "Recover lost sidecars from this cook's output; the default is .cooked", "DIR"},
+           {"--strict", &flags->strict, "Fail on repeated names and on any warning"},
+           flags->trust.root_option(),
+           flags->trust.limit_option(),
+           threads_option(flags->threads),
+           json_flag(flags->json)},
       .run = [flags] { return import_path(*flags); }};
 }
 

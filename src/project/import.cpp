@@ -211,7 +211,13 @@ Result<ImportReport> import_path(const std::string& path, const ImportOptions& o
                              .joins_conflicts = options.mode != ImportMode::check},
                             executor));
   if (writes && lock) remove_temporaries(*project);
-  recover_from_default_output(*project, executor);
+  if (options.out.empty()) {
+    recover_from_default_output(*project, executor);
+  } else {
+    const Output output(from_native(options.out), executor);
+    if (!output.catalog()) return fail(output.catalog().error());
+    recover_sidecars(*project, output, false, executor);
+  }
   return (options.adopt.empty() ? import_within : import_adopting)(*project, place, options);
 }
 

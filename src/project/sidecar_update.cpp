@@ -104,10 +104,9 @@ Diagnostic recovery_of(const Source& source) {
   Diagnostic warning = diagnose(
       Code::ids_recovered,
       Description{
-          .message = whole
-                         ? "the sidecar was missing or empty, and is recovered from the last cook"
-                         : "the sidecar was missing or empty; its IDs are recovered from the last "
-                           "cook, which did not keep its settings",
+          .message = whole ? "the sidecar was lost, and is recovered from the last cook"
+                           : "the sidecar was lost; its IDs are recovered from the last "
+                             "cook, which did not keep its settings",
           .hint =
               whole ? "" : "restore it from version control if it had settings; else commit it"},
       {.file = sidecar_path(source.path)});

@@ -70,6 +70,33 @@ TEST_F(LostIds, ItComesBackToAModelThatWasEditedOrMovedMeanwhile) {
   EXPECT_EQ(project.ids("my props/stone.obj").at("mesh:Rock"), rock);
 }
 
+TEST_F(LostIds, ItComesBackFromAnOutputThatAnImportDidNotKnow) {
+  const Scratch out;
+  const Sidecar first = project.sidecar("rock.obj");
+  project.cook({.out = out.path()});
+  project.remove(".cooked");
+  project.remove("rock.obj.meta.json");
+  project.import();
+  const Guid meanwhile = project.ids("rock.obj").at("mesh:Rock");
+  ASSERT_NE(meanwhile, rock);
+  EXPECT_THAT(warnings_of(project.cook({.out = out.path()}), Code::ids_recovered), SizeIs(1));
+  const Sidecar joined = project.sidecar("rock.obj");
+  EXPECT_EQ(joined.assets, first.assets);
+  EXPECT_EQ(joined.settings, first.settings);
+  EXPECT_EQ(joined.aliases.at(meanwhile), rock);
+}
+
+TEST_F(LostIds, TheCookOfOneModelSaysHowToRecoverThem) {
+  const std::string cook = "meshkiln cook rock.obj --out .part";
+  project.shell(cook);
+  project.remove(".cooked");
+  project.remove("rock.obj.meta.json");
+  const std::string import = "meshkiln import rock.obj --out .part";
+  EXPECT_THAT(project.shell(cook).err, HasSubstr(import));
+  EXPECT_THAT(project.shell(import).err, HasSubstr("did not keep its settings"));
+  EXPECT_EQ(project.ids("rock.obj").at("mesh:Rock"), rock);
+}
+
 TEST_F(LostIds, ANewModelInThePlaceOfOneThatMovedGetsNewIds) {
   for (const std::string suffix : {"", ".meta.json"}) {
     project.move("rock.obj" + suffix, "stone.obj" + suffix);

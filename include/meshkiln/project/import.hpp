@@ -52,6 +52,9 @@ struct ImportOptions {
   /// Only for a single model: the path of a model that is gone, whose IDs it takes over beside its
   /// own. The sidecar that was left there is deleted.
   std::filesystem::path adopt{};
+  /// The output of a cook, from which lost sidecars are recovered. Empty means the project's
+  /// `.cooked`.
+  std::filesystem::path out{};
 };
 
 enum class Change : std::uint8_t { added, removed, renamed, changed, restored };

@@ -64,7 +64,7 @@ class Cook {
     const Claim claim = make_claim();
     MESHKILN_CHECK(check_claim(output_, claim));
     MESHKILN_CHECK(record_owner(output_, claim));
-    recover_sidecars(project_, output_, executor_);
+    recover_sidecars(project_, output_, !options_.frozen, executor_);
     report_.catalog = to_native(output_.on_disk(catalog_file_name));
     report_.sources.resize(work_.size());
     parallel_ranges(executor_, work_.size(), checks_per_task, [&](std::size_t i, std::size_t end) {

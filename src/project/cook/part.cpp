@@ -85,7 +85,7 @@ class PartCook {
     const Receipt* receipt = current_receipt(project_, output_, model_, result);
     if (receipt == nullptr) {
       product = kiln_.cook({model_, recorder, executor_}, result);
-      if (!product) return report;
+      if (!product) return with_recovery_hint(std::move(report));
       receipt = &product->receipt;
     }
     result.pack = receipt->pack_file();
@@ -113,6 +113,20 @@ class PartCook {
                                   "a folder for this model alone"});
     }
     return {};
+  }
+
+  /// A plain import would give new IDs to a model whose sidecar is lost.
+  [[nodiscard]] CookReport with_recovery_hint(CookReport report) const {
+    Diagnostic& error = *report.sources.front().error;
+    const auto* missing = error.detail_as<MetaMissing>();
+    if (missing == nullptr || !missing->outdated.empty()) return report;
+    for (const Receipt* receipt : output_.published()) {
+      if (receipt->inputs.source != missing->source) continue;
+      error.hint = "restore it from version control, or recover its IDs with: meshkiln import " +
+                   shell_word(project_.files.on_disk(model_.path)) + " --out " +
+                   shell_word(output_.folder());
+    }
+    return report;
   }
 
   /// The catalog is written even if it is the same, since build systems go by its time.

@@ -7,6 +7,7 @@
 
 #include "core/paths.hpp"
 #include "project/cook/ownership.hpp"
+#include "project/identity/join.hpp"
 #include "project/identity/moves.hpp"
 
 namespace meshkiln {
@@ -58,12 +59,25 @@ void add_receipt(Project& project, const Receipt& receipt, Source& lost) {
   sort_entries(sidecar.assets);
 }
 
+/// When a source's GUID was made, in milliseconds since 1970.
+std::int64_t time_of(const Guid& guid) {
+  std::int64_t time = 0;
+  for (std::size_t i = 0; i < 6; ++i) time = time * 256 + guid.bytes[i];
+  return time;
+}
+
 /// The sidecars of the last cook whose GUIDs no source holds, by the path that their source had.
-std::map<std::string, Source> lost_sidecars(Project& project, const Output& output) {
+std::map<std::string, Source> lost_sidecars(Project& project, const Output& output, bool joins) {
+  const auto catalog = platform::stamp_of(output.on_disk(catalog_file_name));
+  const auto is_remade = [&](const Source& source) {
+    return joins && catalog && source.standing == Standing::own &&
+           time_of(source.sidecar.guid) >= catalog->modified / 1'000'000;
+  };
   std::set<Guid> held;
   std::set<std::string_view> with_sidecar;
   for (const Source* source : project.all_sources()) {
-    if (source->has_ids() || source->error) with_sidecar.insert(source->path);
+    if ((source->has_ids() && !is_remade(*source)) || source->error)
+      with_sidecar.insert(source->path);
     held.insert(source->sidecar.guid);
     for (const auto& alias : source->sidecar.aliases) held.insert(alias.first);
   }
@@ -87,6 +101,17 @@ std::map<std::string, Source> lost_sidecars(Project& project, const Output& outp
   return lost;
 }
 
+void restore(Source& source, Source lost) {
+  if (source.has_ids()) {
+    Result<Sidecar> joined = join_sidecars(source.sidecar, lost.sidecar);
+    if (!joined) return;
+    lost = {.sidecar = std::move(*joined)};
+  }
+  source.standing = Standing::recovered;
+  source.sidecar = std::move(lost.sidecar);
+  source.guids_in_order = std::move(lost.guids_in_order);
+}
+
 Source* source_at(Project& project, const std::string& path, bool is_image) {
   if (is_image) return project.files.kind(path) == FileKind::file ? &project.image(path) : nullptr;
   const auto model = std::ranges::lower_bound(project.models, path, {}, &Source::path);
@@ -95,16 +120,15 @@ Source* source_at(Project& project, const std::string& path, bool is_image) {
 
 }  // namespace
 
-void recover_sidecars(Project& project, const Output& output, const Executor& executor) {
+void recover_sidecars(Project& project, const Output& output, bool joins,
+                      const Executor& executor) {
   std::vector<Source> homeless;
-  for (auto& [path, lost] : lost_sidecars(project, output)) {
+  for (auto& [path, lost] : lost_sidecars(project, output, joins)) {
     Source* source = source_at(project, path, lost.sidecar.importer == image_importer);
     if (source == nullptr) {
       homeless.push_back({path, Standing::recovered, std::move(lost.sidecar)});
-    } else if (source->standing == Standing::bare && !source->error) {
-      source->standing = Standing::recovered;
-      source->sidecar = std::move(lost.sidecar);
-      source->guids_in_order = std::move(lost.guids_in_order);
+    } else if (source->standing != Standing::copied && !source->error) {
+      restore(*source, std::move(lost));
     }
   }
   // Their sources may have moved. Those that nobody takes were deleted, and are no orphans.
@@ -119,7 +143,7 @@ void recover_from_default_output(Project& project, const Executor& executor) {
   const std::string owner = owner_of(folder);
   const bool at_home = DiskFileSystem().resolve(folder) == join_paths(root, default_output_name);
   if (owner.empty() ? at_home : owner == root) {
-    recover_sidecars(project, Output(folder, executor), executor);
+    recover_sidecars(project, Output(folder, executor), false, executor);
   }
 }
 

@@ -11,7 +11,10 @@ namespace meshkiln {
 /// Gives each source without a sidecar the one that the last cook had for it, unless another source
 /// holds those IDs. It becomes `recovered`. Where the folder has no copies, the receipts give the
 /// IDs.
-void recover_sidecars(Project& project, const Output& output, const Executor& executor);
+///
+/// With `joins`, so does a source whose sidecar is newer than the last cook: an import that did not
+/// know of this folder has made it anew. Both sets of IDs stay valid.
+void recover_sidecars(Project& project, const Output& output, bool joins, const Executor& executor);
 
 /// The same from the project's `.cooked`, if that is its own.
 void recover_from_default_output(Project& project, const Executor& executor);
