@@ -37,6 +37,7 @@ sanitize: sanitize-build
 	ctest --preset sanitize -j $(JOBS)
 
 sanitize-conformance: sanitize-build
+	@tools/install-packages judge
 	ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1 \
 	  tests/conformance/run build/sanitize/meshkiln $(CASES) --no-memory-cap
 
@@ -72,6 +73,7 @@ format:
 	@clang-format -i $(CXX_FILES)
 
 conformance: all $(REFERENCES)
+	@tools/install-packages judge
 	tests/conformance/run $(MESHKILN) $(CASES)
 
 assimp-models: all $(REFERENCES)

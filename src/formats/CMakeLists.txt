@@ -11,6 +11,7 @@ target_sources(meshkiln PRIVATE
   source_file.cpp
   summary.cpp
   table.cpp
+  vertex_colors.cpp
   write_log.cpp)
 
 add_subdirectory(collada)

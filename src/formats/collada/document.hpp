@@ -42,6 +42,7 @@ class Document {
   [[nodiscard]] Result<void> parse();
 
   [[nodiscard]] Element root() const { return xml_.document_element(); }
+  [[nodiscard]] const LoadOptions& options() const { return context_.options(); }
   [[nodiscard]] const Limits& limits() const { return limits_; }
   /// Every `<asset>` but the root's.
   [[nodiscard]] const std::vector<Element>& inner_assets() const { return inner_assets_; }

@@ -8,6 +8,7 @@
 
 #include "core/text.hpp"
 #include "core/try.hpp"
+#include "formats/vertex_colors.hpp"
 
 namespace meshkiln::collada {
 namespace {
@@ -37,6 +38,14 @@ Array<float> changed(const Array<float>& values, const Change& change) {
 
 Array<float> zero_where_not_finite(const Array<float>& values) {
   return changed(values, [](float v, std::size_t) { return std::isfinite(v) ? v : 0; });
+}
+
+/// A copy, since other sources may read the same array.
+Array<float> linear_colors_of(const Table& table, const Executor& executor) {
+  Buffer<float> colors(table.values.size());
+  std::ranges::copy(table.values, colors.begin());
+  make_colors_linear(colors.span(), table.width, executor);
+  return std::move(colors).share();
 }
 
 }  // namespace
@@ -118,6 +127,8 @@ Result<Table> FaceReader::values_of(const Input& input) {
     sources_.log().warn(source,
                         diagnose(Code::color_out_of_range, "vertex colours lie outside 0 to 1"));
   }
+  if (semantic == Semantic::color && sources_.document().options().linear_colors)
+    table.values = linear_colors_of(table, sources_.executor());
   return tables_[{source, semantic}] = table;
 }
 

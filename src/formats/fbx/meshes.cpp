@@ -10,6 +10,7 @@
 #include "formats/fbx/geometry/jobs.hpp"
 #include "formats/fbx/geometry/primitives.hpp"
 #include "formats/fbx/import.hpp"
+#include "formats/vertex_colors.hpp"
 
 namespace meshkiln::fbx {
 namespace {
@@ -27,6 +28,10 @@ Result<void> build_mesh(const Import& import, MeshJob& job, const Executor& exec
                              .arena = arena};
 
   MESHKILN_TRY(Geometry geometry, read_geometry(graph[id].record, bake, job.slot_count, executor));
+  for (Element& element : geometry.elements) {
+    if (element.semantic == Semantic::color && import.context.options().linear_colors)
+      make_colors_linear(element.values.span(), element.components, executor);
+  }
   MESHKILN_TRY(std::vector<BuiltPrimitive> built,
                to_primitives(geometry, bake.mirrors(), options, executor));
   const std::size_t positions = geometry.positions.size();

@@ -97,6 +97,19 @@ TEST(ColladaInputs, InputsOfTheVerticesFollowThePositions) {
   EXPECT_EQ(first_primitive(load_dae(text)).colors()[2], (Vec4{0, 0, 1, 1}));
 }
 
+TEST(ColladaInputs, ColoursBecomeLinearButAlphaAndOtherUsesOfTheirSourceStay) {
+  const std::string inputs =
+      input("VERTEX", "vertices") + input("COLOR", "tint", 1) + input("NORMAL", "tint", 1);
+  const std::string text =
+      document(geometry(three_points, source("tint", "0.5 0.2 1 0.5", "RGBA") +
+                                          tag("triangles", inputs + "<p>0 0 1 0 2 0</p>")));
+  const Model model = load_dae(text);
+  EXPECT_THAT(first_primitive(model).colors()[2], near(Vec4{0.214041f, 0.033105f, 1, 0.5f}));
+  EXPECT_EQ(first_primitive(model).normals()[2], (Vec3{0.5f, 0.2f, 1}));
+  EXPECT_EQ(first_primitive(load_dae(text, {.linear_colors = false})).colors()[2],
+            (Vec4{0.5f, 0.2f, 1, 0.5f}));
+}
+
 TEST(ColladaInputs, TheBinormalGivesTheTangentItsSign) {
   const std::string sources = source("n", "0 0 1") + source("t", "1 0 0") + source("b", "0 -1 0");
   const std::string inputs = corner_input + input("NORMAL", "n", 1) + input("TEXTANGENT", "t", 1) +

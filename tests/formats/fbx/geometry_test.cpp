@@ -68,6 +68,15 @@ TEST(FbxGeometry, AllUvAndColourSetsAreKeptInTheOrderOfTheirNumbers) {
   EXPECT_EQ(primitive.find(Semantic::uv, 1)->name, "light");
 }
 
+TEST(FbxGeometry, ColoursBecomeLinearButAlphaStays) {
+  const std::string mesh =
+      triangle() + element("Color", "AllSame", "Direct", array("Colors", "0.5,0.2,1,0.5"));
+  EXPECT_THAT(first_primitive(load_mesh(mesh)).colors()[2],
+              near(Vec4{0.214041f, 0.033105f, 1, 0.5f}));
+  EXPECT_EQ(first_primitive(load_mesh(mesh, "", {.linear_colors = false})).colors()[2],
+            (Vec4{0.5f, 0.2f, 1, 0.5f}));
+}
+
 TEST(FbxGeometry, ATangentsSignComesFromItsBinormalOrElseFromItsW) {
   const std::string base =
       triangle() + element("Normal", "AllSame", "Direct", array("Normals", "0,0,1"));

@@ -91,11 +91,23 @@ TEST(ObjElements, WhatCannotBeReadIsReportedAndTheRestLoads) {
   EXPECT_THAT(codes_of(model.warnings), ElementsAre(Code::feature_dropped, Code::syntax_error));
 }
 
-TEST(ObjVertices, AWeightIsIgnoredAndColoursAreKept) {
+TEST(ObjVertices, AWeightIsIgnoredAndColoursBecomeLinear) {
   const Model model = load_obj("v 0 0 0 2\nv 1 0 0 1 0.5 0\nv 0 1 0\nf 1 2 3\n");
   EXPECT_THAT(corners_of(model), ElementsAre(Vec3{}, Vec3{1, 0, 0}, Vec3{0, 1, 0}));
   EXPECT_THAT(to_vector(first_primitive(model).colors()),
-              ElementsAre(Vec4{1, 1, 1, 1}, Vec4{1, 0.5f, 0, 1}, Vec4{1, 1, 1, 1}));
+              ElementsAre(Vec4{1, 1, 1, 1}, near(Vec4{1, 0.214041f, 0, 1}), Vec4{1, 1, 1, 1}));
+}
+
+TEST(ObjVertices, ColoursStayAsWrittenOnRequest) {
+  const Model model = load_text("a.obj", "v 0 0 0 0.5 0.25 1 0.5\n", {.linear_colors = false});
+  EXPECT_EQ(first_primitive(model).colors()[0], (Vec4{0.5f, 0.25f, 1, 0.5f}));
+}
+
+TEST(ObjVertices, CloseColoursStayApartAndHugeOnesFinite) {
+  const Model model = load_obj("v 0 0 0 0.5 0.501 0.5\nv 1 0 0 1e30 -0.1292 1\n");
+  const View<Vec4> colors = first_primitive(model).colors();
+  EXPECT_THAT(colors[0], near(Vec4{0.214041f, 0.214968f, 0.214041f, 1}));
+  EXPECT_THAT(colors[1], near(Vec4{std::numeric_limits<float>::max(), -0.01f, 1, 1}));
 }
 
 TEST(ObjVertices, ASeventhNumberIsAlpha) {
@@ -108,7 +120,7 @@ TEST(ObjVertices, ASeventhNumberIsAlpha) {
 TEST(ObjVertices, ColoursUpTo255AreScaled) {
   const Model model = load_obj("v 0 0 0 255 0 51\nv 1 0 0 1 0 0\nv 0 1 0\nf 1 2 3\n");
   EXPECT_THAT(to_vector(first_primitive(model).colors()),
-              ElementsAre(near(Vec4{1, 0, 0.2f, 1}), near(Vec4{1 / 255.0f, 0, 0, 1}),
+              ElementsAre(near(Vec4{1, 0, 0.033105f, 1}), near(Vec4{0.000304f, 0, 0, 1}),
                           near(Vec4{1, 1, 1, 1})));
 }
 
@@ -116,9 +128,9 @@ TEST(ObjVertices, ZBrushPaintColoursTheVerticesBeforeItsBlock) {
   const Model model = load_obj(
       "v 0 0 0\nv 1 0 0\nv 1 1 0\n#MRGB ffff0000\n#MRGB 0000FF33\n"
       "v 0 1 0\n#MRGB ff0000ffff00\nf 1 2 3 4\n");
-  EXPECT_THAT(
-      to_vector(first_primitive(model).colors()),
-      ElementsAre(Vec4{1, 1, 1, 1}, Vec4{1, 0, 0, 1}, near(Vec4{0, 1, 0.2f, 1}), Vec4{0, 0, 1, 1}));
+  EXPECT_THAT(to_vector(first_primitive(model).colors()),
+              ElementsAre(Vec4{1, 1, 1, 1}, Vec4{1, 0, 0, 1}, near(Vec4{0, 1, 0.033105f, 1}),
+                          Vec4{0, 0, 1, 1}));
   EXPECT_THAT(indices_of(load_obj("#MRGB ff000000\n" + square + "f 1 2 3\n")), SizeIs(3));
 }
 

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "core/parallel.hpp"
+#include "formats/vertex_colors.hpp"
 
 namespace meshkiln::obj {
 namespace {
@@ -96,6 +97,10 @@ void settle_colors(Vertices& vertices, const std::vector<Chunk>& chunks, ReadCon
       value = chunks[i].has_colors ? settled(value, full) : 1;
   });
   apply_paint(colors.span(), paint);
+  if (context.options().linear_colors) {
+    make_colors_linear({reinterpret_cast<float*>(colors.data()), 3 * colors.size()}, 3,
+                       context.executor());
+  }
   if (std::ranges::any_of(chunks, [](const Chunk& chunk) { return !chunk.alphas.empty(); }))
     add_alphas(vertices, chunks, full, context.executor());
 }
