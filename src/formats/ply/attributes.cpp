@@ -8,6 +8,7 @@
 #include "core/srgb.hpp"
 #include "core/text.hpp"
 #include "formats/bare_mesh.hpp"
+#include "formats/ply/exact_values.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::ply {
@@ -166,8 +167,10 @@ void add_splat_colors(Element& vertices, std::vector<Attribute>& attributes, Rea
       Origin::generated;
 }
 
-void add_custom(Element& vertices, std::vector<Attribute>& attributes, ReadContext& context) {
-  std::set<std::string_view> names;
+/// Also adds the exact values of those that are rounded, and of the properties in `rounded`.
+void add_custom(Element& vertices, Properties rounded, std::vector<Attribute>& attributes,
+                ReadContext& context) {
+  std::set<std::string> names;
   for (Property& property : vertices.properties) {
     if (property.used || property.length_type || !names.insert(property.name).second) continue;
     property.used = true;
@@ -176,11 +179,19 @@ void add_custom(Element& vertices, std::vector<Attribute>& attributes, ReadConte
                               ? Stream::of(to_indices(property.column, context.executor()).share())
                               : Stream::of(floats_of({&property}, 1, context).share());
     attributes.push_back({.semantic = Semantic::custom, .stream = stream, .name = property.name});
+    if (property.column.type != Type::u32) rounded.push_back(&property);
+  }
+  for (const Property* property : rounded) {
+    std::optional<Attribute> exact = exact_values(*property, context.executor());
+    if (!exact) continue;
+    while (!names.insert(exact->name).second) exact->name += '_';
+    attributes.push_back(std::move(*exact));
   }
 }
 
-/// Surveys hold map coordinates in doubles, where floats lie up to half a metre apart.
-void report_rounding(const Properties& position, const Buffer<float>& rounded,
+/// Surveys hold map coordinates in doubles, where floats lie up to half a metre apart. Returns
+/// whether there was anything to report.
+bool report_rounding(const Properties& position, const Buffer<float>& rounded,
                      const Element& vertices, ReadContext& context) {
   constexpr std::size_t samples = 1024;
   constexpr double noticeable_share = 1e-5;
@@ -193,11 +204,16 @@ void report_rounding(const Properties& position, const Buffer<float>& rounded,
     for (std::size_t axis = 0; axis < position.size(); ++axis)
       error = std::max(error, std::abs(position[axis]->column[row] - rounded[3 * row + axis]));
   }
-  if (error < 1e-3 || error < noticeable_share * length(bounds.max - bounds.min)) return;
-  context.warn(
+  if (error < 1e-3 || error < noticeable_share * length(bounds.max - bounds.min)) return false;
+  Diagnostic warning =
       diagnose(FeatureApproximated{"a position far from the origin",
                                    fmt::format("a 32-bit float, off by about {:.2g}", error)},
-               {.line = vertices.line}));
+               {.line = vertices.line});
+  warning.hint =
+      "named streams such as x_float64 keep the exact coordinates; to draw them exactly, shift "
+      "the model near the origin before exporting";
+  context.warn(std::move(warning));
+  return true;
 }
 
 }  // namespace
@@ -252,7 +268,7 @@ Result<std::vector<Attribute>> vertex_attributes(Element& vertices, ReadContext&
 
   std::vector<Attribute> attributes = record_attributes(vertices, context);
   Buffer<float> places = floats_of(position, 3, context);
-  report_rounding(position, places, vertices, context);
+  const bool is_far = report_rounding(position, places, vertices, context);
   attributes.insert(attributes.begin(), attribute_of(Semantic::position, std::move(places), 3));
   const Properties uv = take_all(
       vertices, {{"s", "u", "texture_u", "texture_s"}, {"t", "v", "texture_v", "texture_t"}});
@@ -261,7 +277,7 @@ Result<std::vector<Attribute>> vertex_attributes(Element& vertices, ReadContext&
         attribute_of(Semantic::uv, flip_v(floats_of(uv, 2, context), *uv[0], context), 2));
   }
   if (find(attributes, Semantic::color) == nullptr) add_splat_colors(vertices, attributes, context);
-  add_custom(vertices, attributes, context);
+  add_custom(vertices, is_far ? position : Properties(), attributes, context);
   return attributes;
 }
 

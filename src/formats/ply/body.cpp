@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <atomic>
+#include <charconv>
 #include <cmath>
 
 #include "core/number.hpp"
@@ -43,6 +44,21 @@ void pack(Column& column, const void* numbers, std::size_t count) {
   column.storage.insert(column.storage.end(), bytes, bytes + count * column.stride);
   column.first = column.storage.data();
   column.rows += count;
+}
+
+/// Floats hold what narrower types do, and also the fractions that some files put in them.
+Type type_for_text(const Property& property) {
+  if (property.type == Type::f32 || size_of(property.type) < 4) return Type::f32;
+  return property.length_type ? Type::f64 : property.type;
+}
+
+void repack_as_doubles(Column& column) {
+  Column doubles{.type = Type::f64, .stride = sizeof(double)};
+  for (std::size_t row = 0; row < column.rows; ++row) {
+    const double number = column[row];
+    pack(doubles, &number, 1);
+  }
+  column = std::move(doubles);
 }
 
 class BinaryBody {
@@ -164,11 +180,8 @@ class TextBody {
   Result<void> read(Element& element) {
     if (element.count <= rest_.size()) MESHKILN_CHECK(check_count(element, context_));
     element.offsets.clear();
-    // Floats hold what narrower types do, and also the fractions that some files put in them.
-    for (Property& property : element.properties) {
-      const bool narrow = property.type == Type::f32 || size_of(property.type) < 4;
-      begin_packing(property, narrow ? Type::f32 : Type::f64, false);
-    }
+    for (Property& property : element.properties)
+      begin_packing(property, type_for_text(property), false);
     for (std::size_t record = 0; record < element.count; ++record) {
       if (!begin_record()) {
         return fail(Code::syntax_error,
@@ -221,8 +234,7 @@ class TextBody {
       }
       for (auto count = static_cast<std::size_t>(length); count > 0; --count) {
         if (pace_.is_due(offset_of(record_))) MESHKILN_CHECK(pace_.report(offset_of(record_)));
-        if (!(column.type == Type::f32 ? take_into<float>(column) : take_into<double>(column)))
-          return misread(element, property);
+        if (!take_number(column)) return misread(element, property);
       }
       if (!property.length_type) continue;
       column.starts.push_back(column.rows);
@@ -237,18 +249,43 @@ class TextBody {
     return {};
   }
 
-  template <class T>
-  bool take(T& number) {
+  void next_word() {
     word_ = take_word(record_);
     if (word_.ends_with(',')) word_.remove_suffix(1);
-    const char* last = word_.data() + word_.size();
-    return !word_.empty() && parse_number(word_.data(), last, number, DecimalComma::yes) == last;
   }
 
   template <class T>
-  bool take_into(Column& column) {
+  bool parse_word(T& number) const {
+    const char* last = word_.data() + word_.size();
+    if constexpr (std::is_integral_v<T>) {
+      const auto [end, error] = std::from_chars(word_.data(), last, number);
+      return error == std::errc() && end == last;
+    } else {
+      return !word_.empty() && parse_number(word_.data(), last, number, DecimalComma::yes) == last;
+    }
+  }
+
+  bool take(double& number) {
+    next_word();
+    return parse_word(number);
+  }
+
+  bool take_number(Column& column) {
+    next_word();
+    if (column.type == Type::f32) return pack_word<float>(column);
+    if (column.type != Type::f64) {
+      if (with_type(column.type, [&]<class T>(T) { return pack_word<T>(column); })) return true;
+      // The file declares integers, and holds a number that is none of that type.
+      pace_.took(column.rows * sizeof(double));
+      repack_as_doubles(column);
+    }
+    return pack_word<double>(column);
+  }
+
+  template <class T>
+  bool pack_word(Column& column) {
     T number = 0;
-    if (!take(number)) return false;
+    if (!parse_word(number)) return false;
     pack(column, &number, 1);
     pace_.took(sizeof number);
     return true;

@@ -140,6 +140,9 @@ TEST(GltfVertexRepairs, CustomAttributesGetLegalNamesAndTypes) {
   };
   EXPECT_THAT(values("_heat"), ElementsAre(1, 2, 3));
   EXPECT_THAT(values("_heat_2"), ElementsAre(4, 5, 20'000'000));
+  const Stream& exact = only_primitive(result.scene).find("_heat_2_uint32")->stream;
+  EXPECT_EQ(exact.format, (StreamFormat{ComponentType::u16, 2}));
+  EXPECT_EQ(exact.view<Vec2>()[2], (Vec2{20'000'001 % 65536, 20'000'001 >> 16}));
   EXPECT_THAT(values("_wide_1"), ElementsAre(5, 10, 15));
   EXPECT_THAT(result.warnings, say({"renamed", "split", "rounded"}));
 }

@@ -4,6 +4,7 @@
 
 #include "formats/gltf/schema.hpp"
 #include "formats/gltf/write/repair/passes.hpp"
+#include "scene/stream_key.hpp"
 
 namespace meshkiln::gltf {
 namespace {
@@ -102,6 +103,29 @@ void name_custom_attributes(std::vector<Attribute>& attributes, Place place, Wri
   }
 }
 
+/// glTF has no attributes of 32-bit integers, so they become floats. Where that rounds them, a
+/// second attribute holds their bytes as 16-bit words. `is_wide` spares shared streams a second
+/// look.
+void add_exact_integers(std::vector<Attribute>& attributes, std::map<StreamKey, bool>& is_wide,
+                        Place place, WriteLog& log) {
+  const std::size_t count = attributes.size();
+  for (std::size_t i = 0; i < count; ++i) {
+    const Stream& stream = attributes[i].stream;
+    if (attributes[i].semantic != Semantic::custom || stream.format.type != ComponentType::u32) {
+      continue;
+    }
+    const auto [known, is_new] = is_wide.try_emplace(key_of(stream));
+    if (is_new) known->second = has_wide_integers(stream);
+    if (!known->second) continue;
+    Attribute exact = attributes[i];
+    StreamFormat& format = exact.stream.format;
+    format = {ComponentType::u16, static_cast<std::uint8_t>(2 * format.components)};
+    exact.name += "_uint32";
+    attributes.push_back(std::move(exact));
+  }
+  if (attributes.size() > count) name_custom_attributes(attributes, place, log);
+}
+
 /// Repairs which attributes one primitive has.
 struct AttributeRepair {
   Primitive& primitive;
@@ -186,6 +210,7 @@ void repair_attributes(Scene& scene, WriteLog& log) {
       binding.uv_set = uv_numbers.at(binding.uv_set);
     }
   }
+  std::map<StreamKey, bool> is_wide;
   for (std::size_t i = 0; i < scene.meshes.size(); ++i) {
     const Place place{"meshes", i};
     for (Primitive& primitive : scene.meshes[i].primitives) {
@@ -198,6 +223,7 @@ void repair_attributes(Scene& scene, WriteLog& log) {
       }
       repair.fill_uv_sets(uv_sets_needed(scene, primitive));
       name_custom_attributes(primitive.attributes, place, log);
+      add_exact_integers(primitive.attributes, is_wide, place, log);
       for (MorphTarget& target : primitive.targets) {
         name_custom_attributes(target.attributes, place, log);
       }
@@ -205,6 +231,7 @@ void repair_attributes(Scene& scene, WriteLog& log) {
   }
   for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
     name_custom_attributes(scene.nodes[i].instances.attributes, {"nodes", i}, log);
+    add_exact_integers(scene.nodes[i].instances.attributes, is_wide, {"nodes", i}, log);
   }
 }
 

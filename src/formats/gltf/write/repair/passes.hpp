@@ -45,6 +45,9 @@ void repair_clips(Scene& scene, WriteLog& log);
   return is_unit(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
 }
 
+/// Whether floats cannot hold all the integers of this stream exactly.
+[[nodiscard]] bool has_wide_integers(const Stream& stream);
+
 /// The primitive's own material and those of its variants.
 [[nodiscard]] std::vector<const Material*> materials_on(const Scene& scene,
                                                         const Primitive& primitive);

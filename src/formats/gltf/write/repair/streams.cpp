@@ -88,14 +88,6 @@ bool mend_tangents(Stream& tangents, View<Vec3> normals) {
   return mend_elements<Vec4>(tangents, is_sound, mend);
 }
 
-/// Whether floats cannot hold all the integers of this stream exactly.
-bool has_wide_integers(const Stream& stream) {
-  constexpr float first_inexact = 16777216;
-  if (stream.format.type != ComponentType::u32) return false;
-  const Stream floats = stream.packed({ComponentType::f32, stream.format.components});
-  return !all_floats(floats, 0, first_inexact - 1);
-}
-
 /// Repairs each distinct stream once, so that streams that were shared stay shared.
 class StreamRepair {
  public:
@@ -126,7 +118,12 @@ class StreamRepair {
         allows_integers(attribute.semantic, role, stream.format)) {
       return;
     }
-    if (has_wide_integers(stream)) log_.repaired("32-bit integers were rounded to floats", place);
+    if (has_wide_integers(stream)) {
+      std::string message = "32-bit integers were rounded to floats";
+      if (attribute.semantic == Semantic::custom && role == Role::values)
+        message += "; " + attribute.name + "_uint32 holds them exactly";
+      log_.repaired(message, place);
+    }
     if (stream.format != floats) stream = stream.packed(floats);
   }
 
@@ -158,6 +155,13 @@ class StreamRepair {
 };
 
 }  // namespace
+
+bool has_wide_integers(const Stream& stream) {
+  constexpr float first_inexact = 16777216;
+  if (stream.format.type != ComponentType::u32) return false;
+  const Stream floats = stream.packed({ComponentType::f32, stream.format.components});
+  return !all_floats(floats, 0, first_inexact - 1);
+}
 
 void repair_streams(Scene& scene, WriteLog& log) {
   StreamRepair streams(log);
