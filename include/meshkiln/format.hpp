@@ -17,6 +17,10 @@
 
 namespace meshkiln {
 
+/// What a model names a file as. `any` is one of the others, a model, or a file with one of the
+/// `side_file_endings` of a format in `LoadOptions::formats`.
+enum class SideFileKind : std::uint8_t { any, buffer, material_library, image };
+
 /// One file being read. Any thread may call `advance` and the const members. Call `warn` from
 /// one thread, in the file's order, so that warnings do not depend on timing.
 class MESHKILN_API ReadContext {
@@ -35,8 +39,10 @@ class MESHKILN_API ReadContext {
   [[nodiscard]] const Executor& executor() const;
   [[nodiscard]] const FileSystem& files() const;
 
-  /// Reads a side file, within `Limits::file_bytes`.
-  [[nodiscard]] Result<Bytes> read_side_file(const std::string& path) const;
+  /// Reads a side file, within `Limits::file_bytes`. Fails with `side_file_refused` if it lies
+  /// outside the allowed folders, is hidden, or is not recognisably of this kind.
+  [[nodiscard]] Result<Bytes> read_side_file(const std::string& path,
+                                             SideFileKind kind = SideFileKind::any) const;
 
   /// Records a warning. A location without a file gets this one, as does a reader's error.
   void warn(Diagnostic warning);
@@ -68,6 +74,8 @@ struct Format {
   /// Returns a scene in the canonical conventions. `load` then names it, adds a root list if it has
   /// none, fills normals, and validates what a caller's format returned.
   std::function<Result<Scene>(ReadContext&)> read{};
+  /// How the names of its own kinds of side file end, such as ".skeleton". Lower case.
+  std::vector<std::string> side_file_endings{};
 };
 
 /// The built-in formats.

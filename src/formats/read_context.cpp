@@ -5,19 +5,34 @@
 
 #include "core/load_scope.hpp"
 #include "core/parallel.hpp"
+#include "core/paths.hpp"
 #include "core/text.hpp"
+#include "core/try.hpp"
 #include "core/warnings.hpp"
 #include "formats/files_read.hpp"
 #include "formats/source_file.hpp"
+#include "formats/table.hpp"
 #include "material/allowed_roots.hpp"
 #include "material/lies_beside.hpp"
+#include "material/side_file_kinds.hpp"
 #include "meshkiln/format.hpp"
 
 namespace meshkiln {
 namespace {
 
-Failure refuse(const std::string& path, const std::string& reason) {
-  return fail(Code::side_file_refused, "'" + to_utf8(path) + "' " + reason);
+Failure refuse(const std::string& path, const std::string& reason, const char* hint = nullptr) {
+  Failure failure = fail(Code::side_file_refused, "'" + to_utf8(path) + "' " + reason);
+  if (hint != nullptr) failure.value().hint = hint;
+  return failure;
+}
+
+bool is_named_as_part_of_a_model(std::string_view path, const LoadOptions& options) {
+  const std::string name = lowercase(file_name_of(path));
+  const auto ends_name = [&](const std::string& ending) { return name.ends_with(ending); };
+  return format_by_extension(path, options) != nullptr ||
+         std::ranges::any_of(options.formats, [&](const Format* format) {
+           return std::ranges::any_of(format->side_file_endings, ends_name);
+         });
 }
 
 }  // namespace
@@ -33,6 +48,23 @@ struct ReadContext::State {
     const std::scoped_lock lock(roots_mutex);
     if (!known_roots) known_roots.emplace(file_system_of(options), path, options);
     return *known_roots;
+  }
+
+  /// Fails if nothing may be read from there.
+  Result<Destination> follow(const std::string& side_path) {
+    const FileSystem& files = file_system_of(options);
+    if (lies_beside(files, side_path, path)) return Destination{side_path, Reach::anything};
+    Destination found = roots().follow(side_path);
+    if (found.reach == Reach::nothing)
+      return refuse(side_path, "leads outside the allowed folders");
+    if (found.reach == Reach::hidden) {
+      return refuse(side_path, "leads to a hidden file or through a hidden folder",
+                    "if it belongs to the model, move it to a path where no name starts with a "
+                    "dot, or allow the hidden folder itself with --allow-root");
+    }
+    if (files.kind(side_path) == FileKind::other)
+      return refuse(side_path, "is a device or a pipe", "put an ordinary file in its place");
+    return found;
   }
 
   Bytes bytes;
@@ -64,15 +96,15 @@ const LoadOptions& ReadContext::options() const { return state_->options; }
 const Executor& ReadContext::executor() const { return executor_or_default(options().executor); }
 const FileSystem& ReadContext::files() const { return file_system_of(options()); }
 
-Result<Bytes> ReadContext::read_side_file(const std::string& path) const {
-  const bool is_beside = lies_beside(files(), path, state_->path);
-  const Reach reach = is_beside ? Reach::anything : state_->roots().reach_of(path);
-  if (reach == Reach::nothing) return refuse(path, "leads outside the allowed folders");
-  if (!is_beside && files().kind(path) == FileKind::other) {
-    Failure failure = refuse(path, "is a device or a pipe");
-    failure.value().hint = "put an ordinary file in its place";
-    return failure;
-  }
+Result<Bytes> ReadContext::read_side_file(const std::string& path, SideFileKind kind) const {
+  MESHKILN_TRY(const Destination real, state_->follow(path));
+  // Whoever wrote the model may have named a link too, so its name alone proves nothing.
+  const auto fits = [&](const std::string& name) {
+    return is_named_as(kind, name) ||
+           (kind == SideFileKind::any && is_named_as_part_of_a_model(name, options()));
+  };
+  const bool is_named = fits(path) && fits(real.path);
+  if (!is_named && kind == SideFileKind::buffer) return refuse_kind(kind, path, real.path);
 
   Result<Bytes> bytes = read_source_file(path, options());
   if (!bytes) {
@@ -81,8 +113,10 @@ Result<Bytes> ReadContext::read_side_file(const std::string& path) const {
     if (code == Code::limit_exceeded || code == Code::out_of_memory) {
       state_->scope->stop(bytes.error());
     }
-  } else if (reach == Reach::images && !is_image_file(*bytes, path)) {
+  } else if (real.reach == Reach::images && !is_image_file(*bytes, real.path)) {
     return refuse(path, "lies outside the allowed folders and is not an image");
+  } else if (!is_named && !starts_as(kind, *bytes, real.path)) {
+    return refuse_kind(kind, path, real.path);
   }
   if (bytes && state_->files_read != nullptr) state_->files_read->add(path);
   return bytes;

@@ -77,13 +77,13 @@ std::string uri_of(std::string_view file_name) {
 
 SideFileKind side_file_kind(std::string_view name) {
   const std::string extension = extension_of(name);
-  if (extension == ".mtl") return SideFileKind::library;
+  if (extension == ".mtl") return SideFileKind::material_library;
   return extension == ".bin" ? SideFileKind::buffer : SideFileKind::image;
 }
 
 bool can_use(std::string_view name, SideFileKind kind) {
   const std::string extension = extension_of(name);
-  if (kind == SideFileKind::library) return extension == ".obj";
+  if (kind == SideFileKind::material_library) return extension == ".obj";
   if (extension == ".gltf" || extension == ".glb") return true;
   return kind == SideFileKind::image &&
          (extension == ".mtl" || extension == ".dae" || extension == ".fbx" || extension == ".ply");

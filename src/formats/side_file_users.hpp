@@ -2,10 +2,11 @@
 
 // How models refer to the files beside them, and which of those a model seems to use.
 
-#include <cstdint>
 #include <set>
 #include <string>
 #include <string_view>
+
+#include "meshkiln/format.hpp"
 
 namespace meshkiln {
 
@@ -17,8 +18,6 @@ namespace meshkiln {
 
 /// A file name as a relative URI.
 [[nodiscard]] std::string uri_of(std::string_view file_name);
-
-enum class SideFileKind : std::uint8_t { library, buffer, image };
 
 [[nodiscard]] SideFileKind side_file_kind(std::string_view name);
 

@@ -35,6 +35,21 @@ std::optional<std::string_view> part_below(std::string_view path, std::string_vi
   return path;
 }
 
+/// A normalised path up to its last part whose name starts with a dot. Empty if there is none.
+std::string_view up_to_last_hidden(std::string_view path) {
+  for (; !path.empty() && path != "/"; path = folder_of(path)) {
+    const std::string_view name = file_name_of(path);
+    if (name.starts_with('.') && name != "..") return path;
+  }
+  return {};
+}
+
+bool starts_with_texture_folder(std::string_view path) {
+  const std::size_t slash = path.find('/');
+  return slash != std::string_view::npos &&
+         std::ranges::count(texture_folders, lowercase(path.substr(0, slash))) != 0;
+}
+
 }  // namespace
 
 AllowedRoots::AllowedRoots(const FileSystem& files, std::string_view model_path,
@@ -42,6 +57,7 @@ AllowedRoots::AllowedRoots(const FileSystem& files, std::string_view model_path,
     : files_(files), model_folder_(folder_of(model_path)) {
   const auto add = [&](const std::string& folder) {
     roots_.push_back(normalize_path(files.resolve(folder)));
+    named_roots_.push_back(normalize_path(folder));
   };
   add(model_folder_);
   for (const std::string& folder : options.allowed_roots) add(folder);
@@ -51,26 +67,46 @@ AllowedRoots::AllowedRoots(const FileSystem& files, std::string_view model_path,
   }
 }
 
-Reach AllowedRoots::reach_of(const std::string& path) const {
-  const std::string resolved = normalize_path(files_.resolve(path));
-  if (resolved.empty()) return Reach::nothing;
-  const auto holds_it = [&](const std::string& root) { return lies_in(resolved, root); };
-  if (std::ranges::any_of(roots_, holds_it)) return Reach::anything;
-  return is_in_texture_folder(resolved) ? Reach::images : Reach::nothing;
+Destination AllowedRoots::follow(const std::string& path) const {
+  Destination found{.path = normalize_path(files_.resolve(path))};
+  if (!found.path.empty()) found.reach = reach_of_resolved(found.path);
+  if (found.reach > Reach::hidden && names_hidden_place(path)) found.reach = Reach::hidden;
+  return found;
 }
 
-bool AllowedRoots::is_in_texture_folder(const std::string& resolved) const {
-  const auto is_below = [&](const std::string& parent) {
-    const std::string_view rest = part_below(resolved, normalize_path(parent)).value_or("");
-    const std::size_t slash = rest.find('/');
-    return slash != std::string_view::npos &&
-           std::ranges::count(texture_folders, lowercase(rest.substr(0, slash))) != 0;
+Reach AllowedRoots::reach_of_resolved(const std::string& resolved) const {
+  Reach best = Reach::nothing;
+  const auto offer = [&](std::string_view below, Reach reach) {
+    best = std::max(best, up_to_last_hidden(below).empty() ? reach : Reach::hidden);
   };
-  // If a link leads to the model's folder, "up" has two meanings.
-  return std::ranges::any_of(ways_up, [&](const char* up) {
-    return is_below(join_paths(roots_.front(), up)) ||
-           is_below(files_.resolve(normalize_path(join_paths(model_folder_, up))));
-  });
+  for (const std::string& root : roots_) {
+    if (const auto below = part_below(resolved, root)) offer(*below, Reach::anything);
+  }
+  if (best == Reach::anything) return best;
+  for (const char* up : ways_up) {
+    // If a link leads to the model's folder, "up" has two meanings.
+    for (const std::string& parent :
+         {join_paths(roots_.front(), up),
+          files_.resolve(normalize_path(join_paths(model_folder_, up)))}) {
+      const std::string_view below = part_below(resolved, normalize_path(parent)).value_or("");
+      if (starts_with_texture_folder(below)) offer(below, Reach::images);
+    }
+  }
+  return best;
+}
+
+/// A hidden link may lead to a file that is not hidden. Hidden folders on the way to a root are the
+/// caller's choice, and do not count.
+bool AllowedRoots::names_hidden_place(const std::string& path) const {
+  const std::string named = normalize_path(path);
+  const std::string_view hidden = up_to_last_hidden(named);
+  if (hidden.empty()) return false;
+  const std::string place = normalize_path(
+      join_paths(files_.resolve(std::string(folder_of(hidden))), file_name_of(hidden)));
+  return std::ranges::none_of(named_roots_,
+                              [&](const std::string& root) { return lies_in(root, hidden); }) &&
+         std::ranges::none_of(roots_,
+                              [&](const std::string& root) { return lies_in(root, place); });
 }
 
 bool lies_in(std::string_view path, std::string_view folder) {

@@ -12,7 +12,14 @@
 
 namespace meshkiln {
 
-enum class Reach : std::uint8_t { nothing, images, anything };
+/// Which side files a place may give. A `hidden` one gives none, though it lies below a root.
+enum class Reach : std::uint8_t { nothing, hidden, images, anything };
+
+/// Where a path leads, once its links are followed.
+struct Destination {
+  std::string path;
+  Reach reach = Reach::nothing;
+};
 
 /// Any thread may call it.
 class AllowedRoots {
@@ -20,16 +27,19 @@ class AllowedRoots {
   /// `files` must outlive it.
   AllowedRoots(const FileSystem& files, std::string_view model_path, const LoadOptions& options);
 
-  /// What may be read from `path`, once its links are followed.
-  [[nodiscard]] Reach reach_of(const std::string& path) const;
+  [[nodiscard]] Destination follow(const std::string& path) const;
+  [[nodiscard]] Reach reach_of(const std::string& path) const { return follow(path).reach; }
 
  private:
-  [[nodiscard]] bool is_in_texture_folder(const std::string& resolved) const;
+  [[nodiscard]] Reach reach_of_resolved(const std::string& resolved) const;
+  [[nodiscard]] bool names_hidden_place(const std::string& path) const;
 
   const FileSystem& files_;
   std::string model_folder_;
   /// Resolved. The first is the model's folder.
   std::vector<std::string> roots_;
+  /// The same as the caller spelled them, normalised.
+  std::vector<std::string> named_roots_;
 };
 
 /// Whether `path` is `folder` or lies below it. Both are resolved and normalised.

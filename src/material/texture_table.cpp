@@ -60,7 +60,7 @@ struct TextureTable::State {
     Image image = named_image(authored_path);
     const auto [entry, added] = contents.try_emplace(path);
     Result<Bytes>& bytes = entry->second;
-    if (added) bytes = context.read_side_file(path);
+    if (added) bytes = context.read_side_file(path, SideFileKind::image);
     // Without a path, nothing later can be led to a file that was refused.
     if (bytes || bytes.error().code != Code::side_file_refused) image.path = path;
     if (!bytes) {

@@ -63,9 +63,10 @@ std::vector<Diagnostic> confine_search_paths(LoadOptions& options, const Recorde
     std::ranges::replace(folder, '\\', '/');
     // As an input, it makes the source stale once a link or an allowed root changes its reach.
     static_cast<void>(recorder.kind(folder));
-    if (roots.reach_of(folder) == Reach::anything) return false;
-    warnings.push_back(diagnose(Code::side_file_refused,
-                                "the search path '" + folder + "' leads outside the project"));
+    const Reach reach = roots.reach_of(folder);
+    if (reach == Reach::anything) return false;
+    const char* fault = reach == Reach::hidden ? "' is hidden" : "' leads outside the project";
+    warnings.push_back(diagnose(Code::side_file_refused, "the search path '" + folder + fault));
     warnings.back().severity = Severity::warning;
     warnings.back().hint = "remove it from the settings, or allow that folder with --allow-root";
     return true;

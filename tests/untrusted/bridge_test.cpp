@@ -55,6 +55,24 @@ TEST_P(Bridged, FilesThatAssimpOpensItselfAreConfined) {
             1);
 }
 
+TEST_P(Bridged, HiddenFilesAndOtherKindsAreRefused) {
+  const auto meshes_from = [&](const std::string& name) {
+    const std::string part =
+        around.write("models/" + name, "OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
+    const Result<Model> model =
+        load_text("a.lws", "LWSC\n3\n\nLoadObjectLayer 1 " + part + "\nShowObject 6 3\n");
+    return model ? model->scene.meshes.size() : 0;
+  };
+  EXPECT_EQ(meshes_from("part.off"), 1);
+  EXPECT_EQ(meshes_from(".private/part.off"), 0);
+  EXPECT_EQ(meshes_from("notes.txt"), 0);
+
+  around.write("models/id_rsa", "the private words");
+  const Model model = value_of(load_text("a.x", x_with_texture("id_rsa")));
+  EXPECT_THAT(codes_of(model.warnings), Contains(Code::side_file_refused));
+  EXPECT_EQ(image_bytes(model), 0);
+}
+
 TEST_P(Bridged, LimitsHold) {
   around.write("models/wood.png", png_text(1) + std::string(5000, ' '));
   const std::string text = x_with_texture("wood.png");

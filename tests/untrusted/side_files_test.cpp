@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "meshkiln/format.hpp"
 #include "project/small_project.hpp"
 #include "untrusted/models.hpp"
 
@@ -25,7 +26,7 @@ class Confined : public testing::Test {
                              "shop/chair/models-2/photo.png", "shop/chair/textures.png"}) {
       around.write(name, private_image);
     }
-    around.write("private/key", secret);
+    around.write("private/key.bin", secret);
     std::filesystem::create_directories(around / folder);
   }
 
@@ -63,6 +64,7 @@ class Confined : public testing::Test {
 
 TEST_F(Confined, NoSpellingOfAPathLeadsOutOfTheModelsFolder) {
   link(folder + "linked.png", around / "private/photo.png");
+  link(folder + "linked.bin", around / "private/key.bin");
   link(folder + "door", "../../../private");
   link(folder + "here", ".");
   for (const std::string& path : std::vector<std::string>{
@@ -73,8 +75,8 @@ TEST_F(Confined, NoSpellingOfAPathLeadsOutOfTheModelsFolder) {
     EXPECT_EQ(outcome_for(path), refused) << path;
   }
   for (const std::string& uri : std::vector<std::string>{
-           "../../../private/key", "%2E%2E/../../private/key", around / "private/key",
-           "file://" + around / "private/key", "door/key", "linked.png"}) {
+           "../../../private/key.bin", "%2E%2E/../../private/key.bin", around / "private/key.bin",
+           "file://" + around / "private/key.bin", "door/key.bin", "linked.bin"}) {
     EXPECT_EQ(error_of(load_buffer(uri)).code, Code::side_file_refused) << uri;
   }
   // The system would follow the link and then go up. A URI drops both parts first.
@@ -90,12 +92,13 @@ TEST_F(Confined, LinksThatLeadFurtherThanAPathMayBeLongAreRefused) {
     link(way + "s", deep);
     way += "s/";
   }
-  link(way + "out", around / "private/key");
-  ASSERT_EQ(around.read(way + "out"), secret);
-  EXPECT_EQ(error_of(load_buffer(way.substr(folder.size()) + "out")).code, Code::side_file_refused);
+  link(way + "out.bin", around / "private/key.bin");
+  ASSERT_EQ(around.read(way + "out.bin"), secret);
+  EXPECT_EQ(error_of(load_buffer(way.substr(folder.size()) + "out.bin")).code,
+            Code::side_file_refused);
 
   // The whole cannot be removed by its long name.
-  std::filesystem::remove(around / (way + "out"));
+  std::filesystem::remove(around / (way + "out.bin"));
   for (; way != folder; way.resize(way.size() - 2)) {
     const std::string parent = way.substr(0, way.size() - 2);
     std::filesystem::remove(around / (parent + "s"));
@@ -139,7 +142,8 @@ TEST_F(Confined, TextureFoldersOneOrTwoLevelsUpGiveImagesOnly) {
                            "../textures/linked.png", "../../materials/photo.png"}) {
     EXPECT_EQ(outcome_for(path), refused) << path;
   }
-  EXPECT_EQ(error_of(load_buffer("../textures/words.png")).code, Code::side_file_refused);
+  around.write("shop/chair/textures/words.bin", secret);
+  EXPECT_EQ(error_of(load_buffer("../textures/words.bin")).code, Code::side_file_refused);
 }
 
 TEST_F(Confined, AnAllowedRootOrASearchPathOpensItsFolderAlone) {
@@ -148,7 +152,99 @@ TEST_F(Confined, AnAllowedRootOrASearchPathOpensItsFolderAlone) {
   EXPECT_EQ(outcome_for(photo, {.search_paths = {around / "private"}}), private_image);
   EXPECT_EQ(outcome_for(photo, {.allowed_roots = {"/"}}), private_image);
   EXPECT_EQ(outcome_for(photo, {.allowed_roots = {around / "priv", around / "shop"}}), refused);
-  EXPECT_TRUE(load_buffer(around / "private/key", {.allowed_roots = {around / "private"}}));
+  EXPECT_TRUE(load_buffer(around / "private/key.bin", {.allowed_roots = {around / "private"}}));
+}
+
+TEST_F(Confined, HiddenFilesAndFoldersGiveNothing) {
+  for (const std::string type : {".png", ".bin"}) {
+    for (const char* name : {".photo", ".private/one", "skins/.old/two", "../textures/.three"}) {
+      around.write(folder + name + type, private_image);
+    }
+    around.write(folder + "open" + type, private_image);
+    link(folder + "linked" + type, ".photo" + type);
+    link(folder + ".alias" + type, "open" + type);
+  }
+  link(folder + "door", ".private");
+  for (const std::string name :
+       {".photo", "%2Ephoto", ".private/one", ".PRIVATE/One", "skins/.old/two",
+        "../textures/.three", "door/one", "linked", ".alias"}) {
+    EXPECT_EQ(outcome_for(name + ".png"), refused) << name;
+    EXPECT_EQ(outcome_for(name + ".png", {.allowed_roots = {"/"}}), refused) << name;
+    EXPECT_EQ(error_of(load_buffer(name + ".bin")).code, Code::side_file_refused) << name;
+  }
+  EXPECT_THAT(error_of(load_buffer(".photo.bin")).message, HasSubstr("hidden"));
+
+  around.write(folder + "one.png", png_text(2));
+  const Model model =
+      value_of(load(write_all(around, textured_models(folder, ".private/one.png")[0])));
+  EXPECT_EQ(as_text(model.scene.images.at(0).data.span()), png_text(2));
+}
+
+TEST_F(Confined, AHiddenFolderThatTheCallerNamesIsOpen) {
+  const std::string hidden = around / (folder + ".cache");
+  around.write(folder + ".cache/one.png", png_text(2));
+  around.write(folder + ".cache/.deeper/two.png", private_image);
+  EXPECT_EQ(outcome_for(".cache/one.png", {.allowed_roots = {hidden}}), png_text(2));
+  EXPECT_EQ(outcome_for("one.png", {.search_paths = {hidden}}), png_text(2));
+  EXPECT_EQ(outcome_for(".cache/.deeper/two.png", {.allowed_roots = {hidden}}), refused);
+
+  around.write(".store/chair/skins/wood.png", png_text(3));
+  around.write(".store/textures/wood.png", png_text(3));
+  link(".shortcut", ".store");
+  for (const char* place : {".store/chair/", ".shortcut/chair/"}) {
+    for (const std::string& texture : std::vector<std::string>{
+             "skins/wood.png", "../textures/wood.png", around / ".store/chair/skins/wood.png"}) {
+      for (const Files& files : textured_models(place, texture)) {
+        const Model model = value_of(load(write_all(around, files)));
+        EXPECT_EQ(as_text(model.scene.images.at(0).data.span()), png_text(3)) << files[0].first;
+      }
+    }
+  }
+}
+
+TEST_F(Confined, AFileOfAnotherKindIsNoBufferImageOrLibrary) {
+  const std::string notes = secret + "\nnewmtl Paint\nKd " + secret + "\n";
+  for (const char* name : {"notes.txt", "secrets.json", "id_rsa"})
+    around.write(folder + name, notes);
+  for (const char* name : {"key.bin", "key.png", "key.mtl"}) link(folder + name, "id_rsa");
+  for (const char* name :
+       {"notes.txt", "secrets.json", "id_rsa", "key.bin", "key.png", "key.mtl"}) {
+    EXPECT_EQ(outcome_for(name), refused) << name;
+    EXPECT_EQ(error_of(load_buffer(name)).code, Code::side_file_refused) << name;
+    const Model model = value_of(load(around.write(folder + "b.obj", obj_text({{"A"}}, name))));
+    EXPECT_THAT(codes_of(model.warnings),
+                ElementsAre(Code::side_file_refused, Code::material_missing))
+        << name;
+  }
+  EXPECT_THAT(error_of(load_buffer("notes.txt")).hint, HasSubstr(".bin"));
+}
+
+TEST_F(Confined, BuffersAreKnownByNameAndLibrariesByContentToo) {
+  for (const char* name : {"a.bin", "b.glbin", "c.GLBUF"}) {
+    around.write(folder + name, std::string(12, '\0'));
+    EXPECT_TRUE(load_buffer(name)) << name;
+  }
+  link(folder + "alias.bin", "b.glbin");
+  EXPECT_TRUE(load_buffer("alias.bin"));
+
+  around.write(folder + "paints.txt", "# by hand\n\nnewmtl Paint\nKd 0 1 0\n");
+  const Model model =
+      value_of(load(around.write(folder + "b.obj", obj_text({{"A"}}, "paints.txt"))));
+  EXPECT_EQ(model.scene.materials.at(0).base_color, (Vec4{0, 1, 0, 1}));
+}
+
+TEST_F(Confined, AFormatOfOnesOwnTakesTheUsualKindsAndThoseThatItLists) {
+  const Format mine{.extensions = {".mine"}, .side_file_endings = {".bones"}};
+  const LoadOptions options{.formats = {&mine}};
+  const ReadContext context({}, around / (folder + "a.mine"), options);
+  const auto can_read = [&](const char* name, SideFileKind kind = SideFileKind::any) {
+    return context.read_side_file(around.write(folder + name, secret), kind).has_value();
+  };
+  for (const char* name : {"a.Bones", "b.mine", "c.fbx", "d.bin", "e.mtl", "f.avif"}) {
+    EXPECT_TRUE(can_read(name)) << name;
+  }
+  for (const char* name : {"notes.txt", "id_rsa", ".a.bones"}) EXPECT_FALSE(can_read(name)) << name;
+  EXPECT_FALSE(can_read("a.bones", SideFileKind::buffer));
 }
 
 TEST_F(Confined, ARefusedLibraryIsAWarning) {
@@ -167,7 +263,8 @@ TEST_F(Confined, ARefusedLibraryIsAWarning) {
 TEST_F(Confined, APipeIsRefusedAndAUrlIsOnlyAFileName) {
   ASSERT_EQ(mkfifo((around / (folder + "pipe.png")).c_str(), 0600), 0);
   EXPECT_EQ(outcome_for(around / (folder + "pipe.png")), refused);
-  EXPECT_EQ(error_of(load_buffer("pipe.png")).code, Code::side_file_refused);
+  ASSERT_EQ(mkfifo((around / (folder + "pipe.bin")).c_str(), 0600), 0);
+  EXPECT_EQ(error_of(load_buffer("pipe.bin")).code, Code::side_file_refused);
   EXPECT_EQ(error_of(load(around / (folder + "pipe.png"))).code, Code::read_failed);
 
   for (const Files& files : textured_models("", "https://example.invalid/wood.png")) {
@@ -242,8 +339,20 @@ TEST_F(Confined, TheRootOfACookIsTheProject) {
   EXPECT_THAT(opened.out, HasSubstr("1 shared texture cooked"));
 }
 
+TEST_F(Confined, ACookTakesNoHiddenOrForeignFileOfItsProject) {
+  for (const std::string name : {".env", ".private/key.bin", "docs/notes.txt"}) {
+    around.write("shop/" + name, secret);
+    around.write(folder + "b.gltf", gltf_with_buffer("../../" + name));
+    EXPECT_EQ(failure_of(value_of(cook(around / "shop"))).code, Code::side_file_refused) << name;
+  }
+  around.write(folder + "b.gltf", gltf_with_buffer("key.bin"));
+  around.write("shop/meshkiln.json", R"({"settings": {"searchPaths": [".private"]}})");
+  EXPECT_EQ(failure_of(value_of(cook(around / "shop"))).code, Code::buffer_missing);
+  EXPECT_THAT(around.contents(".pack"), IsEmpty());
+}
+
 TEST_F(Confined, ASearchPathInSettingsOpensNothing) {
-  around.write(folder + "b.gltf", gltf_with_buffer("key"));
+  around.write(folder + "b.gltf", gltf_with_buffer("key.bin"));
   around.write("shop/meshkiln.json", R"({"settings": {"searchPaths": ["../private"]}})");
   EXPECT_EQ(failure_of(value_of(cook(around / "shop"))).code, Code::buffer_missing);
   EXPECT_THAT(around.contents(".pack"), IsEmpty());
@@ -251,7 +360,7 @@ TEST_F(Confined, ASearchPathInSettingsOpensNothing) {
                 .count(CookOutcome::cooked),
             1);
 
-  around.write("shop/common/key", "twelve bytes");
+  around.write("shop/common/key.bin", "twelve bytes");
   around.write("shop/meshkiln.json", R"({"settings": {"searchPaths": ["common"]}})");
   EXPECT_EQ(value_of(cook(around / "shop")).count(CookOutcome::cooked), 1);
 }

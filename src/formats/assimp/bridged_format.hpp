@@ -31,7 +31,9 @@ namespace meshkiln::assimp {
                          ".q3s",    ".raw", ".scn",  ".sib",      ".smd",       ".ter",
                          ".uc",     ".x",   ".x3d",  ".x3db",     ".xgl",       ".zgl"},
           .recognises = has_bridged_signature,
-          .read = std::move(read)};
+          .read = std::move(read),
+          .side_file_endings = {".lmp", ".mat", ".material", ".shader", ".skeleton",
+                                ".skeleton.xml", ".skin", ".vta", "_animation.txt"}};
 }
 
 }  // namespace meshkiln::assimp

@@ -9,6 +9,7 @@
 #include <assimp/Importer.hpp>
 #include <set>
 
+#include "core/paths.hpp"
 #include "core/try.hpp"
 #include "formats/assimp/bridged_format.hpp"
 #include "formats/assimp/convert.hpp"
@@ -41,7 +42,8 @@ class Files final : public Assimp::IOSystem {
   }
 
   Assimp::IOStream* Open(const char* path, const char* /*mode*/) override {
-    if (path == context_.path()) return new OwningStream(context_.bytes());
+    if (normalize_path(path) == normalize_path(context_.path()))
+      return new OwningStream(context_.bytes());
     Result<Bytes> bytes = context_.read_side_file(tidied(path));
     const bool refused = !bytes && bytes.error().code == Code::side_file_refused;
     if (refused && Exists(path) && refused_.insert(path).second) context_.warn(bytes.error());

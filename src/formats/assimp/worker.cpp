@@ -17,10 +17,12 @@ namespace meshkiln::assimp {
 namespace {
 
 /// This does without `load`, whose checks the parent makes.
-Result<Encoded> convert(const std::string& path, const LoadOptions& options) {
+Result<Encoded> convert(const std::string& path, LoadOptions options) {
+  const Format format = assimp_format();
+  options.formats = {&format};
   MESHKILN_TRY(Bytes bytes, read_source_file(path, options));
   ReadContext context(std::move(bytes), path, options);
-  MESHKILN_TRY(const Scene scene, assimp_format().read(context));
+  MESHKILN_TRY(const Scene scene, format.read(context));
   MESHKILN_TRY(Encoded glb,
                to_glb(scene, {.limits = options.limits, .executor = options.executor}));
   for (Diagnostic& warning : glb.warnings) context.warn(std::move(warning));

@@ -52,7 +52,7 @@ Result<Bytes> Buffers::read_source(std::uint32_t buffer) {
   if (path.empty()) return fail(BufferMissing{buffer, std::string(uri)}, where);
   const std::string key = normalize_path(path);
   if (const auto known = files_.find(key); known != files_.end()) return known->second;
-  Result<Bytes> bytes = context_.read_side_file(path);
+  Result<Bytes> bytes = context_.read_side_file(path, SideFileKind::buffer);
   if (!bytes) {
     if (bytes.error().where.file.empty()) bytes.error().where = where;
     return bytes;

@@ -109,7 +109,7 @@ class Libraries {
 
   Result<void> read_file(const std::string& path) {
     if (!paths_seen_.insert(path).second) return {};
-    const Result<Bytes> file = context_.read_side_file(path);
+    const Result<Bytes> file = context_.read_side_file(path, SideFileKind::material_library);
     if (!file && file.error().code == Code::limit_exceeded) return fail(file.error());
     if (!file) {
       context_.warn(file.error());
