@@ -4,7 +4,7 @@
 namespace meshkiln::test {
 namespace {
 
-const std::string one_triangle = document(geometry());
+const std::string triangle_document = document(geometry());
 
 TEST(ColladaLimits, InstancesCannotLoopOrMultiplyWithoutBound) {
   EXPECT_EQ(
@@ -47,7 +47,7 @@ TEST(ColladaLimits, BracketsInValuesAndCommentsAreNotNesting) {
 }
 
 TEST(ColladaLimits, ElementsKeysAndMemoryAreBounded) {
-  EXPECT_EQ(limit_hit("a.dae", one_triangle, {.elements = 2}), "elements");
+  EXPECT_EQ(limit_hit("a.dae", triangle_document, {.elements = 2}), "elements");
   const std::string moving = document(animation("a", "thing/t.X", "0 1 2 3", "0 5 0 5"),
                                       node("thing", "<translate sid='t'>0 0 0</translate>"));
   EXPECT_EQ(limit_hit("a.dae", moving, {.keys = 3}), "keys");
@@ -57,7 +57,7 @@ TEST(ColladaLimits, ElementsKeysAndMemoryAreBounded) {
 
 TEST(ColladaLimits, StatedCountsAllocateNothing) {
   const std::string boastful =
-      replaced(replaced(one_triangle, "stride=", "count='4000000000' stride="), "<triangles",
+      replaced(replaced(triangle_document, "stride=", "count='4000000000' stride="), "<triangles",
                "<triangles count='4000000000'");
   const Model model = load_dae(boastful, {.limits = {.memory_bytes = 1'000'000}});
   EXPECT_EQ(first_primitive(model).triangle_count(), 1);
