@@ -65,7 +65,23 @@ TEST_F(ObjWriter, LinesPointsAndColorsAreWritten) {
   scene.meshes[0].primitives = {lines, points};
 
   EXPECT_THAT(write(), say({"alpha"}));
-  EXPECT_EQ(text(), "o Node\nv 1 2 3\nv 4 5 6\nl 1 2\nv 1 2 3 1 0 0\nv 4 5 6 0 0.5 0\np 3\np 4\n");
+  // Half the light is 0.73535698 in sRGB.
+  EXPECT_EQ(text(),
+            "o Node\nv 1 2 3\nv 4 5 6\nl 1 2\nv 1 2 3 1 0 0\nv 4 5 6 0 0.735357 0\np 3\np 4\n");
+}
+
+TEST_F(ObjWriter, VertexColorsComeBackAsTheyWere) {
+  const std::vector<Vec4> colors{{0, 0.001f, 0.01f, 1}, {0.2f, 0.5f, 0.8f, 1}, {1, 1, 1, 1}};
+  set(only_primitive(scene), Semantic::color, colors);
+  write();
+
+  const FlatScene back = value_of(flatten(reload().scene));
+  ASSERT_EQ(back.colors.size(), colors.size());
+  for (std::size_t i = 0; i < colors.size(); ++i) {
+    EXPECT_NEAR(back.colors[i].x, colors[i].x, 1e-5);
+    EXPECT_NEAR(back.colors[i].y, colors[i].y, 1e-5);
+    EXPECT_NEAR(back.colors[i].z, colors[i].z, 1e-5);
+  }
 }
 
 TEST_F(ObjWriter, NamesCannotBecomeStatementsAndStayDistinct) {

@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "core/parallel.hpp"
+#include "core/srgb.hpp"
 #include "formats/obj/write/parts.hpp"
 #include "mesh/match_vertices.hpp"
 #include "meshkiln/version.hpp"
@@ -98,7 +99,8 @@ void append_value(std::string& text, const FlatScene& flat, const Part& part, Ki
   }
   if (kind == position && part.has_colors) {
     const Vec4 color = flat.colors[vertex];
-    append_numbers(text, "", {color.x, color.y, color.z});
+    append_numbers(text, "",
+                   {linear_to_srgb(color.x), linear_to_srgb(color.y), linear_to_srgb(color.z)});
   }
   text += '\n';
 }
