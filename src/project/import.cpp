@@ -216,7 +216,7 @@ Result<ImportReport> import_path(const std::string& path, const ImportOptions& o
   } else {
     const Output output(from_native(options.out), executor);
     if (!output.catalog()) return fail(output.catalog().error());
-    recover_sidecars(*project, output, false, executor);
+    recover_sidecars(*project, output, executor);
   }
   return (options.adopt.empty() ? import_within : import_adopting)(*project, place, options);
 }

@@ -90,7 +90,7 @@ Result<std::unique_ptr<Project>> open_project(const ProjectOptions& options,
   std::ranges::sort(project->models, {}, &Source::path);
 
   settle_claims(*project);
-  adopt_orphans(*project, executor);
+  adopt_orphans(*project, project->orphans, executor);
   refuse_parent_loops(*project);
   return project;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/paths.hpp"
 #include "core/try.hpp"
 #include "meshkiln/details.hpp"
@@ -12,7 +14,7 @@
 namespace meshkiln {
 
 Successors::Successors(const Project& project) : project_(project) {
-  if (project.orphans.empty()) return;
+  if (project.orphans.empty() && project.deleted.empty()) return;
   for (const Source& model : project.models)
     models_.emplace(fold_name(stem_of(model.path)), &model);
 }
@@ -54,10 +56,12 @@ Diagnostic Successors::left_behind(const Source& orphan) const {
 Result<bool> hand_over(Project& project, const std::string& path, Source& model) {
   Source gone = project.read_source(path);
   if (gone.error) return fail(*gone.error);
+  const auto deleted = std::ranges::find(project.deleted, path, &Source::path);
+  if (!gone.has_ids() && deleted != project.deleted.end()) gone = *deleted;
   if (!gone.has_ids() || gone.sidecar.importer == image_importer ||
       project.files.kind(path) != FileKind::missing) {
     return fail(InvalidArgument{"the model to adopt", "'" + path + "'",
-                                "one that is gone and has left its sidecar behind"});
+                                "one that is gone, and whose sidecar or cook is still there"});
   }
   MESHKILN_CHECK(check_writable(project, gone));
   std::erase_if(project.orphans, [&](const Source& orphan) { return orphan.path == path; });
@@ -65,7 +69,7 @@ Result<bool> hand_over(Project& project, const std::string& path, Source& model)
   // The only error of a model without a sidecar is that several could have taken this one.
   if (model.standing == Standing::bare && model.text.empty()) {
     model = {.path = model.path,
-             .standing = Standing::adopted,
+             .standing = gone.standing == Standing::own ? Standing::adopted : gone.standing,
              .sidecar = std::move(gone.sidecar),
              .origin = path,
              .text = gone.text};

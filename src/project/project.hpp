@@ -79,6 +79,8 @@ struct Project {
   std::vector<Source> models;
   /// Sidecars whose source is gone, under the path that it had.
   std::vector<Source> orphans;
+  /// Sources that are gone with their sidecars, as a cook's output remembers them.
+  std::vector<Source> deleted;
   std::vector<std::string> temporaries;
   std::vector<UnlistedFolder> unlisted;
 

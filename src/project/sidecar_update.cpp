@@ -169,6 +169,7 @@ Result<void> check_standing(const Source& source) {
   }
   Diagnostic error = diagnose(MetaMissing{source.path}, {.file = source.path});
   if (source.standing == Standing::recovered) {
+    error.message = "its sidecar has been lost since the last cook";
     error.hint = "restore it from version control, or cook without --frozen, which recovers it";
   }
   return fail(std::move(error));

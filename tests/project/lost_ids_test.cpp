@@ -79,6 +79,7 @@ TEST_F(LostIds, ItComesBackFromAnOutputThatAnImportDidNotKnow) {
   project.import();
   const Guid meanwhile = project.ids("rock.obj").at("mesh:Rock");
   ASSERT_NE(meanwhile, rock);
+  EXPECT_EQ(failure_of(project.cook({.out = out.path(), .frozen = true})).code, Code::meta_missing);
   EXPECT_THAT(warnings_of(project.cook({.out = out.path()}), Code::ids_recovered), SizeIs(1));
   const Sidecar joined = project.sidecar("rock.obj");
   EXPECT_EQ(joined.assets, first.assets);
@@ -93,8 +94,66 @@ TEST_F(LostIds, TheCookOfOneModelSaysHowToRecoverThem) {
   project.remove("rock.obj.meta.json");
   const std::string import = "meshkiln import rock.obj --out .part";
   EXPECT_THAT(project.shell(cook).err, HasSubstr(import));
-  EXPECT_THAT(project.shell(import).err, HasSubstr("did not keep its settings"));
+  project.import();
+  EXPECT_THAT(project.shell(cook).err, HasSubstr(import));
+  EXPECT_THAT(project.shell(import).err, HasSubstr("ids-recovered"));
   EXPECT_EQ(project.ids("rock.obj").at("mesh:Rock"), rock);
+}
+
+TEST_F(LostIds, ItComesBackAfterCooksThatHadNoUseForIt) {
+  const auto sidecars = project.contents(".meta.json");
+  const auto files = project.contents();
+  for (const char* name :
+       {"chair.obj", "chair.obj.meta.json", "my props", "dark wood.png.meta.json"})
+    project.remove(name);
+  project.cook();
+  project.cook();
+  for (const auto& [name, text] : files) {
+    if (!name.starts_with('.') && !name.ends_with(".meta.json")) project.write(name, text);
+  }
+  project.cook();
+  EXPECT_EQ(project.contents(".meta.json"), sidecars);
+}
+
+TEST_F(LostIds, AnotherModelThatBringsItsOwnSidecarIsLeftAlone) {
+  const SmallProject teammate;
+  teammate.write("rock.obj", obj_text({{"Rock", 9}}));
+  teammate.import();
+  for (const auto& [name, text] : teammate.contents()) project.write(name, text);
+  EXPECT_THAT(warnings_of(project.cook(), Code::id_retired), SizeIs(2));
+  EXPECT_EQ(project.read("rock.obj.meta.json"), teammate.read("rock.obj.meta.json"));
+}
+
+TEST(LostIdsOutside, TheSidecarOfAnImageBesideTheProjectIsNotTakenForLost) {
+  const SmallProject around;
+  around.write("textures/wood.png", png_text(1));
+  around.write_textured("game/chair", "map_Kd ../textures/wood.png");
+  around.import();
+  value_of(cook(around / "game"));
+  around.set("textures/wood.png", R"({"textures": {"mips": false}})");
+  const auto sidecars = around.contents(".meta.json");
+  EXPECT_EQ(outcomes_of(value_of(cook(around / "game"))), "cooked");
+  EXPECT_EQ(outcomes_of(value_of(cook(around / "game", {.frozen = true}))), "current");
+  EXPECT_EQ(around.contents(".meta.json"), sidecars);
+}
+
+TEST_F(LostIds, TheCookOfOneModelAndAMergeNameThoseThatGo) {
+  const std::string build =
+      "meshkiln cook rock.obj --out .part && meshkiln merge .part --out .merged";
+  EXPECT_EQ(project.shell(build).err, "");
+  project.write("rock.obj", obj_text({{"Boulder", 8}}));
+  project.import();
+  EXPECT_THAT(project.shell(build).err, testing::ContainsRegex(fmt::format(
+                                            "{0} is retired.*{0} is retired", to_string(rock))));
+}
+
+TEST_F(LostIds, TheHandOverIsOfferedEvenIfTheSidecarWentWithItsModel) {
+  value_of(save(value_of(load(project / "rock.obj")).scene, project / "rock.glb"));
+  project.cook();
+  for (const char* name : {"rock.obj", "rock.obj.meta.json"}) project.remove(name);
+  const Diagnostic retired = warnings_of(project.cook(), Code::id_retired).at(0);
+  EXPECT_EQ(project.shell(detail_of<IdRetired>(retired).command).err, "");
+  EXPECT_EQ(project.ids("rock.glb").at("mesh:Rock"), rock);
 }
 
 TEST_F(LostIds, ANewModelInThePlaceOfOneThatMovedGetsNewIds) {

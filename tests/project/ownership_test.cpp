@@ -62,11 +62,15 @@ TEST_F(OutputFolder, NorByAProjectThatHasCopiedOneOfItsModels) {
   project.cook({.out = out.path()});
   for (const char* name : {"rock.obj", "rock.obj.meta.json"}) other.write(name, project.read(name));
   expect_refused(other, "holds the packs of the project");
+  out.remove(".owner");
+  expect_refused(other, "holds the packs of another project");
 }
 
 TEST_F(OutputFolder, NorThroughALinkedDefaultFolder) {
   project.cook();
+  project.remove(".cooked/.owner");
   const auto before = project.contents();
+  other.write("rock.obj", project.read("rock.obj"));
   other.remove("rock.obj.meta.json");
   fs::create_directory_symlink(project / ".cooked", other / ".cooked");
   EXPECT_EQ(error_of(cook(other.path())).code, Code::overwrite_refused);

@@ -22,6 +22,10 @@ struct CatalogPack {
   /// Without their refs.
   std::vector<PackedAsset> assets{};
   Aliases aliases{};
+
+  [[nodiscard]] bool is_image() const {
+    return assets.size() == 1 && assets[0].kind == AssetKind::texture;
+  }
 };
 
 /// The catalog of these packs. It needs only their receipts, in any order.

@@ -64,7 +64,7 @@ class Cook {
     const Claim claim = make_claim();
     MESHKILN_CHECK(check_claim(output_, claim));
     MESHKILN_CHECK(record_owner(output_, claim));
-    recover_sidecars(project_, output_, !options_.frozen, executor_);
+    recover_sidecars(project_, output_, executor_);
     report_.catalog = to_native(output_.on_disk(catalog_file_name));
     report_.sources.resize(work_.size());
     parallel_ranges(executor_, work_.size(), checks_per_task, [&](std::size_t i, std::size_t end) {
@@ -77,7 +77,7 @@ class Cook {
     MESHKILN_CHECK(output_.write(catalog_file_name, catalog_text(receipts)));
     report_.pruned = output_.prune(receipts);
     output_.save_stamps(project_.files.stamps());
-    MESHKILN_CHECK(keep_sidecars(project_, output_, receipts));
+    MESHKILN_CHECK(keep_sidecars(project_, output_));
     finish_sources(std::move(last_good.refused));
     add_warnings(receipts);
     return std::move(report_);

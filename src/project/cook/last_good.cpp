@@ -6,6 +6,7 @@
 #include <map>
 #include <unordered_set>
 
+#include "project/identity/reconcile.hpp"
 #include "project/orphans.hpp"
 
 namespace meshkiln {
@@ -13,10 +14,11 @@ namespace {
 
 /// For an asset whose model has left `orphan` behind.
 Diagnostic retired_with(const Successors& successors, const Source& orphan,
-                        const PackedAsset& asset) {
+                        const PackedAsset& asset, const std::string& flags = {}) {
   const Source* heir = successors.of(orphan);
-  Diagnostic retired = diagnose(IdRetired{asset.guid, asset.key, heir != nullptr ? heir->path : "",
-                                          successors.command_for(orphan)});
+  Diagnostic retired =
+      diagnose(IdRetired{asset.guid, asset.key, heir != nullptr ? heir->path : "",
+                         heir != nullptr ? successors.command_for(orphan) + flags : ""});
   if (heir == nullptr)
     retired.hint = "references to it no longer load; it comes back if its source does";
   return retired;
@@ -41,25 +43,44 @@ CookedSource refusal_for(const Project& project, const Source& orphan, const Rec
           .error = project.files.located(std::move(error), orphan.path)};
 }
 
-/// The GUIDs whose absence from a catalog is no news.
-std::unordered_set<Guid> accounted_for(const Project& project,
-                                       std::span<const Receipt* const> receipts,
-                                       std::span<const CookedSource> sources) {
-  std::unordered_set<Guid> guids;
+/// The assets and aliases of the last catalog that `receipts` lack, each with its pack.
+std::vector<std::pair<const CatalogPack*, PackedAsset>> dropped_assets(
+    const Output& output, std::span<const Receipt* const> receipts) {
+  std::vector<std::pair<const CatalogPack*, PackedAsset>> dropped;
+  if (!output.catalog()) return dropped;
+  std::unordered_set<Guid> kept;
   for (const Receipt* receipt : receipts) {
-    for (const PackedAsset& asset : receipt->assets) guids.insert(asset.guid);
-    for (const auto& alias : receipt->aliases) guids.insert(alias.first);
+    for (const PackedAsset& asset : receipt->assets) kept.insert(asset.guid);
+    for (const auto& alias : receipt->aliases) kept.insert(alias.first);
   }
-  for (const auto& image : project.images) {
-    if (!image.second.has_ids()) continue;
-    for (const Guid& guid : image.second.sidecar.all_guids()) guids.insert(guid);
-  }
-  for (const CookedSource& source : sources) {
-    for (const Diagnostic& warning : source.warnings) {
-      if (const auto* retired = warning.detail_as<IdRetired>()) guids.insert(retired->guid);
+  for (const CatalogPack& pack : *output.catalog()) {
+    for (const PackedAsset& asset : pack.assets) {
+      if (!kept.contains(asset.guid)) dropped.emplace_back(&pack, asset);
+    }
+    for (const auto& [alias, id] : pack.aliases) {
+      const auto asset = std::ranges::find(pack.assets, id, &PackedAsset::guid);
+      if (!kept.contains(alias))
+        dropped.emplace_back(&pack, PackedAsset{alias, asset->kind, asset->key});
     }
   }
-  return guids;
+  return dropped;
+}
+
+Diagnostic retired_from(const CatalogPack& pack, const PackedAsset& asset) {
+  Diagnostic warning = diagnose(IdRetired{asset.guid, asset.key}, {.file = pack.source});
+  warning.severity = Severity::warning;
+  warning.hint =
+      "references to it no longer load; if that was not meant, restore the source and "
+      "its sidecar from version control";
+  return warning;
+}
+
+const Source* gone_source(const Project& project, const std::string& path) {
+  for (const auto* list : {&project.orphans, &project.deleted}) {
+    const auto found = std::ranges::find(*list, path, &Source::path);
+    if (found != list->end()) return &*found;
+  }
+  return nullptr;
 }
 
 }  // namespace
@@ -92,7 +113,9 @@ LastGood find_last_good(const Project& project, const Surroundings& place, const
     if (taken && last.of_models[i] == nullptr) last.of_models[i] = taken.mapped();
   }
   for (const auto& [path, receipt] : by_path) {
-    if (!place.covers(path) || project.hides(path)) last.unseen.push_back(receipt);
+    // Release 0.1.0 gave the models of a folder paths within that folder.
+    const bool elsewhere = !place.covers(path) && receipt->inputs.cooker == cooker_name();
+    if (elsewhere || project.hides(path)) last.unseen.push_back(receipt);
   }
   return last;
 }
@@ -100,31 +123,37 @@ LastGood find_last_good(const Project& project, const Surroundings& place, const
 std::vector<Diagnostic> find_retired(const Project& project, const Output& output,
                                      std::span<const Receipt* const> receipts,
                                      std::span<const CookedSource> sources) {
-  std::vector<Diagnostic> warnings;
-  if (!output.catalog()) return warnings;
-  const std::unordered_set<Guid> known = accounted_for(project, receipts, sources);
+  std::unordered_set<Guid> no_news;
+  for (const auto& image : project.images) {
+    if (!image.second.has_ids()) continue;
+    for (const Guid& guid : image.second.sidecar.all_guids()) no_news.insert(guid);
+  }
+  for (const CookedSource& source : sources) {
+    for (const Diagnostic& warning : source.warnings) {
+      if (const auto* retired = warning.detail_as<IdRetired>()) no_news.insert(retired->guid);
+    }
+  }
   const Successors successors(project);
-  for (const CatalogPack& pack : *output.catalog()) {
-    std::vector<PackedAsset> assets = pack.assets;
-    for (const auto& [alias, id] : pack.aliases) {
-      const auto asset = std::ranges::find(pack.assets, id, &PackedAsset::guid);
-      assets.push_back({alias, asset->kind, asset->key});
-    }
-    std::erase_if(assets, [&](const PackedAsset& asset) { return known.contains(asset.guid); });
-    if (assets.empty()) continue;
-    const auto orphan = std::ranges::find(project.orphans, pack.source, &Source::path);
-    for (const PackedAsset& asset : assets) {
-      Diagnostic warning = orphan != project.orphans.end()
-                               ? retired_with(successors, *orphan, asset)
-                               : diagnose(IdRetired{asset.guid, asset.key});
-      if (orphan == project.orphans.end()) {
-        warning.hint =
-            "references to it no longer load; if that was not meant, restore the source "
-            "and its sidecar from version control";
-      }
+  std::vector<Diagnostic> warnings;
+  for (const auto& [pack, asset] : dropped_assets(output, receipts)) {
+    if (no_news.contains(asset.guid)) continue;
+    Diagnostic warning = retired_from(*pack, asset);
+    if (const Source* gone = gone_source(project, pack->source)) {
+      const bool on_disk = gone->standing == Standing::own;
+      warning = retired_with(successors, *gone, asset,
+                             on_disk ? "" : " --out " + shell_word(output.folder()));
       warning.severity = Severity::warning;
-      warnings.push_back(project.files.located(std::move(warning), pack.source));
     }
+    warnings.push_back(project.files.located(std::move(warning), pack->source));
+  }
+  return warnings;
+}
+
+std::vector<Diagnostic> find_retired(const Output& output,
+                                     std::span<const Receipt* const> receipts) {
+  std::vector<Diagnostic> warnings;
+  for (const auto& [pack, asset] : dropped_assets(output, receipts)) {
+    if (!pack->is_image()) warnings.push_back(retired_from(*pack, asset));
   }
   return warnings;
 }

@@ -29,5 +29,8 @@ struct LastGood {
 [[nodiscard]] std::vector<Diagnostic> find_retired(const Project& project, const Output& output,
                                                    std::span<const Receipt* const> receipts,
                                                    std::span<const CookedSource> sources);
+/// The same without the project, and so without the textures of any image file.
+[[nodiscard]] std::vector<Diagnostic> find_retired(const Output& output,
+                                                   std::span<const Receipt* const> receipts);
 
 }  // namespace meshkiln

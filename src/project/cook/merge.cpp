@@ -15,6 +15,7 @@
 #include "meshkiln/runtime/details.hpp"
 #include "project/cook/catalog.hpp"
 #include "project/cook/dangling.hpp"
+#include "project/cook/last_good.hpp"
 #include "project/cook/output.hpp"
 #include "project/cook/ownership.hpp"
 #include "project/cook/places.hpp"
@@ -164,11 +165,13 @@ Result<MergeReport> merge_folders(std::span<const std::filesystem::path> folders
   for (const Piece* piece : pieces) receipts.push_back(&piece->receipt);
   MESHKILN_CHECK(output.write(catalog_file_name, catalog_text(receipts)));
   output.save_stamps(stamps);
+  std::vector<Diagnostic> warnings = find_retired(output, receipts);
+  for (Diagnostic& dangling : find_dangling(receipts)) warnings.push_back(std::move(dangling));
   return MergeReport{.catalog = to_native(output.on_disk(catalog_file_name)),
                      .packs = receipts.size(),
                      .copied = copied,
                      .pruned = output.prune(receipts),
-                     .warnings = find_dangling(receipts)};
+                     .warnings = std::move(warnings)};
 }
 
 }  // namespace

@@ -42,8 +42,7 @@ std::map<std::string, bool> models_in(const Output& output, const Claim& claim) 
   }
   if (!output.catalog()) return models;
   for (const CatalogPack& pack : *output.catalog()) {
-    const bool is_image = pack.assets.size() == 1 && pack.assets[0].kind == AssetKind::texture;
-    if (!is_image) models[pack.source] |= std::ranges::any_of(pack.assets, is_claimed);
+    if (!pack.is_image()) models[pack.source] |= std::ranges::any_of(pack.assets, is_claimed);
   }
   return models;
 }
@@ -72,15 +71,12 @@ Result<void> check_packs(const Output& output, const Claim& claim) {
       continue;
     return foreign("the project " + owner, source);
   }
-  const bool at_home =
-      DiskFileSystem().resolve(folder) == join_paths(claim.root, default_output_name);
-  const auto has_source = [&](const auto& item) {
-    return claim.has_source && item.second.inputs.texture.empty() && claim.has_source(item.second);
-  };
-  if (at_home || lost.size() < models.size() ||
-      std::ranges::any_of(output.receipts(), has_source)) {
-    return {};
+  // A project that has moved is known by any of its models. Without a record, it takes them all.
+  if (!owner.empty() && lost.size() < models.size()) return {};
+  for (const Receipt* receipt : output.published()) {
+    if (claim.has_source && claim.has_source(*receipt)) std::erase(lost, receipt->inputs.source);
   }
+  if (lost.empty()) return {};
   return foreign("another project", lost.front());
 }
 
@@ -101,8 +97,9 @@ Claim claim_of(Project& project) {
 std::string owner_of(const std::string& folder) {
   const DiskFileSystem disk;
   const Result<Bytes> record = disk.read(join_paths(folder, owner_file_name));
-  if (!record || record->empty()) return {};
-  return disk.resolve(join_paths(disk.resolve(folder), as_text(record->span())));
+  const std::string real = disk.resolve(folder);
+  if (record && !record->empty()) return disk.resolve(join_paths(real, as_text(record->span())));
+  return file_name_of(real) == default_output_name ? std::string(folder_of(real)) : "";
 }
 
 Result<void> check_claim(const Output& output, const Claim& claim) {

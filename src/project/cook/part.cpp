@@ -13,8 +13,10 @@
 #include "project/cook/catalog.hpp"
 #include "project/cook/depfile.hpp"
 #include "project/cook/kiln.hpp"
+#include "project/cook/last_good.hpp"
 #include "project/cook/ownership.hpp"
 #include "project/cook/places.hpp"
+#include "project/cook/recovery.hpp"
 #include "project/cook/staleness.hpp"
 #include "project/open_project.hpp"
 
@@ -78,6 +80,7 @@ class PartCook {
     const Claim claim = claim_of(project_);
     // Without IDs it fails before it writes, for a better reason.
     if (model_.has_ids()) MESHKILN_CHECK(check_claim(output_, claim));
+    recover_sidecars(project_, output_, executor_);
     CookReport report{.catalog = to_native(output_.on_disk(catalog_file_name))};
     CookedSource& result = report.sources.emplace_back(CookedSource{.source = model_.path});
     const Recorder recorder(project_.files);
@@ -98,6 +101,7 @@ class PartCook {
     }
     MESHKILN_CHECK(record_owner(output_, claim));
     MESHKILN_CHECK(publish(receipts));
+    report.warnings = find_retired(output_, receipts);
     report.pruned = output_.prune(receipts);
     return report;
   }

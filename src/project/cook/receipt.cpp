@@ -198,8 +198,12 @@ std::string CookInputs::output_name() const {
   return stem + "-" + to_string(fingerprint());
 }
 
+std::string cooker_name() {
+  return fmt::format("meshkiln {} r{}", version(), pack_writer_revision);
+}
+
 CookInputs inputs_of(const Project& project, const Source& source, const std::string& texture) {
-  CookInputs inputs{.cooker = fmt::format("meshkiln {} r{}", version(), pack_writer_revision),
+  CookInputs inputs{.cooker = cooker_name(),
                     .source = source.path,
                     .guid = source.sidecar.guid,
                     .texture = texture};

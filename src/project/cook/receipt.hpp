@@ -35,6 +35,9 @@ struct CookInputs {
   [[nodiscard]] std::string output_name() const;
 };
 
+/// `CookInputs::cooker` for this release.
+[[nodiscard]] std::string cooker_name();
+
 /// Without `files` and `textures`. `texture` is as in `CookInputs`; the sidecar must have it.
 [[nodiscard]] CookInputs inputs_of(const Project& project, const Source& source,
                                    const std::string& texture = {});

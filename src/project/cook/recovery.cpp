@@ -66,46 +66,81 @@ std::int64_t time_of(const Guid& guid) {
   return time;
 }
 
-/// The sidecars of the last cook whose GUIDs no source holds, by the path that their source had.
-std::map<std::string, Source> lost_sidecars(Project& project, const Output& output, bool joins) {
-  const auto catalog = platform::stamp_of(output.on_disk(catalog_file_name));
-  const auto is_remade = [&](const Source& source) {
-    return joins && catalog && source.standing == Standing::own &&
-           time_of(source.sidecar.guid) >= catalog->modified / 1'000'000;
-  };
-  std::set<Guid> held;
-  std::set<std::string_view> with_sidecar;
-  for (const Source* source : project.all_sources()) {
-    if ((source->has_ids() && !is_remade(*source)) || source->error)
-      with_sidecar.insert(source->path);
-    held.insert(source->sidecar.guid);
-    for (const auto& alias : source->sidecar.aliases) held.insert(alias.first);
+/// The sidecars of earlier cooks whose GUIDs no source holds, by the path that their source had.
+class LostSidecars {
+ public:
+  LostSidecars(Project& project, const Output& output) : project_(project) {
+    for (const Source* source : project.all_sources()) {
+      scanned_[source->path] = source;
+      hold(source->sidecar);
+    }
+    const std::vector<const Receipt*> published = output.published();
+    const auto catalog = platform::stamp_of(output.on_disk(catalog_file_name));
+    for (const Receipt* receipt : published) {
+      published_.insert(receipt->inputs.source);
+      if (catalog && is_remade(receipt->inputs, *catalog)) remade_.insert(receipt->inputs.source);
+    }
+    for (const auto& [path, text] : read_copies(output.folder())) {
+      if (!lacks_sidecar(path)) continue;
+      Result<Sidecar> sidecar = parse_sidecar(text, {});
+      if (sidecar && held_.insert(sidecar->guid).second)
+        by_path[path].sidecar = std::move(*sidecar);
+    }
+    std::set<std::pair<std::string, std::string>> seen;
+    for (const Receipt* receipt : published) {
+      const CookInputs& inputs = receipt->inputs;
+      if (held_.contains(inputs.guid) || !lacks_sidecar(inputs.source)) continue;
+      if (seen.emplace(inputs.source, inputs.texture).second)
+        add_receipt(project, *receipt, by_path[inputs.source]);
+    }
   }
-  const auto is_in_sight = [&](const std::string& path) {
-    return !with_sidecar.contains(path) && !project.hides(path);
-  };
-  std::map<std::string, Source> lost;
-  for (const auto& [path, text] : read_copies(output.folder())) {
-    if (!is_in_sight(path)) continue;
-    Result<Sidecar> sidecar = parse_sidecar(text, {});
-    if (!sidecar || !held.insert(sidecar->guid).second) continue;
-    lost[path].sidecar = std::move(*sidecar);
+
+  [[nodiscard]] bool was_published(const std::string& path) const {
+    return published_.contains(path);
   }
-  std::set<std::string> cooked;
-  for (const Receipt* receipt : output.published()) {
-    const CookInputs& inputs = receipt->inputs;
-    if (held.contains(inputs.guid) || !is_in_sight(inputs.source)) continue;
-    if (!cooked.insert(inputs.source + '\0' + inputs.texture).second) continue;
-    add_receipt(project, *receipt, lost[inputs.source]);
+
+  std::map<std::string, Source> by_path;
+
+ private:
+  void hold(const Sidecar& sidecar) {
+    held_.insert(sidecar.guid);
+    for (const auto& alias : sidecar.aliases) held_.insert(alias.first);
   }
-  return lost;
-}
+
+  /// Whether the very file that was cooked has been given new IDs since.
+  [[nodiscard]] bool is_remade(const CookInputs& inputs, const platform::FileStamp& catalog) const {
+    const auto source = scanned_.find(inputs.source);
+    if (held_.contains(inputs.guid) || source == scanned_.end()) return false;
+    return source->second->standing == Standing::own &&
+           time_of(source->second->sidecar.guid) >= catalog.modified / 1'000'000 &&
+           is_unchanged(project_.files, inputs);
+  }
+
+  [[nodiscard]] bool lacks_sidecar(const std::string& path) const {
+    if (is_outside(path) || project_.hides(path)) return false;
+    const auto source = scanned_.find(path);
+    if (source == scanned_.end())
+      return project_.files.kind(sidecar_path(path)) == FileKind::missing;
+    return !source->second->error &&
+           (source->second->standing == Standing::bare || remade_.contains(path));
+  }
+
+  Project& project_;
+  std::map<std::string_view, const Source*> scanned_;
+  std::set<Guid> held_;
+  std::set<std::string_view> published_;
+  std::set<std::string_view> remade_;
+};
 
 void restore(Source& source, Source lost) {
   if (source.has_ids()) {
     Result<Sidecar> joined = join_sidecars(source.sidecar, lost.sidecar);
-    if (!joined) return;
-    lost = {.sidecar = std::move(*joined)};
+    if (!joined) {
+      // Only settings can disagree, and the newer ones are meant.
+      lost.sidecar.settings.items.clear();
+      joined = join_sidecars(source.sidecar, lost.sidecar);
+    }
+    lost = {.sidecar = std::move(joined.value())};
   }
   source.standing = Standing::recovered;
   source.sidecar = std::move(lost.sidecar);
@@ -120,43 +155,31 @@ Source* source_at(Project& project, const std::string& path, bool is_image) {
 
 }  // namespace
 
-void recover_sidecars(Project& project, const Output& output, bool joins,
-                      const Executor& executor) {
-  std::vector<Source> homeless;
-  for (auto& [path, lost] : lost_sidecars(project, output, joins)) {
-    Source* source = source_at(project, path, lost.sidecar.importer == image_importer);
-    if (source == nullptr) {
-      homeless.push_back({path, Standing::recovered, std::move(lost.sidecar)});
-    } else if (source->standing != Standing::copied && !source->error) {
+void recover_sidecars(Project& project, const Output& output, const Executor& executor) {
+  LostSidecars all(project, output);
+  std::vector<Source> just_gone;
+  for (auto& [path, lost] : all.by_path) {
+    if (Source* source = source_at(project, path, lost.sidecar.importer == image_importer)) {
       restore(*source, std::move(lost));
+    } else if (project.files.kind(path) == FileKind::missing) {
+      (all.was_published(path) ? just_gone : project.deleted)
+          .push_back({path, Standing::recovered, std::move(lost.sidecar)});
     }
   }
-  // Their sources may have moved. Those that nobody takes were deleted, and are no orphans.
-  std::swap(project.orphans, homeless);
-  adopt_orphans(project, executor);
-  project.orphans = std::move(homeless);
+  adopt_orphans(project, just_gone, executor);
+  project.deleted.insert(project.deleted.end(), just_gone.begin(), just_gone.end());
 }
 
 void recover_from_default_output(Project& project, const Executor& executor) {
   const std::string folder = project.files.on_disk(default_output_name);
   const std::string root = DiskFileSystem().resolve(project.files.root());
-  const std::string owner = owner_of(folder);
-  const bool at_home = DiskFileSystem().resolve(folder) == join_paths(root, default_output_name);
-  if (owner.empty() ? at_home : owner == root) {
-    recover_sidecars(project, Output(folder, executor), false, executor);
-  }
+  if (owner_of(folder) == root) recover_sidecars(project, Output(folder, executor), executor);
 }
 
-Result<void> keep_sidecars(const Project& project, const Output& output,
-                           std::span<const Receipt* const> published) {
-  const Copies earlier = read_copies(output.folder());
-  Copies copies;
+Result<void> keep_sidecars(const Project& project, const Output& output) {
+  Copies copies = read_copies(output.folder());
   for (const Source* source : project.all_sources()) {
-    if (source->standing == Standing::own) copies.emplace(source->path, source->text);
-  }
-  for (const Receipt* receipt : published) {
-    const auto copy = earlier.find(receipt->inputs.source);
-    if (copy != earlier.end()) copies.insert(*copy);
+    if (source->standing == Standing::own) copies[source->path] = source->text;
   }
   std::string text(copies_tag);
   for (const auto& [path, sidecar] : copies) {

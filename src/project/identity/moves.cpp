@@ -87,6 +87,8 @@ class Adoption {
 
   void refuse(const Tangle& tangle) {
     const Source& orphan = *orphans_[tangle.entries[0]].source;
+    // There is no file to move, so the candidates count as new, and the cook names the lost IDs.
+    if (orphan.standing == Standing::recovered) return;
     const bool image = orphan.sidecar.importer == image_importer;
     const auto typed = [&](const Source& source) {
       return shell_word(project_.files.on_disk(sidecar_path(source.path)));
@@ -175,11 +177,11 @@ void study_image(Project& project, Likeness& likeness) {
   if (bytes) likeness.contents = {image_file_content(*bytes)};
 }
 
-void adopt_kind(Project& project, const std::vector<Source*>& sources, bool images,
-                const Executor& executor) {
+void adopt_kind(Project& project, std::vector<Source>& left, const std::vector<Source*>& sources,
+                bool images, const Executor& executor) {
   std::vector<Likeness> orphans;
   std::vector<Entry> stored;
-  for (Source& orphan : project.orphans) {
+  for (Source& orphan : left) {
     if (!orphan.has_ids() || (orphan.sidecar.importer == image_importer) != images) continue;
     Likeness& likeness = orphans.emplace_back(Likeness{&orphan});
     for (const Entry& entry : orphan.sidecar.assets) {
@@ -203,15 +205,15 @@ void adopt_kind(Project& project, const std::vector<Source*>& sources, bool imag
 
 std::uint64_t image_file_content(const Bytes& file) { return hash_bytes(file.span()); }
 
-void adopt_orphans(Project& project, const Executor& executor) {
-  if (project.orphans.empty()) return;
+void adopt_orphans(Project& project, std::vector<Source>& orphans, const Executor& executor) {
+  if (orphans.empty()) return;
   std::vector<Source*> models;
   for (Source& model : project.models) models.push_back(&model);
-  adopt_kind(project, models, false, executor);
+  adopt_kind(project, orphans, models, false, executor);
   std::vector<Source*> images;
   for (auto& image : project.images) images.push_back(&image.second);
-  adopt_kind(project, images, true, executor);
-  std::erase_if(project.orphans, [](const Source& orphan) { return !orphan.has_ids(); });
+  adopt_kind(project, orphans, images, true, executor);
+  std::erase_if(orphans, [](const Source& orphan) { return !orphan.has_ids(); });
 }
 
 }  // namespace meshkiln
