@@ -16,7 +16,7 @@ CXX_FILES = $(call tracked,'*.cpp' '*.hpp')
 PYTHON_FILES = $(sort $(call tracked,'*.py') $(call scripts,python))
 
 .PHONY: all demo test sanitize tsan bench lint format conformance assimp-models dev test-packages clean
-.PHONY: package check-all check-install check-cross check-current check-fresh
+.PHONY: api package check-all check-install check-cross check-current check-fresh
 .PHONY: sanitize-build sanitize-conformance fuzz coverage
 .NOTPARALLEL:
 
@@ -71,6 +71,12 @@ lint: dev
 format:
 	@tools/install-packages lint
 	@clang-format -i $(CXX_FILES)
+
+api:
+	@tools/install-packages api
+	@mkdir -p build
+	doxygen docs/Doxyfile
+	@echo "wrote build/api/index.html"
 
 conformance: all $(REFERENCES)
 	@tools/install-packages judge

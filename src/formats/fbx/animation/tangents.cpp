@@ -41,6 +41,7 @@ bool is_tcb(const KeyStyle& style) {
 
 /// The mean of the chords' slopes, which a bias of 100 moves to the right one's and -100 to the
 /// left one's. Past 500 it also moves by the square of the excess, so that level chords can bend.
+/// Autodesk does not document this; the formula is the one that ufbx worked out.
 double biased_slope(const Neighbours& around, double bias) {
   const double left = (around.left ? around.left : around.right).slope();
   const double right = (around.right ? around.right : around.left).slope();
@@ -69,7 +70,8 @@ double automatic_slope(const KeyStyle& style, const Neighbours& around, double b
 }
 
 /// Kochanek and Bartels, "Interpolating splines with local tension, continuity, and bias control".
-/// FBX weighs the chords' slopes where the paper weighs their rises.
+/// FBX weighs the chords' slopes where the paper weighs their rises. The factor at an end key
+/// is the one that ufbx worked out.
 double tcb_slope(const KeyStyle& style, const Neighbours& around, bool on_right) {
   const auto [tension, continuity, bias] = style.data;
   const double corner = on_right ? continuity : -continuity;
