@@ -16,7 +16,7 @@ class Executor;
 struct SaveOptions {
   /// Fails with the first warning, as an error, and writes nothing.
   bool strict = false;
-  /// For the images that have to be decoded.
+  /// For the images that have to be decoded, and the memory that writing takes.
   Limits limits{};
   /// Null means a thread for each core.
   const Executor* executor = nullptr;

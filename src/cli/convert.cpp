@@ -8,6 +8,7 @@
 #include "core/overwrite.hpp"
 #include "core/paths.hpp"
 #include "core/try.hpp"
+#include "formats/within_scope.hpp"
 #include "meshkiln/executor.hpp"
 
 namespace meshkiln::cli {
@@ -45,7 +46,9 @@ Exit convert(const ConvertFlags& flags) {
   LoadOptions load = with_normals({}, steps->normals);
   // Normals that were filled first would differ across the cracks, and so keep them open.
   if (steps->weld && steps->weld->tolerance > 0) load.fill_normals = false;
-  Result<Model> model = flags.load.load(flags.input, load);
+  LoadScope budget(limits->memory_bytes);
+  const LoadScope::Entry entry(&budget);
+  Result<Model> model = fit_within(*limits, [&] { return flags.load.load(flags.input, load); });
   if (!model) return report_failure(model.error());
   print_diagnostics(model->warnings);
 
@@ -54,8 +57,12 @@ Exit convert(const ConvertFlags& flags) {
   const ThreadExecutor executor(flags.load.threads);
   steps->strict = flags.load.strict;
   steps->executor = &executor;
-  const Result<void> processed = process_for_file(model->scene, *steps, extension);
-  if (!processed) return report_failure(processed.error());
+  Result<void> processed =
+      within_scope(*limits, [&] { return process_for_file(model->scene, *steps, extension); });
+  if (!processed) {
+    if (processed.error().where.file.empty()) processed.error().where.file = flags.input;
+    return report_failure(processed.error());
+  }
 
   return save_model(model->scene, flags.output,
                     {.strict = flags.load.strict,

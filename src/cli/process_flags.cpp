@@ -10,6 +10,7 @@
 #include "cli/console.hpp"
 #include "core/try.hpp"
 #include "core/warnings.hpp"
+#include "formats/within_scope.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::cli {
@@ -191,7 +192,9 @@ Result<void> process_for_file(Scene& scene, const ProcessOptions& options,
   if (scene.source.states_space && (assume.up != Axis::y || assume.guess_up || assume.unit != 1)) {
     print_line("the file states its own axes and unit, so --up-axis and --unit were not used");
   }
-  MESHKILN_TRY(Processed processed, process(scene, options));
+  // The limit is that of the caller's scope.
+  MESHKILN_TRY(Processed processed,
+               fit_within({.memory_bytes = UINT64_MAX}, [&] { return process(scene, options); }));
 
   Warnings warnings;
   warnings.add(std::move(processed.warnings));

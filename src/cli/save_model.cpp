@@ -18,8 +18,11 @@ Result<void> check_output_name(const std::string& output) {
 }
 
 Exit save_model(const Scene& scene, const std::string& output, const SaveOptions& options) {
-  const Result<Saved> saved = save(scene, to_native(output), options);
-  if (!saved) return report_failure(saved.error());
+  Result<Saved> saved = save(scene, to_native(output), options);
+  if (!saved) {
+    if (saved.error().where.file.empty()) saved.error().where.file = output;
+    return report_failure(saved.error());
+  }
   print_diagnostics(saved->warnings);
   const std::set kept(saved->kept.begin(), saved->kept.end());
   for (const auto& file : saved->files) {

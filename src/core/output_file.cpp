@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <system_error>
 
+#include "core/load_scope.hpp"
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
 #include "core/platform/files.hpp"
@@ -38,6 +39,8 @@ Result<void> prepare_target(const std::string& path) {
 }  // namespace
 
 Result<void> write_files(std::span<const OutputFile> files) {
+  // Nothing is written that may lack something for which memory was refused.
+  checkpoint();
   Temporaries temporaries;
   temporaries.paths.reserve(files.size());
   for (const OutputFile& file : files) {

@@ -4,12 +4,12 @@
 #include <utility>
 
 #include "core/buffer.hpp"
-#include "core/guard.hpp"
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
 #include "core/try.hpp"
 #include "formats/gltf/write/write.hpp"
 #include "formats/obj/write/write.hpp"
+#include "formats/within_scope.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln {
@@ -64,7 +64,7 @@ Bytes join(const std::vector<Bytes>& pieces) {
 
 Result<Saved> save(const Scene& scene, const std::filesystem::path& path,
                    const SaveOptions& options) {
-  return guarded([&]() -> Result<Saved> {
+  return fit_within(options.limits, [&]() -> Result<Saved> {
     if (path.empty()) return fail(Code::empty_path, "the output's path is empty");
     MESHKILN_CHECK(validate(scene));
     const std::string target = landing_place(from_native(path));
@@ -78,7 +78,7 @@ Result<Saved> save(const Scene& scene, const std::filesystem::path& path,
 }
 
 Result<Encoded> to_glb(const Scene& scene, const SaveOptions& options) {
-  return guarded([&]() -> Result<Encoded> {
+  return fit_within(options.limits, [&]() -> Result<Encoded> {
     MESHKILN_CHECK(validate(scene));
     WriteLog log("");
     MESHKILN_TRY(const std::vector<Bytes> pieces, gltf::glb_pieces(scene, options, log));

@@ -6,8 +6,33 @@
 #include <charconv>
 
 #include "core/platform/mapping.hpp"
+#include "core/platform/stamps.hpp"
 
 namespace meshkiln {
+namespace {
+
+class RunningDigest {
+ public:
+  RunningDigest() {
+    if (!state_) throw std::bad_alloc();
+    XXH3_128bits_reset(state_.get());
+  }
+
+  void add(std::span<const std::byte> bytes) {
+    XXH3_128bits_update(state_.get(), bytes.data(), bytes.size());
+  }
+
+  [[nodiscard]] Digest result() const {
+    const XXH128_hash_t hash = XXH3_128bits_digest(state_.get());
+    return {hash.high64, hash.low64};
+  }
+
+ private:
+  std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state_{XXH3_createState(),
+                                                                  &XXH3_freeState};
+};
+
+}  // namespace
 
 Digest digest_of(std::span<const std::byte> bytes) {
   const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
@@ -17,17 +42,20 @@ Digest digest_of(std::span<const std::byte> bytes) {
 Digest digest_of(std::string_view text) { return digest_of(std::as_bytes(std::span(text))); }
 
 Digest digest_of_pieces(std::span<const Bytes> pieces) {
-  const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(),
-                                                                       &XXH3_freeState);
-  if (!state) throw std::bad_alloc();
-  XXH3_128bits_reset(state.get());
+  RunningDigest digest;
   for (const Bytes& piece : pieces) {
     platform::for_each_part(piece, [&](std::span<const std::byte> part) {
-      return XXH3_128bits_update(state.get(), part.data(), part.size()) == XXH_OK;
+      digest.add(part);
+      return true;
     });
   }
-  const XXH128_hash_t hash = XXH3_128bits_digest(state.get());
-  return {hash.high64, hash.low64};
+  return digest.result();
+}
+
+std::optional<Digest> digest_of_file(const std::string& path) {
+  RunningDigest digest;
+  const auto add = [&](std::span<const std::byte> part) { digest.add(part); };
+  return platform::read_in_parts(path, add) ? std::optional(digest.result()) : std::nullopt;
 }
 
 std::string to_string(const Digest& digest) {

@@ -22,6 +22,8 @@ struct Digest {
 [[nodiscard]] Digest digest_of(std::string_view text);
 /// Of the pieces one after another. A mapped one does not stay in memory.
 [[nodiscard]] Digest digest_of_pieces(std::span<const Bytes> pieces);
+/// It holds little of the file at a time. Empty if that cannot be read.
+[[nodiscard]] std::optional<Digest> digest_of_file(const std::string& path);
 
 /// 32 hex digits, as `xxhsum -H2` prints them.
 [[nodiscard]] std::string to_string(const Digest& digest);

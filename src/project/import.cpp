@@ -7,8 +7,10 @@
 #include "core/native_path.hpp"
 #include "core/parallel.hpp"
 #include "core/paths.hpp"
+#include "core/share_memory.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
+#include "formats/within_scope.hpp"
 #include "meshkiln/details.hpp"
 #include "project/cook/recovery.hpp"
 #include "project/open_project.hpp"
@@ -28,11 +30,12 @@ class Importer {
     const Executor& executor = executor_or_default(options_.executor);
     ImportReport report;
     report.sources.resize(sources.size());
-    MESHKILN_CHECK(parallel_try(executor, sources.size(), [&](std::size_t i) {
+    const auto attempt = [&](std::size_t i) {
       report.sources[i] =
           import_one(*sources[i], sources.size() == 1 ? executor : serial_executor());
-      return advance(sources.size());
-    }));
+    };
+    MESHKILN_CHECK(share_memory(options_.limits.memory_bytes, executor, sources.size(), attempt,
+                                [&](std::size_t /*i*/) { return advance(sources.size()); }));
 
     for (Source* image : images) {
       if (image->standing == Standing::copied || image->joined) import_unused(*image);
@@ -49,7 +52,8 @@ class Importer {
  private:
   ImportedSource import_one(Source& source, const Executor& executor) {
     std::vector<Diagnostic> warnings;
-    Result<ImportedSource> report = guarded([&] { return update(source, executor, warnings); });
+    Result<ImportedSource> report =
+        within_scope(options_.limits, [&] { return update(source, executor, warnings); });
     if (!report) {
       report = ImportedSource{.source = source.path,
                               .guid = source.has_ids() ? source.sidecar.guid : Guid{},

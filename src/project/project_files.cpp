@@ -98,6 +98,12 @@ std::string ProjectFiles::state_now(const Input& input) {
   if (!was_opened(input.state)) return state_of(kind(input.path));
   if (const auto stamp = platform::stamp_of(on_disk(input.path))) {
     if (const auto digest = stamps_.recall(input.path, *stamp)) return to_string(*digest);
+    const bool settled = Stamps::has_settled(*stamp);
+    const auto digest =
+        stamp->size <= file_bytes_ ? digest_of_file(on_disk(input.path)) : std::nullopt;
+    if (!digest) return "unreadable";
+    if (settled) stamps_.remember(input.path, *stamp, *digest);
+    return to_string(*digest);
   }
   return state_of(read_and_hash(input.path));
 }

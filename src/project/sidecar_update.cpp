@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/load_scope.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "project/identity/claims.hpp"
@@ -177,6 +178,9 @@ Result<void> check_standing(const Source& source) {
 
 Result<ImportedSource> commit_sidecar(const Project& project, Source& source, Reconciled reconciled,
                                       ImportMode mode) {
+  // IDs that were matched after memory was refused are not stored, and nothing stops this halfway.
+  checkpoint();
+  const LoadScope::Entry uncounted(nullptr);
   if (mode == ImportMode::check) {
     MESHKILN_CHECK(check_standing(source));
     if (reconciled.changes.empty()) return ImportedSource{source.path, source.sidecar.guid};

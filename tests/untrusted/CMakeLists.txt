@@ -6,6 +6,7 @@ meshkiln_add_tests(untrusted
   failing_allocations.cpp
   huge_file_test.cpp
   limits_test.cpp
+  memory_budget_test.cpp
   side_files_test.cpp
   text_test.cpp)
 target_link_libraries(untrusted_tests PRIVATE meshkiln_untrusted_models)

@@ -2,10 +2,12 @@
 
 // The part of the seam to the operating system for file times, identities and locks.
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "meshkiln/result.hpp"
@@ -24,6 +26,12 @@ struct FileStamp {
 
 /// Empty unless there is a regular file.
 [[nodiscard]] std::optional<FileStamp> stamp_of(const std::string& path);
+
+inline constexpr std::size_t read_part_size = std::size_t{256} << 10;
+using PartVisitor = std::function<void(std::span<const std::byte>)>;
+
+/// Passes a regular file's contents to `visit` a little at a time. False if it cannot be read.
+[[nodiscard]] bool read_in_parts(const std::string& path, const PartVisitor& visit);
 
 enum class LockMode : std::uint8_t { shared, exclusive };
 

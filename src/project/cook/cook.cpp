@@ -8,6 +8,7 @@
 #include "core/native_path.hpp"
 #include "core/parallel.hpp"
 #include "core/paths.hpp"
+#include "core/share_memory.hpp"
 #include "core/try.hpp"
 #include "project/cook/catalog.hpp"
 #include "project/cook/dangling.hpp"
@@ -133,14 +134,17 @@ class Cook {
     std::ranges::sort(stale);
     std::mutex mutex;
     std::size_t done = 0;
-    return parallel_try(executor_, stale.size(), [&](std::size_t n) -> Result<void> {
+    const auto attempt = [&](std::size_t n) {
+      cook_one(stale[n].second, stale.size() == 1 ? executor_ : serial_executor());
+    };
+    const auto finish = [&](std::size_t n) -> Result<void> {
       const std::size_t i = stale[n].second;
-      cook_one(i, stale.size() == 1 ? executor_ : serial_executor());
       const std::scoped_lock lock(mutex);
       if (!options_.progress || options_.progress(report_.sources[i], ++done, stale.size()))
         return {};
       return fail(Code::cancelled, "the cook was cancelled");
-    });
+    };
+    return share_memory(options_.limits.memory_bytes, executor_, stale.size(), attempt, finish);
   }
 
   void cook_one(std::size_t i, const Executor& executor) {

@@ -6,6 +6,7 @@
 #include "core/parallel.hpp"
 #include "core/paths.hpp"
 #include "core/platform/files.hpp"
+#include "core/platform/mapping.hpp"
 #include "core/try.hpp"
 #include "meshkiln/runtime/details.hpp"
 #include "meshkiln/runtime/pack.hpp"
@@ -30,9 +31,16 @@ Result<std::optional<Surroundings>> place_of(const LookupOptions& options) {
 
 Result<std::map<Guid, PackedAsset>> read_contents(const Bytes& bytes, const std::string& path) {
   MESHKILN_TRY(const runtime::Pack pack, runtime::Pack::open(bytes, path));
-  MESHKILN_CHECK(pack.verify());
+  constexpr std::size_t most_resident = std::size_t{16} << 20;
+  std::size_t unreleased = 0;
   std::map<Guid, PackedAsset> contents;
   for (const runtime::PackEntry& entry : pack.assets()) {
+    MESHKILN_CHECK(pack.verify(entry));
+    // Reading maps pages around the asset too, so it is the whole pack that is released.
+    if ((unreleased += entry.data.size()) > most_resident) {
+      platform::release_pages(bytes);
+      unreleased = 0;
+    }
     contents[entry.guid] = {
         entry.guid, entry.kind, std::string(entry.key), {entry.refs.begin(), entry.refs.end()}};
   }
@@ -132,7 +140,7 @@ void Evidence::judge_pack(const CatalogPack& pack, PackVerdict& verdict) const {
     return;
   }
   const Receipt* receipt = receipt_of(pack);
-  const Digest digest = digest_of(bytes->span());
+  const Digest digest = digest_of_pieces({&*bytes, 1});
   const bool agrees = digest == pack.digest && (receipt == nullptr || digest == receipt->digest);
   if (agrees) verdict.package = CheckState::passed;
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/guard.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
+#include "formats/within_scope.hpp"
 
 namespace meshkiln {
 
@@ -18,7 +18,10 @@ Kiln::Kiln(Project& project, const Output& output, bool frozen, cache::Cache* ca
 }
 
 std::optional<Kiln::Product> Kiln::cook(const Job& job, CookedSource& result) {
-  Result<Product> product = guarded([&]() -> Result<Product> {
+  // An attempt that was short of memory may have come before, and changed a sidecar.
+  const std::vector<Diagnostic> earlier_news = std::exchange(result.warnings, {});
+  result.error.reset();
+  Result<Product> product = within_scope(project_.options.limits, [&]() -> Result<Product> {
     if (std::optional<Product> recalled = recall(job.source)) return std::move(*recalled);
     MESHKILN_TRY(Built built, build(job, result.warnings));
     built.receipt.searches = job.recorder.searches();
@@ -35,6 +38,7 @@ std::optional<Kiln::Product> Kiln::cook(const Job& job, CookedSource& result) {
   for (Diagnostic& warning : result.warnings) {
     warning = project_.files.located(std::move(warning), job.source.path);
   }
+  result.warnings.insert(result.warnings.end(), earlier_news.begin(), earlier_news.end());
   result.outcome = product ? product->outcome : CookOutcome::failed;
   if (product) return std::move(*product);
   result.error = project_.files.located(std::move(product.error()), job.source.path);
@@ -78,9 +82,10 @@ Result<Kiln::Built> Kiln::build(const Job& job, std::vector<Diagnostic>& news) {
   }
 
   MESHKILN_CHECK(finish_processing(loaded, job.executor));
-  MESHKILN_TRY(WrittenPack pack,
-               write_pack(loaded.model.scene, loaded.assets, identity.ids, loaded.processed->lods,
-                          {loaded.settings.pack, project_.options.limits, job.executor}));
+  MESHKILN_TRY(
+      WrittenPack pack,
+      write_pack(loaded.model.scene, loaded.assets, identity.ids, loaded.processed->lods,
+                 {loaded.settings.pack, project_.options.limits, job.executor, pack_path(inputs)}));
   found.insert(found.end(), pack.warnings.begin(), pack.warnings.end());
   MESHKILN_CHECK(check());
   if (commits_last) MESHKILN_CHECK(commit());
@@ -140,12 +145,16 @@ Result<std::string> Kiln::cook_texture(const SharedTexture& shared, const Image&
     const Receipt* known = output_.find(name);
     if (known != nullptr && output_.is_intact(*known, project_.files.stamps())) {
       // Without it, the model's entry would save nobody a load.
-      if (cache_ != nullptr && !std::exchange(task.offered, true)) {
+      if (cache_ != nullptr && !task.offered) {
         cache_->offer(*known, output_.on_disk(known->pack_file()));
+        task.offered = true;
       }
       return name;
     }
-    task.product = make();
+    Result<Product> made = make();
+    // A want of memory is not the texture's fault, and the next to ask may have enough.
+    checkpoint();
+    task.product = std::move(made);
   }
   if (!*task.product) return fail(task.product->error());
   return name;
@@ -164,6 +173,10 @@ Result<Kiln::Product> Kiln::store(Built built, const Sidecar& sidecar) {
   std::string& file = receipt.error().where.file;
   file = path_within(project_.files.root(), file);
   return fail(std::move(receipt.error()));
+}
+
+std::string Kiln::pack_path(const CookInputs& inputs) const {
+  return output_.on_disk(inputs.output_name().append(pack_suffix));
 }
 
 void Kiln::share(const Receipt& receipt) {

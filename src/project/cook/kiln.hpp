@@ -67,6 +67,7 @@ class Kiln {
   Result<std::string> cook_texture(const SharedTexture& shared, const Image& image, TextureUse use,
                                    const Executor& executor);
   Result<Product> store(Built built, const Sidecar& sidecar);
+  [[nodiscard]] std::string pack_path(const CookInputs& inputs) const;
   void share(const Receipt& receipt);
   TextureTask& task_for(const std::string& name);
   [[nodiscard]] const Product* new_texture(const std::string& name) const;

@@ -124,8 +124,8 @@ Result<bool> copy_piece(const Piece& piece, const Output& output, Stamps& stamps
     return false;
   }
   const std::string file = join_paths(piece.folder, receipt.pack_file());
-  MESHKILN_TRY(const Bytes pack, platform::read_file(file, false));
-  if (digest_of(pack.span()) != receipt.digest) {
+  MESHKILN_TRY(const Bytes pack, platform::read_file(file, true));
+  if (digest_of_pieces({&pack, 1}) != receipt.digest) {
     Diagnostic error =
         diagnose(runtime::PackDamaged{"its digest is not the recorded one"}, {.file = file});
     error.hint = "cook its model again";

@@ -86,8 +86,7 @@ bool Output::is_intact(const Receipt& receipt, Stamps& stamps) const {
   const std::optional<platform::FileStamp> stamp = platform::stamp_of(path);
   if (!stamp) return false;
   if (const auto known = stamps.recall(stamp_key(receipt), *stamp)) return *known == receipt.digest;
-  const Result<Bytes> bytes = platform::read_file(path, false);
-  if (!bytes || digest_of(bytes->span()) != receipt.digest) return false;
+  if (digest_of_file(path) != receipt.digest) return false;
   stamps.remember(stamp_key(receipt), *stamp, receipt.digest);
   return true;
 }

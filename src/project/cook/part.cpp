@@ -5,6 +5,7 @@
 #include "core/output_file.hpp"
 #include "core/parallel.hpp"
 #include "core/paths.hpp"
+#include "core/share_memory.hpp"
 #include "core/try.hpp"
 #include "material/allowed_roots.hpp"
 #include "meshkiln/details.hpp"
@@ -83,11 +84,14 @@ class PartCook {
     recover_sidecars(project_, output_, executor_);
     CookReport report{.catalog = to_native(output_.on_disk(catalog_file_name))};
     CookedSource& result = report.sources.emplace_back(CookedSource{.source = model_.path});
-    const Recorder recorder(project_.files);
     std::optional<Kiln::Product> product;
     const Receipt* receipt = current_receipt(project_, output_, model_, result);
     if (receipt == nullptr) {
-      product = kiln_.cook({model_, recorder, executor_}, result);
+      const auto attempt = [&](std::size_t /*only*/) {
+        const Recorder recorder(project_.files);
+        product = kiln_.cook({model_, recorder, executor_}, result);
+      };
+      MESHKILN_CHECK(share_memory(options_.limits.memory_bytes, executor_, 1, attempt));
       if (!product) return with_recovery_hint(std::move(report));
       receipt = &product->receipt;
     }

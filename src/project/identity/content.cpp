@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "core/load_scope.hpp"
 #include "core/text.hpp"
 #include "formats/gltf/schema.hpp"
 #include "project/digest.hpp"
@@ -88,6 +89,7 @@ MeshContent content_of(const Mesh& mesh) {
   std::size_t mapped_corners = 0;
   std::vector<std::uint64_t> vertices;
   for (const Primitive& primitive : mesh.primitives) {
+    const auto memory = count_memory(primitive.vertex_count() * sizeof(std::uint64_t));
     vertices.assign(primitive.vertex_count(), 0);
     const Attribute* uvs = primitive.find(Semantic::uv);
     if (uvs != nullptr) add_attribute(*uvs, 0, vertices);

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <set>
 
+#include "core/load_scope.hpp"
 #include "core/parallel.hpp"
 #include "core/paths.hpp"
+#include "core/share_memory.hpp"
 #include "core/try.hpp"
 #include "meshkiln/project/details.hpp"
 #include "project/identity/match.hpp"
@@ -167,6 +169,7 @@ void study_model(Project& project, Likeness& likeness, const std::vector<Entry>&
   Result<Described> described = describe(true);
   if (!described) return;
   keep_stored_fingerprints(*described, stored, [&] { return describe(false); });
+  checkpoint();
   for (const SourceAsset& asset : described->assets) {
     likeness.add(asset.kind, asset.name, asset.traits.content);
   }
@@ -195,9 +198,11 @@ void adopt_kind(Project& project, std::vector<Source>& left, const std::vector<S
   for (Source* source : sources) {
     if (source->standing == Standing::bare && !source->error) bare.push_back({source});
   }
-  parallel_for(executor, bare.size(), [&](std::size_t i) {
+  const Limits& limits = project.options.limits;
+  // A file that cannot be studied matches nothing, and fails when it is imported.
+  static_cast<void>(share_memory(limits.memory_bytes, executor, bare.size(), [&](std::size_t i) {
     images ? study_image(project, bare[i]) : study_model(project, bare[i], stored);
-  });
+  }));
   match_files(Adoption(project, std::move(orphans), std::move(bare)));
 }
 

@@ -5,8 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
+#include <vector>
 
 #include "core/platform/shared.hpp"
 
@@ -33,6 +35,23 @@ std::optional<FileStamp> stamp_of(const std::string& path) {
 #endif
   return FileStamp{static_cast<std::uint64_t>(status.st_size), nanoseconds(modified),
                    nanoseconds(changed), status.st_ino};
+}
+
+bool read_in_parts(const std::string& path, const PartVisitor& visit) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+  if (file < 0) return false;
+  const std::unique_ptr<const int, void (*)(const int*)> closer(
+      &file, [](const int* number) { close(*number); });
+  struct stat status {};
+  if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode)) return false;
+  std::vector<std::byte> part(
+      std::clamp<std::size_t>(static_cast<std::size_t>(status.st_size), 1, read_part_size));
+  while (true) {
+    const ssize_t got = read(file, part.data(), part.size());
+    if (got == 0) return true;
+    if (got < 0 && errno != EINTR) return false;
+    if (got > 0) visit(std::span(part).first(static_cast<std::size_t>(got)));
+  }
 }
 
 FolderLock lock_folder(const std::string& folder, LockMode mode,

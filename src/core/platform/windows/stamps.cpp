@@ -1,5 +1,7 @@
 #include "core/platform/stamps.hpp"
 
+#include <vector>
+
 #include "core/platform/shared.hpp"
 #include "core/platform/windows/system.hpp"
 
@@ -29,6 +31,18 @@ std::optional<FileStamp> stamp_of(const std::string& path) {
   return FileStamp{joined(status.nFileSizeHigh, status.nFileSizeLow),
                    nanoseconds(times.LastWriteTime), nanoseconds(times.ChangeTime),
                    joined(status.nFileIndexHigh, status.nFileIndexLow)};
+}
+
+bool read_in_parts(const std::string& path, const PartVisitor& visit) {
+  const Handle file = open_shared(path, GENERIC_READ);
+  if (!file || GetFileType(file.get()) != FILE_TYPE_DISK) return false;
+  std::vector<std::byte> part(read_part_size);
+  DWORD got = 0;
+  while (ReadFile(file.get(), part.data(), static_cast<DWORD>(part.size()), &got, nullptr) != 0) {
+    if (got == 0) return true;
+    visit(std::span(part).first(got));
+  }
+  return false;
 }
 
 FolderLock lock_folder(const std::string& folder, LockMode mode,

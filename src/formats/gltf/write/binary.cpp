@@ -116,6 +116,7 @@ bool Binary::store_sparsely(Accessor& accessor) {
 }
 
 std::size_t Binary::add_view(const Bytes& bytes, std::size_t stride, std::uint32_t target) {
+  if (small_pieces_.size() >= 64 * small_piece_bytes) flush_small_pieces();
   views_.push_back({.offset = size_, .length = bytes.size(), .stride = stride, .target = target});
   if (bytes.size() < small_piece_bytes) {
     small_pieces_ += as_text(bytes.span());
@@ -130,7 +131,9 @@ std::size_t Binary::add_view(const Bytes& bytes, std::size_t stride, std::uint32
 }
 
 void Binary::flush_small_pieces() {
-  if (!small_pieces_.empty()) pieces_.push_back(to_bytes(std::exchange(small_pieces_, {})));
+  if (!small_pieces_.empty())
+    pieces_.push_back(copy_bytes(std::as_bytes(std::span(small_pieces_))));
+  small_pieces_.clear();
 }
 
 std::vector<Bytes> Binary::take_pieces() {

@@ -210,8 +210,7 @@ std::vector<Bytes> write_geometry(const Scene& scene, const FlatScene& flat, con
       if (line == first_lines[part + 1]) ++part;
       append_line(text, flat, parts[part], line - first_lines[part]);
     }
-    text.shrink_to_fit();
-    pieces[1 + begin / lines_per_task] = to_bytes(std::move(text));
+    pieces[1 + begin / lines_per_task] = copy_bytes(std::as_bytes(std::span(text)));
   });
   return pieces;
 }
