@@ -38,6 +38,7 @@ LoadScope::LoadScope(std::uint64_t memory_bytes, LoadScope* outer, Attempt attem
       limit_(outer_ != nullptr ? outer_->limit_ : memory_bytes),
       attempt_(attempt == Attempt::inherited && outer != nullptr ? outer->attempt_ : attempt),
       used_(outer_ != nullptr ? outer_->used_ : std::make_shared<std::atomic<std::uint64_t>>(0)) {
+  if (attempt == Attempt::alone) platform::trim_heap();
   if (outer_ == nullptr) return;
   if (const std::optional<Diagnostic> reason = outer_->stop_reason()) stop(*reason);
 }

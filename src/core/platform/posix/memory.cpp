@@ -5,6 +5,10 @@
 #include <cstdlib>
 #include <new>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "core/platform/system_memory.hpp"
 
 namespace meshkiln::platform {
@@ -36,6 +40,12 @@ std::shared_ptr<void> allocate_from_system(std::size_t bytes) {
   void* memory = std::malloc(bytes);
   if (memory == nullptr) throw std::bad_alloc();
   return {memory, &std::free};
+}
+
+void trim_heap() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
 }
 
 }  // namespace meshkiln::platform

@@ -12,4 +12,7 @@ std::shared_ptr<void> allocate_from_system(std::size_t bytes) {
   return {memory, &std::free};
 }
 
+// All threads share the process's heap.
+void trim_heap() {}
+
 }  // namespace meshkiln::platform
