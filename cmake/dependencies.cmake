@@ -11,6 +11,7 @@ if(fmt_VERSION VERSION_GREATER_EQUAL 12)
   add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
 endif()
 meshkiln_use_headers(core FastFloat FastFloat::fast_float)
+meshkiln_use_headers(core nlohmann_json nlohmann_json::nlohmann_json)
 
 # From release 1.0 on, glm::glm is a compiled library.
 find_package(glm REQUIRED)
@@ -24,7 +25,7 @@ endif()
 if(MESHKILN_RUNTIME)
   find_path(MESHKILN_FLATBUFFERS_INCLUDE flatbuffers/flatbuffers.h REQUIRED)
   find_program(MESHKILN_FLATC flatc REQUIRED)
-  meshkiln_use_package(runtime simdjson simdjson::simdjson -lsimdjson libsimdjson-dev)
+  meshkiln_use_headers(runtime nlohmann_json nlohmann_json::nlohmann_json)
   meshkiln_use_module(runtime xxhash libxxhash libxxhash-dev)
 endif()
 
@@ -33,7 +34,7 @@ if(MESHKILN_IMPORT)
   meshkiln_use_package(import meshoptimizer meshoptimizer::meshoptimizer -lmeshoptimizer
     libmeshoptimizer-dev)
   meshkiln_use_package(import pugixml pugixml::pugixml -lpugixml libpugixml-dev)
-  meshkiln_use_package(import simdjson simdjson::simdjson -lsimdjson libsimdjson-dev)
+  meshkiln_use_headers(import nlohmann_json nlohmann_json::nlohmann_json)
   meshkiln_use_module(import libdeflate libdeflate libdeflate-dev)
   meshkiln_use_module(import minizip minizip libminizip-dev)
   meshkiln_use_module(import spng spng libspng-dev)
@@ -58,7 +59,6 @@ endif()
 
 if(MESHKILN_PROJECT)
   meshkiln_use_headers(project nlohmann_json nlohmann_json::nlohmann_json)
-  meshkiln_use_package(project simdjson simdjson::simdjson -lsimdjson libsimdjson-dev)
   meshkiln_use_module(project xxhash libxxhash libxxhash-dev)
   find_path(MESHKILN_PROTOZERO_INCLUDE protozero/pbf_reader.hpp REQUIRED)
 

@@ -7,7 +7,8 @@ add_library(meshkiln_fuzz_targets STATIC
 meshkiln_configure_target(meshkiln_fuzz_targets)
 target_include_directories(meshkiln_fuzz_targets
   PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(meshkiln_fuzz_targets PUBLIC meshkiln_project meshkiln_runtime)
+target_link_libraries(meshkiln_fuzz_targets PUBLIC meshkiln_project meshkiln_runtime
+  nlohmann_json::nlohmann_json)
 
 set(fuzzer_sources
   main.cpp

@@ -7,6 +7,7 @@ target_sources(meshkiln_core PRIVATE
   diagnostic.cpp
   file_system.cpp
   guid.cpp
+  json.cpp
   json_writer.cpp
   limit_fields.cpp
   limits.cpp

@@ -36,8 +36,6 @@ target_sources(meshkiln_project PRIVATE
   identity/traits.cpp
   import.cpp
   json.cpp
-  json_explain.cpp
-  json_parse.cpp
   load_source.cpp
   open_project.cpp
   orphans.cpp

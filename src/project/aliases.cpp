@@ -1,5 +1,7 @@
 #include "project/aliases.hpp"
 
+#include <nlohmann/json.hpp>
+
 namespace meshkiln {
 
 void add_alias(Aliases& aliases, const Guid& alias, const Guid& id) {
@@ -18,10 +20,10 @@ Guid resolve_alias(const Aliases& aliases, const Guid& guid) {
 
 Aliases read_aliases(JsonReader& reader, const Json& object) {
   Aliases aliases;
-  const Json* list = object.find("guidAliases");
+  const Json* list = find_member(object, "guidAliases");
   if (list == nullptr) return aliases;
-  for (const Json& member : reader.members(*list)) {
-    const std::optional<Guid> alias = parse_guid(member.name);
+  for (const auto& [name, member] : reader.object(*list).items()) {
+    const std::optional<Guid> alias = parse_guid(name);
     if (!alias) reader.refuse(member, "named by a GUID");
     aliases[alias.value_or(Guid{})] = reader.guid(member);
   }

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <nlohmann/json.hpp>
 #include <string>
 
 #include "project/json.hpp"
@@ -17,7 +18,7 @@ class Defaults {
   struct File {
     /// Within the project. Paths in settings are relative to it.
     std::string folder{};
-    Json settings{.type = Json::Type::object};
+    Json settings = Json::object();
     std::optional<Diagnostic> error{};
   };
 

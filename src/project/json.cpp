@@ -2,10 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
 #include <utility>
 
+#include "core/text.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln {
@@ -23,64 +24,69 @@ std::string pointer_token(std::string_view key) {
   return token;
 }
 
-/// The JSON pointer from `from` down to `target`, if it lies below.
-std::optional<std::string> pointer_to(const Json& from, const Json& target) {
-  if (&from == &target) return "";
-  for (std::size_t i = 0; i < from.items.size(); ++i) {
-    if (const auto rest = pointer_to(from.items[i], target)) {
-      const bool named = from.type == Json::Type::object;
-      return "/" + (named ? pointer_token(from.items[i].name) : std::to_string(i)) + *rest;
-    }
+struct JsonPath {
+  std::string pointer{};
+  /// The last step, if it is to a member.
+  std::string name{};
+};
+
+/// The way from `from` down to `target`, if it lies below.
+std::optional<JsonPath> path_to(const Json& from, const Json& target) {
+  if (&from == &target) return JsonPath{};
+  if (!from.is_structured()) return std::nullopt;
+  for (const auto& [key, item] : from.items()) {
+    std::optional<JsonPath> path = path_to(item, target);
+    if (!path) continue;
+    if (&item == &target && from.is_object()) path->name = key;
+    path->pointer.insert(0, "/" + pointer_token(key));
+    return path;
   }
   return std::nullopt;
 }
 
-void write_members(JsonWriter& out, const Json& object) {
-  std::vector<const Json*> members;
-  for (const Json& member : object.items) members.push_back(&member);
-  std::ranges::stable_sort(members, {}, &Json::name);
-  out.begin_object();
-  for (const Json* member : members) write_json(out.key(member->name), *member);
-  out.end_object();
-}
-
 }  // namespace
 
-const Json* Json::find(std::string_view key) const {
-  if (type != Type::object) return nullptr;
-  const auto found = std::find_if(items.rbegin(), items.rend(),
-                                  [&](const Json& item) { return item.name == key; });
-  return found == items.rend() ? nullptr : &*found;
+Result<Json> parse_json(const Bytes& bytes, const std::string& file,
+                        std::vector<std::string>* order) {
+  const std::string text = to_utf8(as_text(decode_text(bytes).span()));
+  Result<Json> json = parse_json_text(text, order);
+  if (json) return json;
+  json.error().where.file = file;
+  const std::size_t marker = text.find("\n<<<<<<< ");
+  if (marker == std::string::npos) return json;
+  return fail(
+      diagnose(Code::syntax_error,
+               Description{.message = "a merge conflict is left in the file",
+                           .hint = "keep the lines that belong, and remove the conflict markers"},
+               {.file = file, .line = line_at(text, marker + 1)}));
 }
 
-Json* Json::find(std::string_view key) { return const_cast<Json*>(std::as_const(*this).find(key)); }
-
 void write_json(JsonWriter& out, const Json& json) {
-  switch (json.type) {
-    case Json::Type::null:
-      out.raw("null");
-      break;
-    case Json::Type::boolean:
-      out.value(json.number != 0);
-      break;
-    case Json::Type::number:
-      json.text.empty() ? out.value(json.number) : out.raw(json.text);
-      break;
-    case Json::Type::string:
-      out.value(json.text);
-      break;
-    case Json::Type::array:
-      out.begin_array();
-      for (const Json& item : json.items) write_json(out, item);
-      out.end_array();
-      break;
-    case Json::Type::object:
-      write_members(out, json);
-      break;
+  if (json.is_object()) {
+    out.begin_object();
+    for (const auto& [name, member] : json.items()) write_json(out.key(name), member);
+    out.end_object();
+  } else if (json.is_array()) {
+    out.begin_array();
+    for (const Json& item : json) write_json(out, item);
+    out.end_array();
+  } else if (json.is_string()) {
+    out.value(string_or_empty(&json));
+  } else if (json.is_boolean()) {
+    out.value(json.get<bool>());
+  } else if (json.is_null()) {
+    out.raw("null");
+  } else if (json.is_number_float() || std::abs(json.get<double>()) < 0x1p53) {
+    out.value(json.get<double>());
+  } else if (json.is_number_unsigned()) {
+    // Another tool's 64-bit ID has more digits than a double keeps.
+    out.value(json.get<std::uint64_t>());
+  } else {
+    out.value(json.get<std::int64_t>());
   }
 }
 
-std::string to_string(const Json& json) {
+std::string canonical_text(const Json& json) {
   JsonWriter out;
   write_json(out, json);
   return out.take();
@@ -97,30 +103,30 @@ std::string one_a_line(std::span<const std::string> rows) {
 JsonReader::JsonReader(const Json& root, std::string file, std::string pointer)
     : root_(root), file_(std::move(file)), pointer_(std::move(pointer)) {}
 
-bool JsonReader::expect(const Json& value, Json::Type type, std::string_view wanted) {
-  if (value.type != type) refuse(value, wanted);
-  return value.type == type;
+bool JsonReader::expect(const Json& value, bool holds, std::string_view wanted) {
+  if (!holds) refuse(value, wanted);
+  return holds;
 }
 
 const Json& JsonReader::member(const Json& object, std::string_view key) {
   static const Json absent;
-  if (const Json* found = object.find(key)) return *found;
+  if (const Json* found = find_member(object, key)) return *found;
   refuse(object, fmt::format("an object with \"{}\"", key));
   return absent;
 }
 
 const std::string& JsonReader::text(const Json& value) {
-  expect(value, Json::Type::string, "a string");
-  return value.text;
+  expect(value, value.is_string(), "a string");
+  return string_or_empty(&value);
 }
 
 double JsonReader::number(const Json& value) {
-  return expect(value, Json::Type::number, "a number") ? value.number : 0;
+  return expect(value, value.is_number(), "a number") ? value.get<double>() : 0;
 }
 
 std::uint32_t JsonReader::whole_number(const Json& value) {
-  const double n = value.number;
-  if (value.type == Json::Type::number && n >= 0 && n <= UINT32_MAX && n == std::floor(n)) {
+  const double n = value.is_number() ? value.get<double>() : -1;
+  if (n >= 0 && n <= UINT32_MAX && n == std::floor(n)) {
     return static_cast<std::uint32_t>(n);
   }
   refuse(value, "a whole number that is not negative");
@@ -128,35 +134,35 @@ std::uint32_t JsonReader::whole_number(const Json& value) {
 }
 
 bool JsonReader::boolean(const Json& value) {
-  return expect(value, Json::Type::boolean, "true or false") && value.number != 0;
+  return expect(value, value.is_boolean(), "true or false") && value.get<bool>();
 }
 
 Guid JsonReader::guid(const Json& value) {
-  const Guid parsed = parse_guid(value.text).value_or(Guid{});
+  const Guid parsed = parse_guid(string_or_empty(&value)).value_or(Guid{});
   if (!parsed) refuse(value, "a GUID, written as 8-4-4-4-12 hex digits");
   return parsed;
 }
 
 AssetKind JsonReader::kind(const Json& value) {
-  const std::optional<AssetKind> parsed = parse_asset_kind(value.text);
+  const std::optional<AssetKind> parsed = parse_asset_kind(string_or_empty(&value));
   if (!parsed) refuse(value, "mesh, material, texture, scene, skeleton, skin or clip");
   return parsed.value_or(AssetKind::mesh);
 }
 
 Digest JsonReader::digest(const Json& value) {
-  const std::optional<Digest> parsed = parse_digest(value.text);
+  const std::optional<Digest> parsed = parse_digest(string_or_empty(&value));
   if (!parsed) refuse(value, "32 hex digits");
   return parsed.value_or(Digest{});
 }
 
 std::span<const Json> JsonReader::elements(const Json& value) {
-  if (!expect(value, Json::Type::array, "an array")) return {};
-  return value.items;
+  if (!expect(value, value.is_array(), "an array")) return {};
+  return value.get_ref<const Json::array_t&>();
 }
 
-std::span<const Json> JsonReader::members(const Json& value) {
-  if (!expect(value, Json::Type::object, "an object")) return {};
-  return value.items;
+const Json& JsonReader::object(const Json& value) {
+  static const Json empty = Json::object();
+  return expect(value, value.is_object(), "an object") ? value : empty;
 }
 
 void JsonReader::check_version(std::string_view format, std::uint32_t newest) {
@@ -171,8 +177,10 @@ void JsonReader::check_version(std::string_view format, std::uint32_t newest) {
 
 void JsonReader::refuse(const Json& value, std::string_view wanted) {
   if (error_) return;
-  const std::string subject = value.name.empty() ? "the value" : "'" + value.name + "'";
-  const std::string found = value.items.empty() ? ", not " + to_string(value) : "";
+  const std::string name = path_to(root_, value).value_or(JsonPath{}).name;
+  const std::string subject = name.empty() ? "the value" : "'" + name + "'";
+  const bool is_short = !value.is_structured() || value.empty();
+  const std::string found = is_short ? ", not " + canonical_text(value) : "";
   refuse(value,
          diagnose(Code::invalid_value,
                   Description{.message = fmt::format("{} must be {}{}", subject, wanted, found),
@@ -183,7 +191,8 @@ void JsonReader::refuse(const Json& value, std::string_view wanted) {
 
 void JsonReader::refuse(const Json& value, Diagnostic error) {
   if (error_) return;
-  error.where = {.file = file_, .pointer = pointer_ + pointer_to(root_, value).value_or("")};
+  error.where = {.file = file_,
+                 .pointer = pointer_ + path_to(root_, value).value_or(JsonPath{}).pointer};
   error_ = std::move(error);
 }
 

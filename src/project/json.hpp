@@ -1,6 +1,6 @@
 #pragma once
 
-// The JSON of sidecars, settings, receipts and catalogs, as a small tree.
+// The JSON of sidecars, settings, receipts and catalogs.
 
 #include <cstdint>
 #include <optional>
@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/json.hpp"
 #include "core/json_writer.hpp"
 #include "meshkiln/guid.hpp"
 #include "meshkiln/result.hpp"
@@ -16,34 +17,13 @@
 
 namespace meshkiln {
 
-struct Json {
-  enum class Type : std::uint8_t { null, boolean, number, string, array, object };
+/// `parse_json_text` for a file in any Unicode encoding, which people edit and merge.
+[[nodiscard]] Result<Json> parse_json(const Bytes& bytes, const std::string& file,
+                                      std::vector<std::string>* order = nullptr);
 
-  Type type = Type::null;
-  /// Its key, if it is a member of an object.
-  std::string name{};
-  /// A boolean is 0 or 1.
-  double number = 0;
-  std::string text{};
-  /// The elements or members, in the file's order.
-  std::vector<Json> items{};
-
-  /// The last member of this name, or null.
-  [[nodiscard]] const Json* find(std::string_view key) const;
-  [[nodiscard]] Json* find(std::string_view key);
-
-  friend bool operator==(const Json&, const Json&) = default;
-};
-
-/// Takes any Unicode encoding. Fails with `syntax_error`, at a line of `file`.
-[[nodiscard]] Result<Json> parse_json(const Bytes& bytes, const std::string& file);
-
-/// What is wrong with text that does not parse, and where.
-[[nodiscard]] Diagnostic explain_bad_json(std::string_view text, const std::string& file);
-
-/// Members come out sorted by name.
+/// Sidecars and digests hold this spelling, whose numbers and escapes differ from nlohmann's.
 void write_json(JsonWriter& out, const Json& json);
-[[nodiscard]] std::string to_string(const Json& json);
+[[nodiscard]] std::string canonical_text(const Json& json);
 
 /// `rows` as the elements of an array, one a line, for a member indented by two spaces.
 [[nodiscard]] std::string one_a_line(std::span<const std::string> rows);
@@ -66,7 +46,8 @@ class JsonReader {
   [[nodiscard]] AssetKind kind(const Json& value);
   [[nodiscard]] Digest digest(const Json& value);
   [[nodiscard]] std::span<const Json> elements(const Json& value);
-  [[nodiscard]] std::span<const Json> members(const Json& value);
+  /// `value`, or an empty object if it is none.
+  [[nodiscard]] const Json& object(const Json& value);
 
   /// Refuses a "version" of the root that is not from 1 to `newest`. `format` names the document.
   void check_version(std::string_view format, std::uint32_t newest);
@@ -79,7 +60,7 @@ class JsonReader {
   [[nodiscard]] Result<void> outcome() const;
 
  private:
-  bool expect(const Json& value, Json::Type type, std::string_view wanted);
+  bool expect(const Json& value, bool holds, std::string_view wanted);
 
   const Json& root_;
   std::string file_;

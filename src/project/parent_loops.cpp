@@ -8,7 +8,7 @@ namespace {
 constexpr std::string_view parent_setting = "standardMaterialGuid";
 
 bool chooses_parent(const Source& model) {
-  return model.has_ids() && model.sidecar.settings.find(parent_setting) != nullptr;
+  return model.has_ids() && find_member(model.sidecar.settings, parent_setting) != nullptr;
 }
 
 std::map<Guid, Guid> parents_of(const Project& project) {
@@ -20,9 +20,10 @@ std::map<Guid, Guid> parents_of(const Project& project) {
   for (const Source& model : project.models) {
     const Json& settings =
         chooses_parent(model) ? model.sidecar.settings : project.defaults.of(model.path).settings;
-    const Json* setting = settings.find(parent_setting);
+    const Json* setting = find_member(settings, parent_setting);
     if (setting == nullptr || !model.has_ids()) continue;
-    const Guid parent = resolve_alias(aliases, parse_guid(setting->text).value_or(Guid{}));
+    const Guid parent =
+        resolve_alias(aliases, parse_guid(string_or_empty(setting)).value_or(Guid{}));
     for (const Entry& entry : model.sidecar.assets) {
       if (entry.kind == AssetKind::material && entry.guid != parent) parents[entry.guid] = parent;
     }

@@ -17,8 +17,8 @@ std::string folded_file_name(std::string_view path) {
 
 /// The project's remaps apply wherever they fit, but a sidecar's own are meant for its materials.
 void find_idle_remaps(const Source& source, std::vector<Diagnostic>& found) {
-  const Json* remaps = source.sidecar.settings.find("materialRemaps");
-  if (remaps == nullptr) return;
+  const Json* remaps = find_member(source.sidecar.settings, "materialRemaps");
+  if (remaps == nullptr || !remaps->is_object()) return;
   std::set<std::string> names;
   for (const Entry& entry : source.sidecar.assets) {
     if (entry.kind == AssetKind::material)
@@ -27,10 +27,10 @@ void find_idle_remaps(const Source& source, std::vector<Diagnostic>& found) {
   for (const auto& [alias, id] : source.sidecar.aliases) {
     if (names.contains(to_string(id))) names.insert(to_string(alias));
   }
-  for (const Json& remap : remaps->items) {
-    if (remap.type == Json::Type::null || names.contains(remap.name)) continue;
+  for (const auto& [name, remap] : remaps->items()) {
+    if (remap.is_null() || names.contains(name)) continue;
     found.push_back(
-        diagnose(InvalidReference{"material", remap.name},
+        diagnose(InvalidReference{"material", name},
                  {.file = sidecar_path(source.path), .pointer = "/settings/materialRemaps"}));
     found.back().hint = "remap one of the source's materials, by its name, key or GUID";
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <nlohmann/json.hpp>
 #include <numbers>
 
 #include "core/try.hpp"
@@ -153,9 +154,8 @@ void read_materials(SettingsGroup& top, Settings& settings) {
   }
   const Json* remaps = top.find("materialRemaps");
   if (remaps == nullptr) return;
-  for (const Json& remap : top.reader().members(*remaps)) {
-    if (remap.type != Json::Type::null)
-      settings.material_remaps[remap.name] = top.reader().guid(remap);
+  for (const auto& [name, remap] : top.reader().object(*remaps).items()) {
+    if (!remap.is_null()) settings.material_remaps[name] = top.reader().guid(remap);
   }
 }
 
@@ -164,7 +164,7 @@ const Json& setting_for(const Json& settings, std::string_view field) {
   const Json* at = &settings;
   std::string name;
   const auto descend = [&] {
-    if (const Json* member = at->find(name)) at = member;
+    if (const Json* member = find_member(*at, name)) at = member;
     name.clear();
   };
   for (std::size_t i = 0; i < field.size(); ++i) {
@@ -191,21 +191,17 @@ bool fails_a_cook(Code code) {
 bool Settings::allows(Code code) const { return std::ranges::count(allow, code) != 0; }
 
 Json merge_settings(const Json& defaults, const Json& overrides) {
-  std::map<std::string_view, Json> members;
-  for (const Json& member : defaults.items) members[member.name] = member;
-  for (const Json& member : overrides.items) {
-    Json& target = members[member.name];
-    const bool both = target.type == Json::Type::object && member.type == Json::Type::object;
-    target = both ? merge_settings(target, member) : member;
+  Json merged = defaults;
+  for (const auto& [name, member] : overrides.items()) {
+    Json& target = merged[name];
+    target = target.is_object() && member.is_object() ? merge_settings(target, member) : member;
   }
-  Json merged{.type = Json::Type::object, .name = overrides.name};
-  for (auto& member : members) merged.items.push_back(std::move(member.second));
   return merged;
 }
 
 Result<Settings> read_settings(const Json& json, const std::string& file) {
   Settings settings;
-  if (json.items.empty()) return settings;
+  if (json.empty()) return settings;
   JsonReader reader(json, file, "/settings");
   SettingsGroup top(reader, json);
   read_policy(top, settings);
@@ -229,14 +225,11 @@ Result<Settings> read_settings(const Json& json, const std::string& file) {
 Result<Json> read_project_file(const Bytes& bytes, const std::string& file) {
   MESHKILN_TRY(const Json root, parse_json(bytes, file));
   JsonReader reader(root, file);
-  static_cast<void>(reader.members(root));
+  static_cast<void>(reader.object(root));
   SettingsGroup top(reader, root);
   if (top.find("version") != nullptr) reader.check_version("project file", 1);
-  Json settings{.type = Json::Type::object};
-  if (const Json* found = top.find("settings")) {
-    const std::span<const Json> members = reader.members(*found);
-    settings.items.assign(members.begin(), members.end());
-  }
+  Json settings = Json::object();
+  if (const Json* found = top.find("settings")) settings = reader.object(*found);
   MESHKILN_CHECK(reader.outcome());
   top.finish();
   if (Result<void> known = reader.outcome(); !known) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "core/text.hpp"
@@ -39,8 +40,8 @@ std::string_view nearest_name(std::string_view name, std::span<const std::string
 
 const Json* SettingsGroup::find(std::string_view name) {
   known_.push_back(name);
-  const Json* value = object_.find(name);
-  return value == nullptr || value->type == Json::Type::null ? nullptr : value;
+  const Json* value = find_member(object_, name);
+  return value == nullptr || value->is_null() ? nullptr : value;
 }
 
 void SettingsGroup::read(std::string_view name, bool& target) {
@@ -65,7 +66,7 @@ void SettingsGroup::read(std::string_view name, std::vector<std::string>& target
 }
 
 std::size_t SettingsGroup::choice(const Json& value, std::span<const std::string_view> spellings) {
-  const auto found = std::ranges::find(spellings, value.text);
+  const auto found = std::ranges::find(spellings, string_or_empty(&value));
   if (found != spellings.end()) return static_cast<std::size_t>(found - spellings.begin());
   std::string wanted = "one of";
   for (const std::string_view spelling : spellings) wanted.append(" ").append(spelling).append(",");
@@ -75,17 +76,17 @@ std::size_t SettingsGroup::choice(const Json& value, std::span<const std::string
 }
 
 bool SettingsGroup::is_on(const Json& value) {
-  if (value.type == Json::Type::boolean) return value.number != 0;
-  if (value.type != Json::Type::object) reader_.refuse(value, "true, false or an object");
-  return value.type == Json::Type::object;
+  if (value.is_boolean()) return value.get<bool>();
+  if (!value.is_object()) reader_.refuse(value, "true, false or an object");
+  return value.is_object();
 }
 
 void SettingsGroup::finish() {
-  if (object_.type != Json::Type::object) return;
-  for (const Json& member : object_.items) {
-    if (std::ranges::find(known_, member.name) != known_.end()) continue;
-    const std::string nearest(nearest_name(member.name, known_));
-    reader_.refuse(member, diagnose(UnknownSetting{member.name, nearest}));
+  if (!object_.is_object()) return;
+  for (const auto& [name, member] : object_.items()) {
+    if (std::ranges::find(known_, name) != known_.end()) continue;
+    const std::string nearest(nearest_name(name, known_));
+    reader_.refuse(member, diagnose(UnknownSetting{name, nearest}));
     return;
   }
 }

@@ -19,9 +19,9 @@ constexpr std::array<std::string_view, 8> own_members{
 /// The fingerprints only help to match, so any that cannot be read count as unknown.
 Traits read_traits(const Json& entry) {
   const auto part = [&](std::string_view name, std::size_t start, std::size_t digits) {
-    const Json* value = entry.find(name);
-    if (value == nullptr || value->text.size() < start + digits) return std::uint64_t{0};
-    return parse_hex(std::string_view(value->text).substr(start, digits)).value_or(0);
+    const std::string_view text = string_or_empty(find_member(entry, name));
+    if (text.size() < start + digits) return std::uint64_t{0};
+    return parse_hex(text.substr(start, digits)).value_or(0);
   };
   return {.content = part("content", 0, 16),
           .place = static_cast<std::uint32_t>(part("structure", 0, 8)),
@@ -37,7 +37,7 @@ std::vector<Entry> read_entries(JsonReader& reader, const Json* list) {
                 .kind = reader.kind(reader.member(json, "kind")),
                 .key = reader.text(reader.member(json, "key")),
                 .traits = read_traits(json)};
-    const Json* name = json.find("name");
+    const Json* name = find_member(json, "name");
     entry.name = name != nullptr ? reader.text(*name) : entry.key.substr(entry.key.find(':') + 1);
     entries.push_back(std::move(entry));
   }
@@ -102,22 +102,23 @@ void sort_entries(std::vector<Entry>& entries) {
 }
 
 Result<Sidecar> parse_sidecar(const Bytes& bytes, const std::string& file) {
-  MESHKILN_TRY(const Json root, parse_json(bytes, file));
+  std::vector<std::string> names;
+  MESHKILN_TRY(const Json root, parse_json(bytes, file, &names));
   JsonReader reader(root, file);
   reader.check_version("sidecar", sidecar_version);
   Sidecar sidecar{.guid = reader.guid(reader.member(root, "guid"))};
-  if (const Json* importer = root.find("importer")) sidecar.importer = reader.text(*importer);
-  if (const Json* path = root.find("path")) sidecar.path = reader.text(*path);
-  if (const Json* settings = root.find("settings")) {
-    const std::span<const Json> members = reader.members(*settings);
-    sidecar.settings.items.assign(members.begin(), members.end());
+  if (const Json* importer = find_member(root, "importer"))
+    sidecar.importer = reader.text(*importer);
+  if (const Json* path = find_member(root, "path")) sidecar.path = reader.text(*path);
+  if (const Json* settings = find_member(root, "settings")) {
+    sidecar.settings = reader.object(*settings);
   }
-  sidecar.assets = read_entries(reader, root.find("assets"));
-  sidecar.removed = read_entries(reader, root.find("removed"));
+  sidecar.assets = read_entries(reader, find_member(root, "assets"));
+  sidecar.removed = read_entries(reader, find_member(root, "removed"));
   sort_entries(sidecar.removed);
   sidecar.aliases = read_aliases(reader, root);
-  for (const Json& member : reader.members(root)) {
-    if (std::ranges::count(own_members, member.name) == 0) sidecar.foreign.push_back(member);
+  for (const std::string& name : names) {
+    if (std::ranges::count(own_members, name) == 0) sidecar.foreign.emplace_back(name, root[name]);
   }
   MESHKILN_CHECK(reader.outcome());
   return sidecar;
@@ -131,7 +132,7 @@ std::string to_string(const Sidecar& sidecar) {
       .field("importer", sidecar.importer)
       .field("path", sidecar.path);
   write_json(json.key("settings"), sidecar.settings);
-  for (const Json& member : sidecar.foreign) write_json(json.key(member.name), member);
+  for (const auto& [name, member] : sidecar.foreign) write_json(json.key(name), member);
   json.key("assets").raw(write_entries(sidecar.assets));
   json.key("removed").raw(write_entries(sidecar.removed));
   write_aliases(json, sidecar.aliases);

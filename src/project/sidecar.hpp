@@ -2,8 +2,10 @@
 
 // `SOURCE.meta.json`, as docs/sidecar-format.md describes it.
 
+#include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "project/aliases.hpp"
@@ -36,14 +38,14 @@ struct Sidecar {
   /// Where in the project the source was, which tells an original from its copy.
   std::string path{};
   /// The overrides.
-  Json settings{.type = Json::Type::object, .name = "settings"};
+  Json settings = Json::object();
   /// Both are sorted by key.
   std::vector<Entry> assets{};
   std::vector<Entry> removed{};
   /// They lead to an entry of either list, or to `guid`.
   Aliases aliases{};
-  /// Top-level members that other tools put there.
-  std::vector<Json> foreign{};
+  /// Top-level members that other tools put there, in the file's order.
+  std::vector<std::pair<std::string, Json>> foreign{};
 
   /// Null if no live entry has the key or GUID.
   [[nodiscard]] const Entry* find(std::string_view key) const;

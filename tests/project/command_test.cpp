@@ -18,10 +18,10 @@ std::string field(const Outcome& outcome, std::initializer_list<std::string_view
   const Json root = value_of(parse_json(to_bytes(outcome.out), "stdout"));
   const Json* at = &root;
   for (const std::string_view name : path) {
-    at = at->find(name);
+    at = find_member(*at, name);
     if (at == nullptr) end_test(fmt::format("no {} in {}", name, outcome.out));
   }
-  return at->type == Json::Type::string ? at->text : to_string(*at);
+  return at->is_string() ? string_or_empty(at) : canonical_text(*at);
 }
 
 std::string counts_of(const Outcome& cook) {

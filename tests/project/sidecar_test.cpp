@@ -24,7 +24,23 @@ TEST(Sidecar, AHandEditedOneIsReadAndLeftAsItIs) {
 
 TEST(Sidecar, LargeNumbersOfOtherToolsSurviveRewriting) {
   const std::string text = "[18446744073709551615,-9007199254740993,1.8446744073709552e+19]";
-  EXPECT_EQ(to_string(value_of(parse_json(to_bytes(text), "a.json"))), text);
+  EXPECT_EQ(canonical_text(value_of(parse_json(to_bytes(text), "a.json"))), text);
+}
+
+TEST(Sidecar, OtherToolsMembersKeepTheirOrderAndSettingsTheirSpelling) {
+  const std::string text = R"({"z": {"b": 1.0, "a": "\n"}, "version": 1, "a": [100000, null],
+      "guid": "01a2ace0-cc4d-789b-9cc7-a9d24ece7185", "settings": {"weld": true, "lods": {}}})";
+  EXPECT_THAT(to_string(value_of(parse_sidecar(to_bytes(text), "a.json"))), HasSubstr(R"(
+  "settings": {
+    "lods": {},
+    "weld": true
+  },
+  "z": {
+    "a": "\u000a",
+    "b": 1
+  },
+  "a": [1e+05, null],
+)"));
 }
 
 TEST(Sidecar, ABrokenOneIsLocatedAndNeverReplaced) {

@@ -67,7 +67,7 @@ std::string write_searches(const std::vector<Search>& searches) {
 std::vector<Search> read_searches(JsonReader& reader, const Json& list) {
   std::vector<Search> searches;
   for (const Json& json : reader.elements(list)) {
-    const Json* prefix = json.find("prefix");
+    const Json* prefix = find_member(json, "prefix");
     Search search{.folder = decode_path(reader.text(reader.member(json, "folder"))),
                   .name = reader.text(prefix != nullptr ? *prefix : reader.member(json, "name")),
                   .match = prefix != nullptr ? NameMatch::prefix : NameMatch::whole};
@@ -126,7 +126,7 @@ std::string write_warnings(const std::vector<Diagnostic>& warnings) {
   std::vector<std::string> rows;
   for (Diagnostic warning : warnings) {
     const Result<Json> detail = parse_json(to_bytes(warning.detail_json), {});
-    warning.detail_json = detail ? to_string(*detail) : "{}";
+    warning.detail_json = detail ? canonical_text(*detail) : "{}";
     rows.push_back(to_json(warning));
   }
   return one_a_line(rows);
@@ -142,16 +142,17 @@ Diagnostic read_warning(JsonReader& reader, const Json& json) {
                      .message = text("message"),
                      .expected = text("expected"),
                      .hint = text("hint"),
-                     .detail_json = to_string(reader.member(json, "detail"))};
+                     .detail_json = canonical_text(reader.member(json, "detail"))};
   const auto whole = [&](const Json& value) {
     return static_cast<std::uint64_t>(std::clamp(reader.number(value), 0.0, 0x1p53));
   };
   warning.count = whole(reader.member(json, "count"));
   const Json& where = reader.member(json, "location");
-  if (const Json* file = where.find("file")) warning.where.file = reader.text(*file);
-  if (const Json* line = where.find("line")) warning.where.line = whole(*line);
-  if (const Json* offset = where.find("offset")) warning.where.offset = whole(*offset);
-  if (const Json* pointer = where.find("pointer")) warning.where.pointer = reader.text(*pointer);
+  if (const Json* file = find_member(where, "file")) warning.where.file = reader.text(*file);
+  if (const Json* line = find_member(where, "line")) warning.where.line = whole(*line);
+  if (const Json* offset = find_member(where, "offset")) warning.where.offset = whole(*offset);
+  if (const Json* pointer = find_member(where, "pointer"))
+    warning.where.pointer = reader.text(*pointer);
   return warning;
 }
 
@@ -209,11 +210,11 @@ CookInputs inputs_of(const Project& project, const Source& source, const std::st
                     .texture = texture};
   const Json settings = project.settings_of(source);
   if (texture.empty()) {
-    inputs.settings = digest_of(to_string(settings));
+    inputs.settings = digest_of(canonical_text(settings));
     inputs.ids = digest_of_entries(source.sidecar);
   } else {
-    const Json* own = settings.find("textures");
-    inputs.settings = digest_of(own != nullptr ? to_string(*own) : "{}");
+    const Json* own = find_member(settings, "textures");
+    inputs.settings = digest_of(own != nullptr ? canonical_text(*own) : "{}");
     std::string ids = to_string(source.sidecar.find(texture)->guid);
     append_aliases(ids, source.sidecar.aliases);
     inputs.ids = digest_of(ids);
@@ -257,7 +258,8 @@ Result<Receipt> parse_receipt(const Bytes& bytes, const std::string& file) {
                              .files = read_inputs(reader, member("inputs"))},
                   .searches = read_searches(reader, member("searches")),
                   .digest = reader.digest(member("digest"))};
-  if (const Json* texture = root.find("texture")) receipt.inputs.texture = reader.text(*texture);
+  if (const Json* texture = find_member(root, "texture"))
+    receipt.inputs.texture = reader.text(*texture);
   for (const Json& name : reader.elements(member("textures"))) {
     receipt.inputs.textures.push_back(reader.text(name));
   }
@@ -265,13 +267,13 @@ Result<Receipt> parse_receipt(const Bytes& bytes, const std::string& file) {
     receipt.assets.push_back(read_asset(reader, json));
   }
   const auto elements = [&](std::string_view name) {
-    const Json* list = root.find(name);
+    const Json* list = find_member(root, name);
     return list != nullptr ? reader.elements(*list) : std::span<const Json>();
   };
   for (const Json& json : elements("routes")) receipt.routes.push_back(read_route(reader, json));
   for (const Json& json : elements("warnings"))
     receipt.warnings.push_back(read_warning(reader, json));
-  if (const Json* refused = root.find("refused"))
+  if (const Json* refused = find_member(root, "refused"))
     receipt.inputs.refused = reader.whole_number(*refused);
   receipt.aliases = read_aliases(reader, root);
   const std::string& fingerprint = reader.text(member("fingerprint"));

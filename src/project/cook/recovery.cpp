@@ -137,7 +137,7 @@ void restore(Source& source, Source lost) {
     Result<Sidecar> joined = join_sidecars(source.sidecar, lost.sidecar);
     if (!joined) {
       // Only settings can disagree, and the newer ones are meant.
-      lost.sidecar.settings.items.clear();
+      lost.sidecar.settings.clear();
       joined = join_sidecars(source.sidecar, lost.sidecar);
     }
     lost = {.sidecar = std::move(joined.value())};

@@ -12,20 +12,18 @@ namespace meshkiln {
 namespace {
 
 Result<void> join_settings(Json& ours, const Json& theirs, const std::string& pointer) {
-  for (const Json& member : theirs.items) {
-    Json* own = ours.find(member.name);
-    if (own == nullptr) {
-      ours.items.push_back(member);
-    } else if (own->type == Json::Type::object && member.type == Json::Type::object) {
-      MESHKILN_CHECK(join_settings(*own, member, pointer + "/" + member.name));
-    } else if (to_string(*own) != to_string(member)) {
+  for (const auto& [name, member] : theirs.items()) {
+    Json& own = *ours.emplace(name, member).first;
+    if (own.is_object() && member.is_object()) {
+      MESHKILN_CHECK(join_settings(own, member, fmt::format("{}/{}", pointer, name)));
+    } else if (canonical_text(own) != canonical_text(member)) {
       return fail(diagnose(
           Code::invalid_value,
-          Description{.message = fmt::format("'{}' is {} on one side and {} on the other",
-                                             member.name, to_string(*own), to_string(member)),
+          Description{.message = fmt::format("'{}' is {} on one side and {} on the other", name,
+                                             canonical_text(own), canonical_text(member)),
                       .expected = "settings that agree",
                       .hint = "give it one value on both sides, and run this again"},
-          {.pointer = pointer + "/" + member.name}));
+          {.pointer = fmt::format("{}/{}", pointer, name)}));
     }
   }
   return {};
@@ -90,10 +88,9 @@ void add_unpaired(Sidecar& joined, const Sidecar& theirs) {
 Result<Sidecar> join_sidecars(const Sidecar& ours, const Sidecar& theirs) {
   Sidecar joined = ours;
   MESHKILN_CHECK(join_settings(joined.settings, theirs.settings, "/settings"));
-  for (const Json& member : theirs.foreign) {
-    if (std::ranges::count(ours.foreign, member.name, &Json::name) == 0) {
-      joined.foreign.push_back(member);
-    }
+  for (const auto& member : theirs.foreign) {
+    const auto is_same = [&](const auto& own) { return own.first == member.first; };
+    if (std::ranges::none_of(ours.foreign, is_same)) joined.foreign.push_back(member);
   }
 
   joined.aliases.insert(theirs.aliases.begin(), theirs.aliases.end());

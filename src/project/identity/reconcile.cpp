@@ -92,8 +92,8 @@ void note_changes(const Entry& now, const Entry* before, bool was_removed,
 
 /// Keeps each of the sidecar's own remaps on the material that it was written for.
 void follow_renames(const Sidecar& stored, Sidecar& sidecar) {
-  Json* remaps = sidecar.settings.find("materialRemaps");
-  if (remaps == nullptr || remaps->type != Json::Type::object) return;
+  const auto remaps = sidecar.settings.find("materialRemaps");
+  if (remaps == sidecar.settings.end() || !remaps->is_object()) return;
   std::map<Guid, const Entry*> now;
   std::set<std::string_view> valid;
   for (const Entry& entry : sidecar.assets) {
@@ -110,10 +110,12 @@ void follow_renames(const Sidecar& stored, Sidecar& sidecar) {
     renames[before.key] = entry.key;
     renames[before.name] = entry.key == plain_key(entry.kind, entry.name) ? entry.name : entry.key;
   }
-  for (Json& remap : remaps->items) {
-    const auto found = renames.find(remap.name);
-    if (found != renames.end() && !valid.contains(remap.name)) remap.name = found->second;
+  Json renamed = Json::object();
+  for (const auto& [name, remap] : remaps->items()) {
+    const auto found = renames.find(name);
+    renamed[found != renames.end() && !valid.contains(name) ? found->second : name] = remap;
   }
+  *remaps = std::move(renamed);
 }
 
 }  // namespace

@@ -16,6 +16,7 @@ borrow_headers(fmt fmt::fmt fmt)
 borrow_headers(tl-expected tl::expected tl)
 borrow_headers(FastFloat FastFloat::fast_float fast_float)
 borrow_headers(glm glm::glm glm)
+borrow_headers(nlohmann_json nlohmann_json::nlohmann_json nlohmann)
 target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
 
 set(MESHKILN_IMPORT OFF)

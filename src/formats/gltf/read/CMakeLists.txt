@@ -32,7 +32,6 @@ target_sources(meshkiln PRIVATE
   skins.cpp
   specular_glossiness.cpp
   stream_repairs.cpp
-  strict_json.cpp
   topology.cpp)
 
 if(meshkiln_has_draco)

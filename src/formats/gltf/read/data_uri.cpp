@@ -6,9 +6,9 @@
 
 #include "core/base64.hpp"
 #include "core/buffer.hpp"
+#include "core/json.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
-#include "formats/gltf/read/strict_json.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::gltf::read {
@@ -55,7 +55,7 @@ Result<Bytes> decode_data_uri(std::string_view uri, const Executor& executor,
   if (!is_base64) return fail(InvalidDataUri{"its data is not marked as base64"}, where);
   if (auto bytes = decode_standard(data, executor)) return std::move(*bytes);
 
-  if (const auto unescaped = StrictJson().unescape(data)) {
+  if (const auto unescaped = unescape_json(data)) {
     auto bytes = decode_standard(standardised(percent_decode(*unescaped)), executor);
     if (bytes) return std::move(*bytes);
   }

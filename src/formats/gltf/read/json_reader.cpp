@@ -4,8 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "core/prefetch.hpp"
 #include "core/text.hpp"
 #include "formats/gltf/read/json_scan.hpp"
@@ -143,37 +141,34 @@ std::string_view JsonReader::word() const {
   return {value_, text};
 }
 
-std::size_t JsonReader::skip() {
+void JsonReader::skip() {
   if (peek() != '{' && peek() != '[' && peek() != '"') {
     at_ += word().size();
     if (at_ == value_) stop_at_bad_syntax("a value is missing", value_);
-    return 0;
+    return;
   }
   std::size_t depth = 0;
-  std::size_t deepest = 0;
   for (const char* text = value_; text != end_; text = skip_numbers(text + 1, end_)) {
     if (*text == '"') {
       text = find_closing_quote(text + 1);
-      if (text == nullptr) return 0;
+      if (text == nullptr) return;
     } else if (*text == '{' || *text == '[') {
-      deepest = std::max(deepest, ++depth);
-      if (depth > nesting_) {
+      if (++depth > nesting_) {
         stop(diagnose(LimitExceeded{"nesting", depth, nesting_}, where()));
-        return 0;
+        return;
       }
     } else if (*text == '}' || *text == ']') {
       --depth;
     } else if (*text == '\\') {
       stop_at_misplaced(text);
-      return 0;
+      return;
     }
     if (depth == 0) {
       at_ = text + 1;
-      return deepest;
+      return;
     }
   }
   stop_at_misplaced(end_);
-  return 0;
 }
 
 void JsonReader::stop(Diagnostic error) {

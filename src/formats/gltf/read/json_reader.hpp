@@ -10,7 +10,6 @@
 #include "formats/gltf/read/json_text.hpp"
 #include "formats/gltf/read/outline.hpp"
 #include "formats/gltf/read/store.hpp"
-#include "formats/gltf/read/strict_json.hpp"
 #include "meshkiln/result.hpp"
 
 namespace meshkiln::gltf::read {
@@ -135,8 +134,7 @@ class JsonReader {
 
   bool continues_piece(bool more, const ListOutline& list, std::size_t piece);
   bool leave_level(const char* text, char bracket);
-  /// Returns the value's levels of brackets.
-  std::size_t skip();
+  void skip();
   /// The closing quote of the string that `text` is in. Null, after stopping, if there is none.
   const char* find_closing_quote(const char* text);
   /// Reads a string that is not plain ASCII, and moves `at_` past it.
@@ -159,7 +157,6 @@ class JsonReader {
   /// The end of what has been read, which is `value_` until the value is.
   const char* at_ = nullptr;
   Level* level_ = nullptr;
-  StrictJson strict_;
   std::optional<Diagnostic> error_;
 };
 

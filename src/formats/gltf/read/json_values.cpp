@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/json.hpp"
 #include "core/number.hpp"
 #include "core/text.hpp"
 #include "formats/gltf/read/json_reader.hpp"
@@ -140,7 +141,7 @@ std::string_view JsonReader::unusual_string(const char* first) {
 
   std::string text = as_utf8(written);
   // A path with single backslashes, or half a surrogate pair, is better kept than refused.
-  if (has_escapes) text = strict_.unescape(text).value_or(text);
+  if (has_escapes) text = unescape_json(text).value_or(text);
   return {store_.keep(text).data(), text.size()};
 }
 
@@ -151,11 +152,11 @@ std::string JsonReader::as_utf8(std::string_view text) {
 }
 
 std::string JsonReader::copy() {
-  const std::size_t depth = skip();
+  skip();
   if (failed()) return {};
   const std::string_view json(value_, at_);
-  std::string compact = strict_.compact(json, depth);
-  return compact.empty() && !is_utf8(json) ? strict_.compact(as_utf8(json), depth) : compact;
+  std::string compact = compact_json(json);
+  return compact.empty() && !is_utf8(json) ? compact_json(as_utf8(json)) : compact;
 }
 
 }  // namespace meshkiln::gltf::read

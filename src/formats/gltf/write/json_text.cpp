@@ -1,17 +1,11 @@
 #include "formats/gltf/write/json_text.hpp"
 
-#include <simdjson.h>
-
+#include "core/json.hpp"
 #include "core/json_writer.hpp"
 #include "core/text.hpp"
+#include "formats/gltf/read/json_reader.hpp"
 
 namespace meshkiln::gltf {
-
-bool is_json(const std::string& text) {
-  simdjson::dom::parser parser;
-  const simdjson::error_code error = parser.parse(text).error();
-  return error == simdjson::SUCCESS;
-}
 
 bool is_json_object(const std::string& text) {
   return trim(text).starts_with('{') && is_json(text);
@@ -20,12 +14,13 @@ bool is_json_object(const std::string& text) {
 std::string with_member(const std::string& object, std::string_view key, std::string_view value) {
   JsonWriter json;
   json.begin_object();
-  simdjson::dom::parser parser;
-  simdjson::dom::object members;
-  if (parser.parse(object).get(members) == simdjson::SUCCESS) {
-    for (const simdjson::dom::key_value_pair member : members) {
-      if (member.key != key) json.key(member.key).raw(simdjson::to_string(member.value));
-    }
+  if (is_json_object(object)) {
+    const read::JsonText text{.file = to_bytes(object), .size = object.size()};
+    read::Store store;
+    read::JsonReader in(text, store, object.size());
+    in.every_member([&](std::string_view name) {
+      if (name != key) json.key(name).raw(in.copy());
+    });
   }
   return json.key(key).raw(value).end_object().take();
 }

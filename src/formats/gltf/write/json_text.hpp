@@ -7,7 +7,6 @@
 
 namespace meshkiln::gltf {
 
-[[nodiscard]] bool is_json(const std::string& text);
 [[nodiscard]] bool is_json_object(const std::string& text);
 
 /// `object` with one member set to the JSON text `value`. Text that is no object counts as "{}".

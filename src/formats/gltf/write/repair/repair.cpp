@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/json.hpp"
 #include "core/parallel.hpp"
 #include "formats/gltf/write/json_text.hpp"
 #include "formats/gltf/write/repair/passes.hpp"
