@@ -64,9 +64,14 @@ Result<void> LoadScope::count(std::uint64_t bytes) {
     needed = before + std::min(bytes, UINT64_MAX - before);
   } while (needed <= allowed && !used_->compare_exchange_weak(before, needed));
   Result<void> fits = check_limit("memory_bytes", needed, allowed);
-  if (fits) return fits;
-  refused_ = true;
-  stop(fits.error());
+  if (!fits) {
+    refused_ = true;
+    stop(fits.error());
+  } else if (const std::uint64_t level = needed / (limit_ / 16 + 1); level > trim_level_) {
+    // Freed blocks between those that live on can come to a third of the count.
+    trim_level_ = level;
+    platform::trim_heap();
+  }
   return fits;
 }
 

@@ -96,6 +96,8 @@ class LoadScope {
   /// Shared with blocks, which can outlive the load.
   std::shared_ptr<std::atomic<std::uint64_t>> used_;
   std::atomic<std::uint64_t> reserved_ = 0;
+  /// The count, in sixteenths of the limit, past which the heap is trimmed next.
+  std::atomic<std::uint64_t> trim_level_ = 8;
   bool batches_ = false;
   std::atomic<bool> refused_ = false;
   std::function<Result<void>()> poll_;
