@@ -5,6 +5,7 @@ target_sources(meshkiln_core PRIVATE
   codes.cpp
   details.cpp
   diagnostic.cpp
+  edit_distance.cpp
   file_system.cpp
   guid.cpp
   json.cpp

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/edit_distance.hpp"
 #include "core/json_writer.hpp"
 #include "core/number.hpp"
 #include "core/paths.hpp"
@@ -103,6 +104,15 @@ TEST(Json, ValuesAreWrittenShortAndValid) {
   json.begin_object().field("a", std::vector{0.1f, NAN}).field("b", true).key("c").begin_array();
   json.begin_object().end_object().value("\\").value(-3).end_array().end_object();
   EXPECT_EQ(json.take(), R"({"a":[0.1,null],"b":true,"c":[{},"\\",-3]})");
+}
+
+TEST(EditDistance, ASwapOfNeighboursIsOneEdit) {
+  EXPECT_EQ(edit_distance("weld", "weld"), 0);
+  EXPECT_EQ(edit_distance("", "weld"), 4);
+  EXPECT_EQ(edit_distance("weld", ""), 4);
+  EXPECT_EQ(edit_distance("kitten", "sitting"), 3);
+  EXPECT_EQ(edit_distance("covnert", "convert"), 1);
+  EXPECT_EQ(edit_distance("badc", "abcd"), 2);
 }
 
 TEST(Json, IndentingKeepsListsOfNumbersOnALine) {
