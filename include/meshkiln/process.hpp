@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <optional>
 #include <vector>
@@ -11,28 +12,44 @@
 
 namespace meshkiln {
 
-/// Every step's setting, in the order in which they run. The default changes nothing.
+/// The options of a step that may be off. It is a `std::optional`, except that `{}` holds the
+/// default options: only `std::nullopt` is off.
+template <class Options>
+class OptionalStep : public std::optional<Options> {
+ public:
+  constexpr OptionalStep() : std::optional<Options>(Options{}) {}
+  constexpr OptionalStep(std::nullopt_t /*off*/) {}
+  constexpr OptionalStep(const Options& options) : std::optional<Options>(options) {}
+  /// A template, so that a braced list can only mean `Options`.
+  template <std::same_as<Options> Same>
+  constexpr OptionalStep(const std::optional<Same>& options) : std::optional<Options>(options) {}
+};
+
+/// Every step's options, in the order in which they run. A step that is left out does not run, and
+/// one that is given as `{}` runs with its defaults.
 struct ProcessOptions {
   /// For files that state no axes and unit. Lengths in the options below are metres after it.
   AssumeOptions assume{};
   DropOptions drop{};
   /// Raises every material's roughness to at least this, from 0 to 1.
   float min_roughness = 0;
-  std::optional<InfluenceOptions> influences{};
+  OptionalStep<InfluenceOptions> influences = std::nullopt;
   /// Runs again after normals or tangents are recomputed, which can make more vertices equal.
-  std::optional<WeldOptions> weld{};
-  std::optional<DegenerateOptions> degenerates{};
+  OptionalStep<WeldOptions> weld = std::nullopt;
+  OptionalStep<DegenerateOptions> degenerates = std::nullopt;
   NormalOptions normals{.mode = Generate::keep};
   TangentOptions tangents{.mode = Generate::keep};
   /// The space to leave the scene in.
   Space space{};
-  std::optional<OptimizeOptions> optimize{};
-  std::optional<LodOptions> lods{};
+  OptionalStep<OptimizeOptions> optimize = std::nullopt;
+  OptionalStep<LodOptions> lods = std::nullopt;
 
   /// Fails with the first warning, as an error.
   bool strict = false;
   /// Null means a thread for each core. It must outlive the call.
   const Executor* executor = nullptr;
+  Limits limits{};
+  ProgressCallback progress{};
 };
 
 struct Processed {

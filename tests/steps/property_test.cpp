@@ -199,6 +199,43 @@ TEST(Process, TheDefaultOptionsShareEveryStream) {
   EXPECT_FALSE(same.source.states_space);
 }
 
+TEST(Process, EmptyBracesSwitchAStepOnWithItsDefaults) {
+  const ProcessOptions none{};
+  EXPECT_FALSE(none.influences || none.weld || none.degenerates || none.optimize || none.lods);
+
+  const ProcessOptions all{
+      .influences = {}, .weld = {}, .degenerates = {}, .optimize = {}, .lods = {}};
+  ASSERT_TRUE(all.influences && all.weld && all.degenerates && all.optimize && all.lods);
+  EXPECT_EQ(all.influences->max_influences, 4);
+  EXPECT_EQ((*all.lods).levels, 3);
+
+  Scene scene =
+      scene_with({triangles({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 1, 0}}, {0, 1, 2, 1, 0, 3})});
+  EXPECT_EQ(value_of(process(scene, {.weld = {}})).welded_vertices, 1);
+}
+
+TEST(Process, AStepThatMayBeOffIsUsedLikeAnOptional) {
+  ProcessOptions options{.weld = std::nullopt, .lods = {{.levels = 2}}};
+  EXPECT_TRUE(options.weld == std::nullopt);
+  EXPECT_EQ(options.lods.value().levels, 2);
+
+  options.weld.emplace().tolerance = 2;
+  const std::optional<WeldOptions> copy = options.weld;
+  options.weld = {};
+  EXPECT_EQ(options.weld.value().tolerance, 0);
+  options.weld = copy;
+  EXPECT_EQ(options.weld.value().tolerance, 2);
+  options.weld = WeldOptions{3};
+  EXPECT_EQ(options.weld.value().tolerance, 3);
+
+  options.weld = std::optional<WeldOptions>();
+  options.lods.reset();
+  options.optimize = OptimizeOptions();
+  options.optimize = std::nullopt;
+  EXPECT_FALSE(options.weld.has_value() || options.lods.has_value() ||
+               options.optimize.has_value());
+}
+
 TEST(Process, ABadOptionIsNamedAndLeavesTheSceneUnchanged) {
   constexpr float nan = std::numeric_limits<float>::quiet_NaN();
   const std::vector<NamedOptions> cases{
