@@ -37,6 +37,7 @@ meshkiln_add_program(meshkiln_cli meshkiln
   process_flags.cpp
   project_console.cpp
   save_model.cpp
+  schema.cpp
   shape.cpp
   table.cpp
   verify.cpp)

@@ -27,6 +27,8 @@ struct Argument {
   std::string value_name{};
   /// If not empty, the only values allowed.
   std::vector<std::string> choices{};
+  /// If not null, set to true if the argument is given.
+  bool* given = nullptr;
 };
 
 struct Command {
@@ -48,5 +50,6 @@ struct Command {
 [[nodiscard]] Command merge_command();
 [[nodiscard]] Command lookup_command();
 [[nodiscard]] Command verify_command();
+[[nodiscard]] Command schema_command();
 
 }  // namespace meshkiln::cli

@@ -31,6 +31,7 @@ std::vector<Command> all_commands() {
       merge_command(),
       lookup_command(),
       verify_command(),
+      schema_command(),
       formats_command(),
       completions_command(),
   };

@@ -42,6 +42,7 @@ void add_argument(CLI::App& parser, const Argument& argument) {
   if (!optional && !name.starts_with('-')) option->required();
   if (!std::holds_alternative<bool*>(argument.target)) option->type_name(argument.value_name);
   if (!argument.choices.empty()) restrict_to_choices(*option, argument.choices);
+  if (bool* given = argument.given) option->each([given](const std::string&) { *given = true; });
 }
 
 void declare(CLI::App& parser, const Command& command) {

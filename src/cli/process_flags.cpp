@@ -3,49 +3,58 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <numbers>
 #include <utility>
 
 #include "cli/console.hpp"
+#include "core/text.hpp"
 #include "core/try.hpp"
 #include "core/warnings.hpp"
 #include "formats/within_scope.hpp"
+#include "mesh/step_table.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::cli {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 10> flag_of_field{{
-    {"assume.unit", "--unit"},
-    {"drop.patterns", "--drop-material"},
-    {"min_roughness", "--min-roughness"},
-    {"influences.max_influences", "--max-influences"},
-    {"weld.tolerance", "--weld-tolerance"},
-    {"normals.tolerance", "--normal-tolerance"},
-    {"space.unit", "--to-unit"},
-    {"lods.levels", "--lod"},
-    {"lods.ratio", "--lod-ratio"},
-    {"lods.max_error", "--lod-error"},
-}};
-
-Diagnostic naming_the_flag(Diagnostic error) {
-  const auto* detail = error.detail_as<InvalidArgument>();
-  for (const auto& [field, flag] : flag_of_field) {
-    if (detail == nullptr || detail->name != field) continue;
-    return diagnose(InvalidArgument{std::string(flag), detail->value, detail->allowed});
+std::string help_of(const option::Row& row) {
+  std::string help(row.help);
+  std::string usual;
+  if (const auto* number = std::get_if<option::Number>(&row.value); number && number->value) {
+    usual = number->print(*number->value);
+  } else if (const auto* choice = std::get_if<option::Choice>(&row.value);
+             choice && choice->value) {
+    usual = choice->names[*choice->value];
+  } else if (const auto* is_on = std::get_if<bool*>(&row.value); is_on && **is_on) {
+    help = "Do not " + lowercase(help);
+  } else if (std::holds_alternative<option::List>(row.value)) {
+    help += "; may be repeated";
   }
-  return error;
+  return usual.empty() || !row.flag.has_default ? help : help + "; the default is " + usual;
 }
 
-Axis axis_named(std::string_view name) {
-  if (name == "x") return Axis::x;
-  return name == "z" ? Axis::z : Axis::y;
-}
-
-Generate mode_named(std::string_view name) {
-  if (name == "keep") return Generate::keep;
-  return name == "recompute" ? Generate::recompute : Generate::fill;
+Result<void> set_from_flag(const option::Row& row, const TypedFlag& typed) {
+  const std::string name(row.flag.name);
+  if (const auto* number = std::get_if<option::Number>(&row.value)) {
+    const bool is_whole = number->kind == option::Number::Kind::whole;
+    const double given = is_whole ? double(typed.whole) : double(typed.real);
+    if (!number->allows(given))
+      return fail(InvalidArgument{name, number->print(given), number->allowed()});
+    number->set(given);
+  } else if (const auto* choice = std::get_if<option::Choice>(&row.value)) {
+    const auto found = std::ranges::find(choice->names, typed.word);
+    if (found != choice->names.end())
+      choice->set(static_cast<std::size_t>(found - choice->names.begin()));
+  } else if (const auto* list = std::get_if<option::List>(&row.value)) {
+    for (const std::string& word : typed.words) {
+      const auto item = std::get<option::Text>(list->add({}).value);
+      *item.value = word;
+      if (item.is_refused()) return fail(InvalidArgument{name, "empty", std::string(item.allowed)});
+    }
+  } else {
+    bool& is_on = *std::get<bool*>(row.value);
+    is_on = row.flag.value_name.empty() ? !is_on : typed.word == row.flag.value_name;
+  }
+  return {};
 }
 
 /// Neither glTF nor OBJ has a place for a chain, so the file holds one level.
@@ -99,90 +108,74 @@ void print_missing_tangents(const Scene& scene, const TangentOptions& options) {
 }  // namespace
 
 void ProcessFlags::add_to(std::vector<Argument>& arguments) {
-  const std::vector<Argument> flags{
-      {"--up-axis",
-       &up_axis_,
-       "The up axis of a file that states none, such as an OBJ",
-       "AXIS",
-       {"x", "y", "z", "guess"}},
-      {"--unit", &unit_, "The unit of a file that states none: 0.01 for centimetres", "METRES"},
-      {"--drop-material", &drop_materials_,
-       "Drop what is drawn with a material whose name contains this, or matches it with * and ?; "
-       "may be repeated",
-       "PATTERN"},
-      {"--min-roughness", &min_roughness_, "Raise any lower roughness to this, such as 0.04", "R"},
-      {"--max-influences", &max_influences_, "Keep each vertex's heaviest N joints", "N"},
-      {"--weld", &weld_, "Merge equal vertices"},
-      {"--weld-tolerance", &weld_tolerance_, "Weld, also vertices this far apart", "METRES"},
-      {"--remove-degenerates", &remove_degenerates_, "Remove triangles without area"},
-      {"--normals",
-       &normals_,
-       "Leave normals alone, add missing ones (default) or replace all",
-       "MODE",
-       {"keep", "fill", "recompute"}},
-      {"--crease-angle", &crease_degrees_,
-       "Computed normals are smooth across edges that bend less; the default is 60", "DEGREES"},
-      {"--normal-tolerance", &normal_tolerance_,
-       "Computed normals join vertices this close, as a share of the mesh's diagonal; the "
-       "default is 1e-5",
-       "SHARE"},
-      {"--tangents",
-       &tangents_,
-       "Leave tangents alone (default), add those that materials need, add all, or replace all",
-       "MODE",
-       {"keep", "needed", "fill", "recompute"}},
-      {"--optimize", &optimize_, "Reorder for the vertex cache, overdraw and vertex fetch"},
-      {"--lod", &lod_.levels, "Write this level of detail in place of each full mesh", "LEVEL"},
-      {"--lod-ratio", &lod_.ratio, "The triangles that each level keeps; the default is 0.5",
-       "SHARE"},
-      {"--lod-error", &lod_.max_error,
-       "The largest error, as a share of the mesh's longest side; the default is 0.05", "SHARE"},
-      {"--to-up-axis", &to_up_axis_, "Write with this axis up", "AXIS", {"x", "y", "z"}},
-      {"--to-handedness", &to_handedness_, "Write with these axes", "HAND", {"right", "left"}},
-      {"--to-unit", &to_unit_, "Write in this unit: 0.01 for centimetres", "METRES"},
-      {"--to-uv-origin",
-       &to_uv_origin_,
-       "Write glTF with this UV origin; OBJ has its own",
-       "CORNER",
-       {"top-left", "bottom-left"}},
-  };
-  arguments.insert(arguments.end(), flags.begin(), flags.end());
+  ProcessOptions defaults;
+  for (const option::Row& row : step::rows_of(defaults)) {
+    declare(row, row.name, arguments);
+    const auto* object = std::get_if<option::Object>(&row.value);
+    if (object == nullptr) continue;
+    for (const option::Row& member : object->rows(true)) declare(member, row.name, arguments);
+  }
 }
 
-ProcessOptions ProcessFlags::unchecked_options() const {
-  ProcessOptions options{
-      .assume = {.up = axis_named(up_axis_), .guess_up = up_axis_ == "guess", .unit = unit_},
-      .drop = {drop_materials_},
-      .min_roughness = min_roughness_,
-      .normals = {.mode = mode_named(normals_),
-                  .crease_angle = static_cast<float>(crease_degrees_ * std::numbers::pi / 180),
-                  .tolerance = normal_tolerance_},
-      .tangents = {.mode = mode_named(tangents_), .only_where_needed = tangents_ == "needed"},
-      .space = {.up = axis_named(to_up_axis_), .unit = to_unit_}};
-  if (to_handedness_ == "left") options.space.handedness = Handedness::left;
-  if (to_uv_origin_ == "bottom-left") options.space.uv_origin = UvOrigin::bottom_left;
-  if (max_influences_ != unlimited) options.influences = InfluenceOptions{max_influences_};
-  if (weld_ || weld_tolerance_ != 0) options.weld = WeldOptions{weld_tolerance_};
-  if (remove_degenerates_) options.degenerates.emplace();
-  if (optimize_) options.optimize.emplace();
-  if (lod_.levels != 0) options.lods = lod_;
-  return options;
+void ProcessFlags::declare(const option::Row& row, std::string_view step,
+                           std::vector<Argument>& arguments) {
+  const option::Flag& flag = row.flag;
+  if (flag.name.empty()) return;
+  const auto [entry, is_new] = flags_.try_emplace(flag.name, TypedFlag{step});
+  if (!is_new) {
+    Argument& earlier = *std::ranges::find(arguments, flag.name, &Argument::name);
+    earlier.choices.emplace_back(flag.value_name);
+    earlier.help += fmt::format(". With {}, {}", flag.value_name, lowercase(row.help));
+    return;
+  }
+  TypedFlag& typed = entry->second;
+  Argument argument{std::string(flag.name), &typed.is_given, help_of(row),
+                    std::string(flag.value_name)};
+  if (const auto* number = std::get_if<option::Number>(&row.value)) {
+    argument.target = &typed.real;
+    if (number->kind == option::Number::Kind::whole) argument.target = &typed.whole;
+  } else if (const auto* choice = std::get_if<option::Choice>(&row.value)) {
+    argument.target = &typed.word;
+    argument.choices = {choice->names.begin(), choice->names.end()};
+  } else if (std::holds_alternative<option::List>(row.value)) {
+    argument.target = &typed.words;
+  }
+  if (!std::holds_alternative<bool*>(argument.target)) argument.given = &typed.is_given;
+  arguments.push_back(std::move(argument));
+}
+
+Result<void> ProcessFlags::apply(const option::Row& row) const {
+  if (const auto* object = std::get_if<option::Object>(&row.value)) {
+    const auto asks = [&](const auto& flag) {
+      return flag.second.is_given && flag.second.step == row.name;
+    };
+    if (std::ranges::none_of(flags_, asks)) return {};
+    for (const option::Row& member : object->rows(true)) MESHKILN_CHECK(apply(member));
+    return {};
+  }
+  const auto found = flags_.find(row.flag.name);
+  if (found == flags_.end() || !found->second.is_given) return {};
+  return set_from_flag(row, found->second);
 }
 
 Result<ProcessOptions> ProcessFlags::options(std::string_view extension) const {
-  if (!(crease_degrees_ >= 0 && crease_degrees_ <= 180)) {
-    return fail(InvalidArgument{"--crease-angle", fmt::format("{}", crease_degrees_),
-                                "from 0 to 180, in degrees"});
+  ProcessOptions options{.normals = {}};
+  for (const option::Row& row : step::rows_of(options)) MESHKILN_CHECK(apply(row));
+
+  // A tolerance of 0 asks for nothing by itself, and level 0 is the mesh as it is.
+  if (options.weld && options.weld->tolerance == 0 && !flags_.at("--weld").is_given) {
+    options.weld.reset();
   }
-  if (lod_.levels == 0 &&
-      (lod_.ratio != LodOptions().ratio || lod_.max_error != LodOptions().max_error)) {
-    return fail(
-        InvalidArgument{"--lod", "left out or 0", "at least 1 with --lod-ratio or --lod-error"});
+  if (options.lods && flags_.at("--lod").whole == 0) {
+    if (options.lods->ratio != LodOptions().ratio ||
+        options.lods->max_error != LodOptions().max_error) {
+      return fail(
+          InvalidArgument{"--lod", "left out or 0", "at least 1 with --lod-ratio or --lod-error"});
+    }
+    options.lods.reset();
   }
-  ProcessOptions options = unchecked_options();
   // The OBJ writer moves the origin to the bottom left itself.
   if (extension == ".obj") options.space.uv_origin = UvOrigin::top_left;
-  MESHKILN_CHECK(validate(options).map_error(naming_the_flag));
   return options;
 }
 

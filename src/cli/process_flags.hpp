@@ -1,16 +1,27 @@
 #pragma once
 
-#include <limits>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "cli/command.hpp"
+#include "mesh/option.hpp"
 #include "meshkiln/process.hpp"
 
 namespace meshkiln::cli {
 
-/// The flags of the processing steps.
+/// What the parser found for one flag.
+struct TypedFlag {
+  std::string_view step{};
+  bool is_given = false;
+  unsigned whole = 0;
+  float real = 0;
+  std::string word{};
+  std::vector<std::string> words{};
+};
+
+/// The flags of the processing steps, as the option table gives them.
 class ProcessFlags {
  public:
   /// Appends the flags, which write into this object.
@@ -20,28 +31,10 @@ class ProcessFlags {
   [[nodiscard]] Result<ProcessOptions> options(std::string_view extension) const;
 
  private:
-  static constexpr unsigned unlimited = std::numeric_limits<unsigned>::max();
+  void declare(const option::Row& row, std::string_view step, std::vector<Argument>& arguments);
+  [[nodiscard]] Result<void> apply(const option::Row& row) const;
 
-  [[nodiscard]] ProcessOptions unchecked_options() const;
-
-  std::string up_axis_ = "y";
-  float unit_ = 1;
-  std::vector<std::string> drop_materials_;
-  float min_roughness_ = 0;
-  unsigned max_influences_ = unlimited;
-  bool weld_ = false;
-  float weld_tolerance_ = 0;
-  bool remove_degenerates_ = false;
-  std::string normals_ = "fill";
-  float crease_degrees_ = 60;
-  float normal_tolerance_ = NormalOptions().tolerance;
-  std::string tangents_ = "keep";
-  bool optimize_ = false;
-  LodOptions lod_{.levels = 0};
-  std::string to_up_axis_ = "y";
-  std::string to_handedness_ = "right";
-  float to_unit_ = 1;
-  std::string to_uv_origin_ = "top-left";
+  std::map<std::string_view, TypedFlag> flags_;
 };
 
 /// Readies a scene for a file with this extension: runs the steps, puts the last level of each LOD

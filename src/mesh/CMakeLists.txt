@@ -3,11 +3,12 @@ target_sources(meshkiln PRIVATE
   influences.cpp
   is_degenerate.cpp
   match_vertices.cpp
+  option.cpp
   position_ids.cpp
   process.cpp
   shapes.cpp
   step.cpp
-  step_options.cpp
+  step_table.cpp
   surface_survey.cpp
   used_vertices.cpp
   vertex_remap.cpp

@@ -1,7 +1,7 @@
 #pragma once
 
 // What the steps share, and their bodies as `process` calls them. A body works in place on options
-// that have passed `check`, and may throw.
+// that have passed `validate`, and may throw.
 
 #include <cstddef>
 #include <cstdint>
@@ -17,25 +17,12 @@
 
 namespace meshkiln::step {
 
-// These fail with `invalid_argument`, naming the field as `ProcessOptions` does.
-[[nodiscard]] Result<void> check(const AssumeOptions& options);
-[[nodiscard]] Result<void> check(const SpaceOptions& options);
-[[nodiscard]] Result<void> check(const DropOptions& options);
-[[nodiscard]] Result<void> check(const InfluenceOptions& options);
-[[nodiscard]] Result<void> check(const WeldOptions& options);
-[[nodiscard]] Result<void> check(const DegenerateOptions& options);
-[[nodiscard]] Result<void> check(const NormalOptions& options);
-[[nodiscard]] Result<void> check(const TangentOptions& options);
-[[nodiscard]] Result<void> check(const OptimizeOptions& options);
-[[nodiscard]] Result<void> check(const LodOptions& options);
-[[nodiscard]] inline Result<void> check(const ProcessOptions& options) { return validate(options); }
-
 /// A public step: checks the options, runs `body` on a copy of `target`, and keeps the copy only
 /// if that succeeds.
-template <class Value, class Target, class Options, class Body>
-Result<Value> atomically(Target& target, const Options& options, const Body& body) {
+template <class Value, class Target, class Body>
+Result<Value> atomically(Target& target, const ProcessOptions& options, const Body& body) {
   return guarded([&]() -> Result<Value> {
-    MESHKILN_CHECK(check(options));
+    MESHKILN_CHECK(validate(options));
     Target copy = target;
     Result<Value> result = body(copy);
     if (result) target = std::move(copy);

@@ -45,7 +45,7 @@ target_sources(meshkiln_project PRIVATE
   references.cpp
   scan.cpp
   settings.cpp
-  settings_group.cpp
+  settings_table.cpp
   sidecar.cpp
   sidecar_file.cpp
   sidecar_update.cpp

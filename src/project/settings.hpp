@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "mesh/option.hpp"
 #include "meshkiln/process.hpp"
 #include "meshkiln/project/pack_options.hpp"
 #include "project/json.hpp"
@@ -16,7 +17,7 @@ namespace meshkiln {
 /// At a project's root. It holds the defaults.
 inline constexpr std::string_view project_file_name = "meshkiln.json";
 
-/// How one source is imported and cooked. docs/pipeline.md lists the names.
+/// How one source is imported and cooked.
 struct Settings {
   /// Without a file system or executor.
   LoadOptions load{};
@@ -32,6 +33,9 @@ struct Settings {
 
   [[nodiscard]] bool allows(Code code) const;
 };
+
+/// Every setting: the steps, then the rest. The rows refer to `settings`.
+[[nodiscard]] option::Rows rows_of(Settings& settings);
 
 /// Whether the setting "allow" may list the code.
 [[nodiscard]] bool is_allowable(Code code);

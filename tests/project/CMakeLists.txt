@@ -1,3 +1,5 @@
+find_package(nlohmann_json REQUIRED)
+
 meshkiln_add_tests(project
   cache_test.cpp
   command_test.cpp
@@ -12,6 +14,7 @@ meshkiln_add_tests(project
   parts_test.cpp
   random_edits_test.cpp
   released_test.cpp
+  schema_test.cpp
   sidecar_test.cpp
   small_project.cpp
   team.cpp)
@@ -20,5 +23,5 @@ if(meshkiln_has_remote_cache)
 else()
   target_sources(project_tests PRIVATE http_off_test.cpp)
 endif()
-target_link_libraries(project_tests PRIVATE meshkiln_project)
+target_link_libraries(project_tests PRIVATE meshkiln_project nlohmann_json::nlohmann_json)
 add_dependencies(project_tests meshkiln_cli)

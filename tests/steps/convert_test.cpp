@@ -175,12 +175,59 @@ TEST_F(ConvertFlags, TheSampleRobotMovesTheSameAfterTheLosslessSteps) {
       1e-5f));
 }
 
+TEST_F(ConvertFlags, AnAreaRemovesSmallTriangles) {
+  // Their areas are 0.5 and 0.71.
+  EXPECT_EQ(first_of(convert(obj(bent), {"--degenerate-area", "0.6"})).triangle_count(), 1);
+}
+
+TEST_F(ConvertFlags, TangentsComeFromTheUvSetThatIsNamed) {
+  const std::string input = glb(scene_with({square()}));
+
+  EXPECT_EQ(first_of(convert(input, {"--tangent-uv-set", "0"})).tangents().size(), 4);
+  EXPECT_EQ(first_of(convert(input, {"--tangent-uv-set", "1"})).tangents().size(), 0);
+}
+
+TEST_F(ConvertFlags, EachPartOfOptimizingCanBeLeftOut) {
+  const std::string input = glb(scene_with({globe(16)}));
+  const auto indices_of = [](const Scene& scene) {
+    const auto indices = scene.meshes[0].primitives[0].indices();
+    return std::vector<std::uint32_t>(indices.begin(), indices.end());
+  };
+  const std::vector<std::pair<std::vector<std::string>, OptimizeOptions>> cases{
+      {{"--optimize-no-cache"}, {.cache = false}},
+      {{"--optimize-no-overdraw"}, {.overdraw = false}},
+      {{"--optimize-no-fetch"}, {.fetch = false}},
+      {{"--overdraw-threshold", "3"}, {.overdraw_threshold = 3}}};
+  const auto usual = indices_of(convert(input, {"--optimize"}));
+
+  for (const auto& [flags, options] : cases) {
+    Scene expected = convert(input, {});
+    value_of(process(expected, {.optimize = options}));
+    EXPECT_EQ(indices_of(convert(input, flags)), indices_of(expected)) << flags[0];
+    EXPECT_NE(indices_of(expected), usual) << flags[0];
+  }
+}
+
+TEST_F(ConvertFlags, AToleranceOrLevelOfZeroAsksForNothing) {
+  convert(obj(bent), {"--weld-tolerance", "0", "--lod", "0"});
+
+  EXPECT_THAT(outcome.out, testing::StartsWith("wrote "));
+}
+
 TEST_F(ConvertFlags, ABadValueNamesItsFlagBeforeAnythingIsLoaded) {
-  const std::vector<std::pair<std::string, std::string>> cases{
-      {"--unit", "0"},           {"--drop-material", ""},    {"--min-roughness", "2"},
-      {"--max-influences", "0"}, {"--weld-tolerance", "-1"}, {"--normal-tolerance", "2"},
-      {"--crease-angle", "181"}, {"--to-unit", "nan"},       {"--lod", "99"},
-      {"--lod-ratio", "0.3"},    {"--normals", "smooth"}};
+  const std::vector<std::pair<std::string, std::string>> cases{{"--unit", "0"},
+                                                               {"--drop-material", ""},
+                                                               {"--min-roughness", "2"},
+                                                               {"--max-influences", "0"},
+                                                               {"--weld-tolerance", "-1"},
+                                                               {"--normal-tolerance", "2"},
+                                                               {"--crease-angle", "181"},
+                                                               {"--to-unit", "nan"},
+                                                               {"--lod", "99"},
+                                                               {"--lod-ratio", "0.3"},
+                                                               {"--normals", "smooth"},
+                                                               {"--degenerate-area", "-1"},
+                                                               {"--overdraw-threshold", "0.5"}};
 
   for (const auto& [flag, value] : cases) {
     outcome = run_meshkiln({"convert", scratch / "absent.obj", scratch / "out.glb", flag, value});

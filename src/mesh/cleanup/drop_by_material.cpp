@@ -108,8 +108,12 @@ std::size_t step::drop_by_material(Scene& scene, const DropOptions& options) {
 }
 
 Result<std::size_t> drop_by_material(Scene& scene, const DropOptions& options) {
-  return step::atomically<std::size_t>(
-      scene, options, [&](Scene& copy) { return step::drop_by_material(copy, options); });
+  // Copying the patterns can throw too.
+  return guarded([&] {
+    return step::atomically<std::size_t>(scene, {.drop = options}, [&](Scene& copy) {
+      return step::drop_by_material(copy, options);
+    });
+  });
 }
 
 }  // namespace meshkiln

@@ -123,7 +123,7 @@ std::size_t step::limit_influences(std::span<Mesh> meshes, const InfluenceOption
 
 Result<std::size_t> limit_influences(Mesh& mesh, const InfluenceOptions& options,
                                      const Executor* executor) {
-  return step::atomically<std::size_t>(mesh, options, [&](Mesh& copy) {
+  return step::atomically<std::size_t>(mesh, {.influences = options}, [&](Mesh& copy) {
     return step::limit_influences({&copy, 1}, options, executor_or_default(executor));
   });
 }

@@ -172,7 +172,7 @@ std::vector<std::vector<LodChain>> step::build_lods(std::span<const Mesh> meshes
 Result<std::vector<LodChain>> build_lods(const Mesh& mesh, const LodOptions& options,
                                          const Executor* executor) {
   return guarded([&]() -> Result<std::vector<LodChain>> {
-    MESHKILN_CHECK(step::check(options));
+    MESHKILN_CHECK(validate({.lods = options}));
     return std::move(step::build_lods({&mesh, 1}, options, executor_or_default(executor)).front());
   });
 }

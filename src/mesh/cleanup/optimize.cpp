@@ -58,7 +58,7 @@ void step::optimize(std::span<Mesh> meshes, const OptimizeOptions& options,
 }
 
 Result<void> optimize(Mesh& mesh, const OptimizeOptions& options, const Executor* executor) {
-  return step::atomically<void>(mesh, options, [&](Mesh& copy) {
+  return step::atomically<void>(mesh, {.optimize = options}, [&](Mesh& copy) {
     step::optimize({&copy, 1}, options, executor_or_default(executor));
     return Result<void>();
   });

@@ -36,7 +36,7 @@ std::size_t step::remove_degenerates(Scene& scene, const DegenerateOptions& opti
 
 Result<std::size_t> remove_degenerates(Scene& scene, const DegenerateOptions& options,
                                        const Executor* executor) {
-  return step::atomically<std::size_t>(scene, options, [&](Scene& copy) {
+  return step::atomically<std::size_t>(scene, {.degenerates = options}, [&](Scene& copy) {
     return step::remove_degenerates(copy, options, executor_or_default(executor));
   });
 }

@@ -38,7 +38,7 @@ std::size_t step::weld(std::span<Mesh> meshes, const WeldOptions& options,
 }
 
 Result<std::size_t> weld(Mesh& mesh, const WeldOptions& options, const Executor* executor) {
-  return step::atomically<std::size_t>(mesh, options, [&](Mesh& copy) {
+  return step::atomically<std::size_t>(mesh, {.weld = options}, [&](Mesh& copy) {
     return step::weld({&copy, 1}, options, executor_or_default(executor));
   });
 }

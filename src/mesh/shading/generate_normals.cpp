@@ -163,7 +163,7 @@ void step::generate_normals(std::span<Mesh> meshes, const NormalOptions& options
 }
 
 Result<void> generate_normals(Mesh& mesh, const NormalOptions& options, const Executor* executor) {
-  return step::atomically<void>(mesh, options, [&](Mesh& copy) {
+  return step::atomically<void>(mesh, {.normals = options}, [&](Mesh& copy) {
     step::generate_normals({&copy, 1}, options, executor_or_default(executor));
     return Result<void>();
   });

@@ -156,7 +156,7 @@ void step::generate_tangents(Scene& scene, const TangentOptions& options,
 
 Result<void> generate_tangents(Scene& scene, const TangentOptions& options,
                                const Executor* executor) {
-  return step::atomically<void>(scene, options, [&](Scene& copy) {
+  return step::atomically<void>(scene, {.tangents = options}, [&](Scene& copy) {
     step::generate_tangents(copy, options, executor_or_default(executor));
     return Result<void>();
   });

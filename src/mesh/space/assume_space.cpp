@@ -42,7 +42,7 @@ step::Warned step::assume_space(Scene& scene, const AssumeOptions& options,
 
 Result<std::vector<Diagnostic>> assume_space(Scene& scene, const AssumeOptions& options,
                                              const Executor* executor) {
-  return step::atomically<std::vector<Diagnostic>>(scene, options, [&](Scene& copy) {
+  return step::atomically<std::vector<Diagnostic>>(scene, {.assume = options}, [&](Scene& copy) {
     return step::assume_space(copy, options, executor_or_default(executor));
   });
 }

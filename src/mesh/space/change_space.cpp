@@ -228,7 +228,8 @@ step::Warned step::change_space(Scene& scene, const SpaceOptions& options,
 
 Result<std::vector<Diagnostic>> change_space(Scene& scene, const SpaceOptions& options,
                                              const Executor* executor) {
-  return step::atomically<std::vector<Diagnostic>>(scene, options, [&](Scene& copy) {
+  MESHKILN_CHECK(validate({.space = options.from}));
+  return step::atomically<std::vector<Diagnostic>>(scene, {.space = options.to}, [&](Scene& copy) {
     return step::change_space(copy, options, executor_or_default(executor));
   });
 }
