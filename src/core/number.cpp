@@ -6,7 +6,9 @@
 #include <limits>
 #include <system_error>
 
+#include "core/quick_numbers.hpp"
 #include "core/text.hpp"
+#include "core/words.hpp"
 
 namespace meshkiln {
 namespace {
@@ -57,6 +59,18 @@ const char* parse_number(const char* first, const char* last, float& value, Deci
 const char* parse_number(const char* first, const char* last, double& value, DecimalComma comma) {
   return parse(first, last, value, comma);
 }
+
+template <class Float>
+bool parse_word(std::string_view word, const char* readable_end, Float& value) {
+  if (word.empty()) return false;
+  const char* first = word.data();
+  const char* last = first + word.size();
+  return (readable_end - first >= quick_reach && quick_number<is_blank>(first, value) == last) ||
+         parse(first, last, value, DecimalComma::yes) == last;
+}
+
+template bool parse_word(std::string_view, const char*, float&);
+template bool parse_word(std::string_view, const char*, double&);
 
 const char* parse_integer(const char* first, const char* last, std::int64_t& value) {
   const bool negative = first != last && *first == '-';

@@ -3,6 +3,7 @@
 // Numbers in text formats, whatever the locale.
 
 #include <cstdint>
+#include <string_view>
 
 namespace meshkiln {
 
@@ -18,7 +19,12 @@ enum class DecimalComma : std::uint8_t { no, yes };
 [[nodiscard]] const char* parse_number(const char* first, const char* last, double& value,
                                        DecimalComma comma);
 
-/// Reads a signed decimal integer in the same way. A value past the range is clamped.
+/// Whether all of `word` is a number, which may have a decimal comma. It is faster for being
+/// allowed to read on to `readable_end`.
+template <class Float>
+[[nodiscard]] bool parse_word(std::string_view word, const char* readable_end, Float& value);
+
+/// Reads a signed decimal integer like `parse_number`. A value past the range is clamped.
 [[nodiscard]] const char* parse_integer(const char* first, const char* last, std::int64_t& value);
 
 }  // namespace meshkiln

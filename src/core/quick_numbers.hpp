@@ -1,7 +1,7 @@
 #pragma once
 
 // The numbers that exporters write, read eight digits at a time in a 64-bit register. Anything
-// else is declined and left to the general parser. Both functions may read `quick_reach` bytes.
+// else is declined and left to `parse_number`, which gives the same bits.
 
 #include <array>
 #include <bit>
@@ -9,9 +9,64 @@
 #include <cstdint>
 #include <cstring>
 
+#include "core/simd.hpp"
+
 namespace meshkiln {
 
-inline constexpr std::size_t quick_reach = 32;
+/// Sets `value` to digits / 10^decimals, correctly rounded, or returns false.
+///
+/// Powers up to 10^22 and digits up to 2^53 are exact as doubles, so their quotient is the nearest
+/// double. With larger digits it is off by less than two units in its last place. Rounding it again
+/// gives the nearest float unless a tie between two floats lies that near, and then it is declined.
+template <class Float>
+bool round_decimal(bool negative, std::uint64_t digits, std::size_t decimals, Float& value) {
+  static constexpr std::array powers{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+  constexpr bool is_double = sizeof(Float) == sizeof(double);
+  constexpr std::uint64_t largest = is_double ? std::uint64_t{1} << 53 : INT64_MAX;
+  if (digits > largest || decimals >= powers.size()) return false;
+  const auto bits = std::bit_cast<std::uint64_t>(
+      static_cast<double>(static_cast<std::int64_t>(digits)) / powers[decimals]);
+  value = static_cast<Float>(std::bit_cast<double>(bits | std::uint64_t{negative} << 63));
+  // A float drops the low 29 bits, which are 2^28 at a tie. This takes four units either way.
+  return is_double || ((bits - 0x0FFFFFFC) & 0x1FFFFFF8) != 0;
+}
+
+#if MESHKILN_HAS_AVX2
+/// `round_decimal` for four numbers with a whole part below 10^7 and eight decimals. It need not
+/// decline: such a number that is no tie is over 10^-15 of itself from one, which is four units.
+/// A lane of `positive` is all ones or zero.
+MESHKILN_AVX2 inline __m128 round_decimals(__m256i positive, __m128i wholes, __m128i decimals) {
+  const __m256d power = _mm256_set1_pd(1e8);
+  const __m256d digits =
+      _mm256_add_pd(_mm256_mul_pd(_mm256_cvtepi32_pd(wholes), power), _mm256_cvtepi32_pd(decimals));
+  const __m256d signs = _mm256_andnot_pd(_mm256_castsi256_pd(positive), _mm256_set1_pd(-0.0));
+  return _mm256_cvtpd_ps(_mm256_or_pd(_mm256_div_pd(digits, power), signs));
+}
+#endif
+
+inline constexpr std::uint64_t in_each_byte = 0x0101010101010101;
+
+/// Eight characters, with each digit turned into its value.
+inline std::uint64_t load_digits(const char* text) {
+  static_assert(std::endian::native == std::endian::little);
+  std::uint64_t word = 0;
+  std::memcpy(&word, text, sizeof word);
+  return word ^ '0' * in_each_byte;
+}
+
+/// The lowest bit set, if any, is the top one of the first byte above 9.
+constexpr std::uint64_t mark_non_digits(std::uint64_t word) {
+  return ((word + 118 * in_each_byte) | word) & 0x80 * in_each_byte;
+}
+
+/// Joins neighbouring digits into pairs, fours and all eight.
+constexpr std::uint32_t join_eight_digits(std::uint64_t word) {
+  word = (word * (10 * 256 + 1) >> 8) & 0x00FF00FF00FF00FF;
+  word = (word * (100 * 65536 + 1) >> 16) & 0x0000FFFF0000FFFF;
+  return static_cast<std::uint32_t>(word * (10000 * (std::uint64_t{1} << 32) + 1) >> 32);
+}
 
 struct Digits {
   std::uint32_t value;
@@ -19,46 +74,49 @@ struct Digits {
   unsigned count;
 };
 
+/// Reads eight bytes.
 inline Digits quick_digits(const char* text) {
-  static_assert(std::endian::native == std::endian::little);
-  constexpr std::uint64_t each_byte = 0x0101010101010101;
-  std::uint64_t word = 0;
-  std::memcpy(&word, text, sizeof word);
-  word ^= '0' * each_byte;
-  // A byte above 9 has its top bit set, or gets it by adding 118.
-  const std::uint64_t others = ((word + 118 * each_byte) | word) & 0x80 * each_byte;
-  const unsigned count = static_cast<unsigned>(std::countr_zero(others)) / 8;
+  const std::uint64_t word = load_digits(text);
+  const unsigned count = static_cast<unsigned>(std::countr_zero(mark_non_digits(word))) / 8;
   if (count == 0) return {0, 0};
-
-  // Move the digits to the top, then join neighbours into pairs, fours and all eight.
-  word <<= 64 - 8 * count;
-  word = (word * (10 * 256 + 1) >> 8) & 0x00FF00FF00FF00FF;
-  word = (word * (100 * 65536 + 1) >> 16) & 0x0000FFFF0000FFFF;
-  return {static_cast<std::uint32_t>(word * (10000 * (std::uint64_t{1} << 32) + 1) >> 32), count};
+  return {join_eight_digits(word << (64 - 8 * count)), count};
 }
 
-/// Reads "-123.456", with up to 7 digits before the point and 8 after, and returns its end or null.
-/// The caller checks that a blank follows.
-///
-/// The result is correctly rounded: the digits and the power of ten are exact as doubles, and their
-/// quotient cannot be within a double's precision of a tie between floats without being one.
-inline const char* quick_float(const char* text, float& value) {
-  static constexpr std::array<std::int64_t, 9> powers{
+/// How many bytes `quick_number` may read.
+inline constexpr std::ptrdiff_t quick_reach = 48;
+
+/// Reads "-123.456" or "1.5e-07", with up to 8 digits before the point and 18 significant ones.
+/// Returns its end, at a character that `Ends` accepts, or null. `value` may change either way.
+template <bool (*Ends)(char), class Float>
+[[gnu::always_inline]] inline const char* quick_number(const char* text, Float& value) {
+  static constexpr std::array<std::uint64_t, 9> scales{
       1, 10, 100, 1'000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000};
-  const std::uint32_t negative = *text == '-' ? 1 : 0;
-  text += negative;
+  const bool negative = *text == '-';
+  text += negative ? 1 : 0;
 
   const auto first = static_cast<std::uint32_t>(*text - '0');
   const Digits whole = first < 10 && text[1] == '.' ? Digits{first, 1} : quick_digits(text);
-  if (whole.count == 0 || whole.count == 8) return nullptr;
+  if (whole.count == 0) return nullptr;
   text += whole.count;
-  const Digits fraction = *text == '.' ? quick_digits(++text) : Digits{0, 0};
+  Digits part = *text == '.' ? quick_digits(++text) : Digits{0, 0};
+  text += part.count;
+  std::uint64_t digits = whole.value * scales[part.count] + part.value;
+  std::size_t decimals = part.count;
+  if (Ends(*text)) return round_decimal(negative, digits, decimals, value) ? text : nullptr;
 
-  const std::int64_t power = powers[fraction.count];
-  const auto size = static_cast<float>(static_cast<double>(whole.value * power + fraction.value) /
-                                       static_cast<double>(power));
-  value = std::bit_cast<float>(std::bit_cast<std::uint32_t>(size) | negative << 31);
-  return text + fraction.count;
+  for (; part.count == 8 && decimals <= 16; decimals += part.count, text += part.count) {
+    part = quick_digits(text);
+    if (digits >= 10'000'000'000 * scales[8 - part.count]) return nullptr;
+    digits = digits * scales[part.count] + part.value;
+  }
+  if ((*text | 0x20) == 'e' && (text[1] == '-' || text[1] == '+')) {
+    part = quick_digits(text + 2);
+    if (part.count == 0) return nullptr;
+    // Fewer than no decimals wrap around to too many.
+    decimals = text[1] == '-' ? decimals + part.value : decimals - part.value;
+    text += 2 + part.count;
+  }
+  return Ends(*text) && round_decimal(negative, digits, decimals, value) ? text : nullptr;
 }
 
 }  // namespace meshkiln

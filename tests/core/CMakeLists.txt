@@ -3,5 +3,6 @@ meshkiln_add_tests(core
   guid_test.cpp
   json_test.cpp
   platform_test.cpp
+  quick_numbers_test.cpp
   system_test.cpp
   text_test.cpp)

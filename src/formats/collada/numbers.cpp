@@ -37,25 +37,26 @@ std::size_t count_words(std::string_view text) {
 }
 
 template <class Float>
-bool parse_word(std::string_view word, Float& value) {
+bool parse_item(std::string_view word, Float& value) {
   if (word.ends_with(',')) word.remove_suffix(1);
-  const char* end = word.data() + word.size();
-  return !word.empty() && parse_number(word.data(), end, value, DecimalComma::yes) == end;
+  return parse_word(word, word.data() + word.size(), value);
 }
 
-bool parse_word(std::string_view word, std::uint32_t& index) {
+bool parse_item(std::string_view word, std::uint32_t& index) {
   double value = 0;
-  if (!parse_word(word, value) || value != std::floor(value)) return false;
+  if (!parse_item(word, value) || value != std::floor(value)) return false;
   index = value < 0 ? UINT32_MAX : static_cast<std::uint32_t>(std::min(value, UINT32_MAX - 1.0));
   return true;
 }
 
-const char* parse_quickly(const char* text, float& value) { return quick_float(text, value); }
+[[gnu::always_inline]] inline const char* parse_quickly(const char* text, float& value) {
+  return quick_number<is_blank>(text, value);
+}
 
 const char* parse_quickly(const char* text, std::uint32_t& index) {
   const Digits digits = quick_digits(text);
   index = digits.value;
-  return digits.count != 0 ? text + digits.count : nullptr;
+  return digits.count != 0 && is_blank(text[digits.count]) ? text + digits.count : nullptr;
 }
 
 /// Writes a value for each word. Returns the first word that has none, or nothing.
@@ -63,18 +64,18 @@ template <class T>
 std::string_view parse_words(std::string_view text, T* out) {
   const char* at = text.data();
   const char* const end = at + text.size();
-  const char* const quick_end = end - std::min(text.size(), quick_reach);
+  const char* const quick_end = end - std::min(end - at, quick_reach);
   while (at != end) {
     if (is_blank(*at)) {
       ++at;
       continue;
     }
     const char* next = at < quick_end ? parse_quickly(at, *out) : nullptr;
-    if (next != nullptr && is_blank(*next)) {
+    if (next != nullptr) {
       at = next + 1;
     } else {
       const std::string_view word(at, std::find_if(at, end, is_blank));
-      if (!parse_word(word, *out)) return word;
+      if (!parse_item(word, *out)) return word;
       at += word.size();
     }
     ++out;
@@ -149,7 +150,7 @@ std::size_t read_numbers(Element list, std::span<double> values) {
     std::string_view text = part.value();
     for (std::string_view word = take_word(text); !word.empty(); word = take_word(text)) {
       double value = 0;
-      if (count == values.size() || !parse_word(word, value) ||
+      if (count == values.size() || !parse_item(word, value) ||
           !(std::abs(value) <= std::numeric_limits<float>::max())) {
         return count;
       }
@@ -171,7 +172,7 @@ std::optional<double> read_number(Element element, Log& log) {
 
 std::optional<double> number_of(Element element, const char* name) {
   double value = 0;
-  const bool is_usable = parse_word(attribute_of(element, name), value) && std::abs(value) < 1e30;
+  const bool is_usable = parse_item(attribute_of(element, name), value) && std::abs(value) < 1e30;
   return is_usable ? std::optional(value) : std::nullopt;
 }
 

@@ -256,12 +256,12 @@ class TextBody {
 
   template <class T>
   bool parse_word(T& number) const {
-    const char* last = word_.data() + word_.size();
     if constexpr (std::is_integral_v<T>) {
+      const char* last = word_.data() + word_.size();
       const auto [end, error] = std::from_chars(word_.data(), last, number);
       return error == std::errc() && end == last;
     } else {
-      return !word_.empty() && parse_number(word_.data(), last, number, DecimalComma::yes) == last;
+      return meshkiln::parse_word(word_, text_.data() + text_.size(), number);
     }
   }
 

@@ -66,8 +66,7 @@ class Parser {
       const std::size_t start = offset_of(rest_);
       std::string_view word = take_word(rest_);
       if (word.ends_with(',')) word.remove_suffix(1);
-      const char* last = word.data() + word.size();
-      if (word.empty() || parse_number(word.data(), last, *value, DecimalComma::yes) != last) {
+      if (!parse_word(word, text_.data() + text_.size(), *value)) {
         return fail(Code::syntax_error,
                     fmt::format("a vertex needs three numbers, but has \"{}\"",
                                 to_utf8(word.substr(0, 40))),

@@ -7,7 +7,6 @@
 #include <random>
 
 #include "core/base64.hpp"
-#include "core/number.hpp"
 #include "formats/gltf/fixture.hpp"
 #include "formats/gltf/read/json_scan.hpp"
 #include "formats/gltf/read/outline.hpp"
@@ -169,29 +168,6 @@ TEST(GltfKernels, EverySkipperStopsAtTheSameCharacters) {
       ASSERT_EQ(stops(skip_numbers, '1'), c == '"' || c >= '@') << c;
     }
   }
-}
-
-TEST(GltfKernels, LongFloatsAreRoundedAsTheGeneralParserRoundsThem) {
-  std::mt19937 random(5);
-  int accepted = 0;
-  for (int round = 0; round < 100'000; ++round) {
-    const float low =
-        std::ldexp(static_cast<float>(random() % (1 << 24)), -static_cast<int>(random() % 45));
-    // Every second one is as near to a tie between two floats as its digits can say.
-    const double tie = (double{low} + std::nextafter(low, INFINITY)) / 2;
-    const std::string number = fmt::format("{}{:.{}f}", round % 3 == 0 ? "-" : "",
-                                           round % 2 == 0 ? low : tie, random() % 26);
-    const std::string text = number + std::string(gltf::read::long_float_reach, ',');
-    float quick = 0;
-    const char* const end = gltf::read::quick_long_float(text.data(), quick);
-    if (end == nullptr) continue;
-    ++accepted;
-    float general = 0;
-    ASSERT_EQ(end,
-              parse_number(text.data(), text.data() + number.size(), general, DecimalComma::no));
-    ASSERT_EQ(std::bit_cast<std::uint32_t>(quick), std::bit_cast<std::uint32_t>(general)) << number;
-  }
-  EXPECT_GT(accepted, 40'000);
 }
 
 TEST(GltfKernels, BothBase64DecodersInvertTheEncoder) {

@@ -4,8 +4,6 @@
 
 #include <random>
 
-#include "core/number.hpp"
-#include "core/quick_numbers.hpp"
 #include "formats/obj/read/census.hpp"
 #include "formats/obj/read/quick_lines.hpp"
 #include "meshkiln/executor.hpp"
@@ -179,24 +177,6 @@ TEST(ObjCensus, TheVectorCountEqualsTheScalarOne) {
   for (std::size_t pieces = 0; pieces < 600; ++pieces) {
     const std::string text = scrambled_text(random, pieces);
     ASSERT_TRUE(obj::count_statements(text) == obj::count_statements_scalar(text)) << text;
-  }
-}
-
-TEST(ObjNumbers, QuickFloatsAreRoundedLikeTheGeneralParser) {
-  Random random(2);
-  const auto digits = [&](std::size_t count) {
-    return fmt::format("{:08}", random() % 100'000'000).substr(0, count);
-  };
-  for (int i = 0; i < 50'000; ++i) {
-    const std::string number =
-        (i % 2 == 0 ? "-" : "") + digits(1 + random() % 7) + '.' + digits(random() % 9);
-    const std::string text = number + std::string(quick_reach, ' ');
-    float quick = 0;
-    float general = 0;
-    ASSERT_EQ(quick_float(text.data(), quick),
-              parse_number(text.data(), text.data() + text.size(), general, DecimalComma::no))
-        << number;
-    ASSERT_EQ(std::bit_cast<std::uint32_t>(quick), std::bit_cast<std::uint32_t>(general)) << number;
   }
 }
 

@@ -1,15 +1,11 @@
 // Nearly all of an ASCII file is numbers, with 15 significant digits. One at a time, each waits
 // for the length of the one before and mispredicts its own. The vector path first finds where all
 // the words of a window start and end, and then converts each without a branch on its length.
-//
-// Both paths make a decimal from its digits and a power of ten only if each is exact as a double,
-// because then their quotient is correctly rounded. The rest goes to the general parser.
 
 #include "formats/fbx/syntax/number_lists.hpp"
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdint>
 
 #include "core/number.hpp"
@@ -20,26 +16,6 @@
 
 namespace meshkiln::fbx {
 namespace {
-
-constexpr std::array<double, 23> powers_of_ten{1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                               1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                               1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-
-/// False if the result might not be correctly rounded.
-template <class T>
-bool make_number(bool negative, std::uint64_t digits, std::size_t decimals, T& number) {
-  if constexpr (std::is_integral_v<T>) {
-    number = static_cast<T>(negative ? 0 - digits : digits);
-    return decimals == 0 && digits <= INT64_MAX;
-  } else {
-    if (digits > std::uint64_t{1} << 53 || decimals >= powers_of_ten.size()) return false;
-    const auto bits = std::bit_cast<std::uint64_t>(
-        static_cast<double>(static_cast<std::int64_t>(digits)) / powers_of_ten[decimals]);
-    number = static_cast<T>(std::bit_cast<double>(bits | std::uint64_t{negative} << 63));
-    // A double that is halfway between two floats no longer says which was nearer.
-    return sizeof(T) == sizeof(double) || (bits & 0x1FFFFFFF) != 0x10000000;
-  }
-}
 
 /// Any spelling. Returns the end of the number at `at`, or null.
 template <class T>
@@ -59,36 +35,24 @@ const char* parse_general(const char* at, const char* end, T& number) {
   }
 }
 
-/// How many characters `parse_plain` may read.
-constexpr std::ptrdiff_t plain_reach = 40;
-
-/// A sign, up to 8 digits and up to 19 with the decimals. Returns the separator after it, or null.
+/// The usual spellings. Returns the separator after the number, or null.
 template <class T>
 const char* parse_plain(const char* at, T& number) {
-  const bool negative = *at == '-';
-  at += negative ? 1 : 0;
-  const Digits whole = quick_digits(at);
-  if (whole.count == 0) return nullptr;
-  at += whole.count;
-  std::uint64_t digits = whole.value;
-  std::size_t decimals = 0;
-  if (*at == '.') {
-    ++at;
-    for (unsigned count = 8; count == 8; at += count) {
-      const Digits more = quick_digits(at);
-      count = more.count;
-      decimals += count;
-      if (whole.count + decimals > 19) return nullptr;
-      digits = digits * static_cast<std::uint32_t>(powers_of_ten[count]) + more.value;
-    }
+  if constexpr (std::is_floating_point_v<T>) {
+    return quick_number<is_separator>(at, number);
+  } else {
+    const bool negative = *at == '-';
+    at += negative ? 1 : 0;
+    const Digits digits = quick_digits(at);
+    number = static_cast<T>(negative ? -std::int64_t{digits.value} : digits.value);
+    return digits.count != 0 && is_separator(at[digits.count]) ? at + digits.count : nullptr;
   }
-  return is_separator(*at) && make_number(negative, digits, decimals, number) ? at : nullptr;
 }
 
 /// Reads the word at `at` and moves to the next, unless it is no number.
 template <class T>
 bool read_one(const char*& at, const char* end, T& number) {
-  const char* stop = end - at >= plain_reach ? parse_plain(at, number) : nullptr;
+  const char* stop = end - at >= quick_reach ? parse_plain(at, number) : nullptr;
   if (stop != nullptr && *stop == ',' && stop[1] > ',' && stop[1] != ';') {
     at = stop + 1;
     return true;
@@ -151,20 +115,14 @@ template <class T>
 MESHKILN_AVX2 inline bool convert_integer(bool negative, const char* stop, std::size_t size,
                                           T& number) {
   if (size - 1 >= 8) return false;
-  constexpr std::uint64_t each_byte = 0x0101010101010101;
-  std::uint64_t word = 0;
-  std::memcpy(&word, stop - 8, sizeof word);
-  word = (word ^ '0' * each_byte) & ~std::uint64_t{0} << (64 - 8 * size);
-  if ((((word + 118 * each_byte) | word) & 0x80 * each_byte) != 0) return false;
-  word = (word * (10 * 256 + 1) >> 8) & 0x00FF00FF00FF00FF;
-  word = (word * (100 * 65536 + 1) >> 16) & 0x0000FFFF0000FFFF;
-  word = word * (10000 * (std::uint64_t{1} << 32) + 1) >> 32;
+  const std::uint64_t word = load_digits(stop - 8) & ~std::uint64_t{0} << (64 - 8 * size);
+  if (mark_non_digits(word) != 0) return false;
   const std::uint64_t sign = negative;
-  number = static_cast<T>((word ^ (0 - sign)) + sign);
+  number = static_cast<T>((join_eight_digits(word) ^ (0 - sign)) + sign);
   return true;
 }
 
-/// In place of digits: too large for `make_number`.
+/// In place of digits: too large for `round_decimal`.
 constexpr std::uint64_t no_digits = UINT64_MAX;
 
 /// The same for up to 16 significant digits and a point, as a whole number or `no_digits`.
@@ -220,7 +178,7 @@ MESHKILN_AVX2 std::size_t read_window(const char*& at, const char* end, std::spa
     if constexpr (std::is_integral_v<T>) {
       const auto size = static_cast<std::size_t>(stop - start) - std::size_t{negative};
       if (convert_integer(negative, stop, size, number)) continue;
-    } else if (make_number(negative, digits[count], decimals[count], number)) {
+    } else if (round_decimal(negative, digits[count], decimals[count], number)) {
       continue;
     }
     if (parse_general(start, stop, number) != stop) break;

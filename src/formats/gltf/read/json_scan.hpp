@@ -42,8 +42,6 @@ inline const char* skip_space_scalar(const char* text, const char* end) {
   return text;
 }
 
-inline constexpr std::uint64_t in_each_byte = 0x0101010101010101;
-
 /// The first character whose top bit `mark(word)` sets, or `end`. Only the lowest mark of a word
 /// need be right, so a subtraction may borrow from the characters above it.
 template <class Mark>
@@ -116,50 +114,6 @@ inline __m128i either_of(__m128i characters, char a, char b) {
 inline const char* skip_numbers(const char* text, const char* end) {
   return find_marked(text, end,
                      [](std::uint64_t word) { return word | word << 1 | mark_equal(word, '"'); });
-}
-
-/// How far `quick_long_float` may read.
-inline constexpr std::ptrdiff_t long_float_reach = 40;
-
-/// Reads "-12.345678901234567", as exporters print a float that they widened to a double, and
-/// returns its end. Null for anything but up to 19 digits, or 0 and up to 22 with leading zeros.
-/// The caller checks what follows.
-///
-/// The result is correctly rounded. The quotient is within two units in its last place of the true
-/// value, so both round to one float unless it lies that near to a tie, and then it is declined.
-inline const char* quick_long_float(const char* text, float& value) {
-  static constexpr std::array<std::uint64_t, 9> scales{
-      1, 10, 100, 1'000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000};
-  static constexpr std::array powers{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-  const std::uint32_t negative = *text == '-' ? 1 : 0;
-  text += negative;
-  const Digits whole = quick_digits(text);
-  if (whole.count == 0 || whole.count == 8) return nullptr;
-  text += whole.count;
-
-  std::uint64_t digits = whole.value;
-  std::size_t decimals = 0;
-  if (*text == '.') {
-    ++text;
-    for (Digits part{0, 8}; part.count == 8 && decimals < powers.size(); decimals += part.count) {
-      part = quick_digits(text + decimals);
-      // A bound on `digits` that keeps the product below 10^19.
-      if (digits >= 100'000'000'000 * scales[8 - part.count]) return nullptr;
-      digits = digits * scales[part.count] + part.value;
-    }
-    if (decimals >= powers.size()) return nullptr;
-  }
-
-  const double size = static_cast<double>(digits) / powers[decimals];
-  constexpr std::uint64_t tie = std::uint64_t{1} << 28;
-  constexpr std::uint64_t margin = 4;
-  const std::uint64_t dropped = std::bit_cast<std::uint64_t>(size) % (2 * tie);
-  if (dropped - (tie - margin) <= 2 * margin) return nullptr;
-  value =
-      std::bit_cast<float>(std::bit_cast<std::uint32_t>(static_cast<float>(size)) | negative << 31);
-  return text + decimals;
 }
 
 }  // namespace meshkiln::gltf::read

@@ -9,6 +9,7 @@
 
 #include "core/json.hpp"
 #include "core/number.hpp"
+#include "core/quick_numbers.hpp"
 #include "core/text.hpp"
 #include "formats/gltf/read/json_reader.hpp"
 #include "formats/gltf/read/json_scan.hpp"
@@ -23,10 +24,10 @@ bool JsonReader::boolean() {
 }
 
 float JsonReader::number() {
-  if (end_ - value_ >= long_float_reach) {
+  if (end_ - value_ >= quick_reach) {
     float value = 0;
-    const char* const last = quick_long_float(value_, value);
-    if (last != nullptr && ends_word(*last)) {
+    const char* const last = quick_number<ends_word>(value_, value);
+    if (last != nullptr) {
       at_ = last;
       return value;
     }

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstring>
 
+#include "core/quick_numbers.hpp"
 #include "formats/obj/read/byte_masks.hpp"
 #include "formats/obj/read/scalar_fields.hpp"
 
@@ -68,8 +69,8 @@ class FloatQueue {
  public:
   using Three = std::array<const char*, 3>;
 
-  /// Adds three numbers, given where their whole parts end and their decimals start. The limits on
-  /// digits, and the rounding, are those of `quick_float`.
+  /// Adds three numbers, given where their whole parts end and their decimals start. Each has at
+  /// most the digits that `round_decimals` takes.
   MESHKILN_AVX2 void add(Three points, Three decimals, FloatPlaces places) {
     entries_[count_++] = {words_at(points, -8), words_at(decimals, 0), places};
     if (count_ == entries_.size()) flush();
@@ -108,13 +109,8 @@ class FloatQueue {
   MESHKILN_AVX2 static __m128 convert(const Entry& entry) {
     const DigitRuns wholes = DigitRuns::backwards(entry.wholes);
     const __m256i parts = DigitRuns::values(wholes, DigitRuns(entry.decimals));
-    const __m256d scale = _mm256_set1_pd(1e8);
-    const __m256d scaled =
-        _mm256_add_pd(_mm256_mul_pd(_mm256_cvtepi32_pd(_mm256_castsi256_si128(parts)), scale),
-                      _mm256_cvtepi32_pd(_mm256_extracti128_si256(parts, 1)));
-    const __m256d signs =
-        _mm256_andnot_pd(_mm256_castsi256_pd(wholes.positive()), _mm256_set1_pd(-0.0));
-    return _mm256_cvtpd_ps(_mm256_or_pd(_mm256_div_pd(scaled, scale), signs));
+    return round_decimals(wholes.positive(), _mm256_castsi256_si128(parts),
+                          _mm256_extracti128_si256(parts, 1));
   }
 
   std::array<Entry, 32> entries_;

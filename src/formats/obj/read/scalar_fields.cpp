@@ -16,9 +16,8 @@ const char* read_floats(const char* text, const char* end, std::size_t count, Fl
     if (*text != ' ') return nullptr;
     while (++text < end && *text == ' ') continue;
     if (text >= end) return nullptr;
-    const char* next = quick_float(text, value);
-    if (next == nullptr || !is_blank(*next)) {
-      // An exponent, or more digits than a float holds.
+    const char* next = quick_number<is_blank>(text, value);
+    if (next == nullptr) {
       next = parse_number(text, end, value, DecimalComma::yes);
       if (next == nullptr || next == end || !std::isfinite(value)) return nullptr;
     }
