@@ -10,6 +10,10 @@ if(fmt_VERSION VERSION_GREATER_EQUAL 12)
   # Without this, <fmt/core.h> lacks fmt::format there. Before, <fmt/format.h> is far slower to compile.
   add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
 endif()
+if(APPLE)
+  # On Linux, iconv is in the C library.
+  meshkiln_use_package(core Iconv Iconv::Iconv -liconv "")
+endif()
 meshkiln_use_headers(core FastFloat FastFloat::fast_float)
 meshkiln_use_headers(core nlohmann_json nlohmann_json::nlohmann_json)
 

@@ -7,77 +7,45 @@
 #include <charconv>
 
 #include "core/load_scope.hpp"
+#include "core/platform/encoding.hpp"
 
 namespace meshkiln {
 namespace {
 
-constexpr char32_t replacement_character = 0xFFFD;
+using platform::TextEncoding;
 
-struct Encoding {
-  /// Bytes in a code unit.
-  std::size_t unit = 1;
-  bool big_endian = false;
-  /// Bytes in the byte order mark.
-  std::size_t mark = 0;
-};
-
-char32_t unit_at(std::string_view text, std::size_t offset, Encoding encoding) {
-  char32_t value = 0;
-  for (std::size_t i = 0; i < encoding.unit; ++i) {
-    const std::size_t at = offset + (encoding.big_endian ? i : encoding.unit - 1 - i);
-    value = value << 8 | static_cast<unsigned char>(text[at]);
-  }
-  return value;
-}
+constexpr TextEncoding windows_1252{"WINDOWS-1252", 1252};
+/// UTF-32 comes first, because its little-endian byte order mark starts with that of UTF-16.
+constexpr std::array<TextEncoding, 4> wide_encodings{{{"UTF-32LE", 12000, 4, false},
+                                                      {"UTF-32BE", 12001, 4, true},
+                                                      {"UTF-16LE", 1200, 2, false},
+                                                      {"UTF-16BE", 1201, 2, true}}};
 
 /// Unmarked wide text shows itself by starting with ASCII, as every text format here does.
-bool starts_with_ascii(std::string_view text, Encoding encoding) {
+bool starts_with_ascii(std::string_view text, const TextEncoding& encoding) {
   constexpr std::size_t units = 2;
   if (text.size() < units * encoding.unit) return false;
   for (std::size_t i = 0; i < units; ++i) {
-    const char32_t c = unit_at(text, i * encoding.unit, encoding);
+    const char32_t c = first_unit(text.substr(i * encoding.unit), encoding);
     if (c > '~' || (c < ' ' && c != '\t' && c != '\n' && c != '\r')) return false;
   }
   return true;
 }
 
-Encoding detect_encoding(std::string_view text) {
-  if (text.starts_with("\xEF\xBB\xBF")) return {.mark = 3};
-  for (Encoding wide :
-       {Encoding{4, false}, Encoding{4, true}, Encoding{2, false}, Encoding{2, true}}) {
-    if (text.size() >= wide.unit && unit_at(text, 0, wide) == 0xFEFF) wide.mark = wide.unit;
-    if (wide.mark != 0 || starts_with_ascii(text, wide)) return wide;
-  }
-  return {};
-}
-
-void append_utf8(std::string& out, char32_t c) {
-  if (c > 0x10FFFF || (c >= 0xD800 && c < 0xE000)) c = replacement_character;
-  if (c < 0x80) {
-    out += static_cast<char>(c);
-    return;
-  }
-  const int following = c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
-  out += static_cast<char>(0xFF80 >> following | c >> 6 * following);
-  for (int i = following - 1; i >= 0; --i) out += static_cast<char>(0x80 | (c >> 6 * i & 0x3F));
-}
-
-std::string wide_to_utf8(std::string_view text, Encoding encoding) {
+/// In pieces, so that a load can be cancelled. Part of a code unit at the end is dropped.
+std::string convert_text(std::string_view text, const TextEncoding& from) {
+  constexpr std::size_t piece = std::size_t{1} << 18;
   std::string out;
-  out.reserve(text.size() / encoding.unit);
-  std::size_t characters = 0;
-  for (std::size_t at = encoding.mark; at + encoding.unit <= text.size(); at += encoding.unit) {
-    if (++characters % (std::size_t{1} << 18) == 0) checkpoint();
-    char32_t c = unit_at(text, at, encoding);
-    if (encoding.unit == 2 && c >> 10 == 0xD800 >> 10 && at + 4 <= text.size()) {
-      const char32_t low = unit_at(text, at + 2, encoding);
-      if (low >> 10 == 0xDC00 >> 10) {
-        c = 0x10000 + ((c & 0x3FF) << 10 | (low & 0x3FF));
-        at += 2;
-      }
-    }
-    append_utf8(out, c);
+  out.reserve(text.size() / from.unit);
+  text.remove_suffix(text.size() % from.unit);
+  while (text.size() > piece) {
+    if (from.unit > 1) checkpoint();
+    const bool splits_pair = first_unit(text.substr(piece - from.unit), from) >> 10 == 0xD800 >> 10;
+    const std::size_t size = piece - (splits_pair ? from.unit : 0);
+    out += convert_to_utf8(text.substr(0, size), from);
+    text.remove_prefix(size);
   }
+  out += convert_to_utf8(text, from);
   return out;
 }
 
@@ -109,9 +77,13 @@ unsigned direction_control(std::string_view text) {
 
 Bytes decode_text(const Bytes& file) {
   const std::string_view text = as_text(file.span());
-  const Encoding encoding = detect_encoding(text);
-  if (encoding.unit > 1) return to_bytes(wide_to_utf8(text, encoding));
-  return file.slice(encoding.mark, file.size() - encoding.mark);
+  for (const TextEncoding& wide : wide_encodings) {
+    const bool is_marked = text.size() >= wide.unit && first_unit(text, wide) == 0xFEFF;
+    if (is_marked || starts_with_ascii(text, wide))
+      return to_bytes(convert_text(text.substr(is_marked ? wide.unit : 0), wide));
+  }
+  const std::size_t mark = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  return file.slice(mark, file.size() - mark);
 }
 
 std::string text_head(std::span<const std::byte> file) {
@@ -130,18 +102,7 @@ bool is_utf8(std::string_view text) {
 }
 
 std::string to_utf8(std::string_view text) {
-  if (is_utf8(text)) return std::string(text);
-  // Windows-1252 is Latin-1 except from 0x80 to 0x9F.
-  constexpr std::array<char16_t, 32> from_0x80{
-      0x20AC, 0x81,   0x201A, 0x192,  0x201E, 0x2026, 0x2020, 0x2021, 0x2C6,  0x2030, 0x160,
-      0x2039, 0x152,  0x8D,   0x17D,  0x8F,   0x90,   0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
-      0x2013, 0x2014, 0x2DC,  0x2122, 0x161,  0x203A, 0x153,  0x9D,   0x17E,  0x178};
-  std::string out;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    append_utf8(out, byte >= 0x80 && byte < 0xA0 ? from_0x80[byte - 0x80] : byte);
-  }
-  return out;
+  return is_utf8(text) ? std::string(text) : convert_text(text, windows_1252);
 }
 
 std::string printable(std::string_view text) {

@@ -38,6 +38,30 @@ TEST(Text, EveryUnicodeEncodingDecodesToTheSameUtf8) {
   EXPECT_EQ(decoded("\xFF\xFE\x3D\xD8o\0"s), "\uFFFDo");
 }
 
+TEST(Text, EachWideUnitThatIsNoCharacterIsReplaced) {
+  EXPECT_EQ(decoded("\xFF\xFE\x00\xDE\x3D\xD8\x3D\xD8\x00\xDE\x3D\xD8"s), "\uFFFD\uFFFD😀\uFFFD");
+  EXPECT_EQ(decoded("\0\0\xFE\xFF\0\x11\0\0\0\0\xD8\x3D\0\0\xDE\0\0\0\0o"s), "\uFFFD\uFFFD\uFFFDo");
+}
+
+TEST(Text, OnlyTheFirstMarkAndAPartOfAUnitAreDropped) {
+  EXPECT_EQ(decoded("\xFE\xFF\xFE\xFF\0\0\0o\0"s), "\uFEFF\0o"s);
+  EXPECT_EQ(decoded("\xFF\xFE"), "");
+}
+
+TEST(Text, SurrogatePairsStayWholeInALargeFile) {
+  std::string wide = "\xFF\xFEo\0"s;
+  std::string expected = "o";
+  for (int i = 0; i < 200'000; ++i) {
+    wide += "\x3D\xD8\x00\xDE"s;
+    expected += "😀";
+  }
+  EXPECT_TRUE(decoded(wide) == expected);
+}
+
+TEST(Text, TheBytesThatWindows1252LacksAreReadAsLatin1) {
+  EXPECT_EQ(to_utf8("\x81\x8D\x8E\x8F\x90\x9F\x9D"), "\u0081\u008DŽ\u008F\u0090Ÿ\u009D");
+}
+
 TEST(Text, WhatIsNotUtf8IsReadAsWindows1252) {
   EXPECT_EQ(to_utf8("Tür €"), "Tür €");
   EXPECT_EQ(to_utf8("T\xFCr \x80"), "Tür €");

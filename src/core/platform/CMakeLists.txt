@@ -5,6 +5,7 @@ if(WIN32)
 endif()
 
 target_sources(meshkiln_core PRIVATE
+  ${system}/encoding.cpp
   ${system}/files.cpp
   ${system}/library.cpp
   ${system}/machine.cpp

@@ -4,10 +4,10 @@ namespace meshkiln::platform {
 
 std::error_code last_error() { return {static_cast<int>(GetLastError()), std::system_category()}; }
 
-std::wstring widen(std::string_view text) {
+std::wstring widen(std::string_view text, UINT code_page) {
   const int size = static_cast<int>(text.size());
   std::wstring wide(text.size(), L'\0');
-  wide.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size));
+  wide.resize(MultiByteToWideChar(code_page, 0, text.data(), size, wide.data(), size));
   return wide;
 }
 

@@ -35,8 +35,8 @@ class Handle {
 
 [[nodiscard]] std::error_code last_error();
 
-/// Between UTF-8 and UTF-16.
-[[nodiscard]] std::wstring widen(std::string_view text);
+/// To and from UTF-16. `narrow` gives UTF-8.
+[[nodiscard]] std::wstring widen(std::string_view text, UINT code_page = CP_UTF8);
 [[nodiscard]] std::string narrow(std::wstring_view text);
 
 /// The absolute, prefixed form that is not bound to 260 characters.
