@@ -1,4 +1,5 @@
-// libspng can encode too, but it compresses with zlib, which is far slower than libdeflate.
+// libspng can encode too, but it compresses with zlib. On six textures, version 0.7 took six times
+// as long for files 5% smaller. Set to be as fast as this, it made them 11% larger.
 
 #include <libdeflate.h>
 
