@@ -58,15 +58,18 @@ double time_all(const Loader& loader, const Files& files) {
 std::vector<Loader> loaders_for(const Files& files, unsigned threads, const Settings& settings) {
   std::vector<Loader> loaders{
       {"meshkiln", [threads](const std::string& file) { return time_meshkiln(file, threads); }},
+      {"mapped",
+       [threads](const std::string& file) { return time_meshkiln(file, threads, ReadMode::map); }},
       {"assimp", time_assimp},
       {"tinyobjloader", time_tinyobjloader, {".obj"}},
       {"tinygltf", time_tinygltf, {".gltf", ".glb"}},
       {"touch", time_touch}};
   if (!settings.only.empty()) return loaders;
 
-  // Unless asked for, a specialist sits out other formats, and JSON holds real loaders only.
+  // Unless asked for, meshkiln runs only as by default, a specialist sits out other formats, and
+  // JSON holds real loaders only.
   std::erase_if(loaders, [&](const Loader& loader) {
-    return (settings.json && loader.name == "touch") ||
+    return loader.name == "mapped" || (settings.json && loader.name == "touch") ||
            !std::ranges::all_of(files, [&](const std::string& file) { return loader.reads(file); });
   });
   return loaders;

@@ -5,15 +5,18 @@
 
 #include <string>
 
+#include "meshkiln/file_system.hpp"
+
 namespace meshkiln::bench {
 
-/// With `threads` 0, `load` gets its default options.
-[[nodiscard]] double time_meshkiln(const std::string& path, unsigned threads);
+/// With `threads` 0 and `ReadMode::copy`, `load` gets its default options.
+[[nodiscard]] double time_meshkiln(const std::string& path, unsigned threads,
+                                   ReadMode mode = ReadMode::copy);
 [[nodiscard]] double time_assimp(const std::string& path);
 [[nodiscard]] double time_tinyobjloader(const std::string& path);
 [[nodiscard]] double time_tinygltf(const std::string& path);
 
-/// The floor: reads the file's own bytes, without its side files, and parses nothing.
+/// The floor: maps and reads the file's own bytes, without its side files, and parses nothing.
 [[nodiscard]] double time_touch(const std::string& path);
 
 }  // namespace meshkiln::bench

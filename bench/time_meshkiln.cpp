@@ -49,10 +49,12 @@ void touch_scene(const Scene& scene) {
 
 }  // namespace
 
-double time_meshkiln(const std::string& path, unsigned threads) {
+double time_meshkiln(const std::string& path, unsigned threads, ReadMode mode) {
+  const DiskFileSystem disk(mode);
   const ThreadExecutor executor(threads);
   const Stopwatch stopwatch;
-  const Result<Model> model = load(path, {.executor = threads > 0 ? &executor : nullptr});
+  const Result<Model> model =
+      load(path, {.file_system = &disk, .executor = threads > 0 ? &executor : nullptr});
   if (!model) throw std::runtime_error(to_string(model.error()));
   touch_scene(model->scene);
   return stopwatch.seconds();
@@ -60,7 +62,7 @@ double time_meshkiln(const std::string& path, unsigned threads) {
 
 double time_touch(const std::string& path) {
   const Stopwatch stopwatch;
-  const Result<Bytes> bytes = DiskFileSystem().read(path);
+  const Result<Bytes> bytes = DiskFileSystem(ReadMode::map).read(path);
   if (!bytes) throw std::runtime_error(to_string(bytes.error()));
   touch(*bytes);
   return stopwatch.seconds();

@@ -60,7 +60,7 @@ class Shoot {
 
   /// The models of a folder cannot all have the clip, so those without it stay at rest.
   Result<void> take(const Source& source, std::size_t model, bool clip_is_optional) {
-    MESHKILN_TRY(Subject subject, open_subject(source, WatchedFiles()));
+    MESHKILN_TRY(Subject subject, open_subject(source, WatchedFiles(source.loading.read_mode())));
     cli::print_diagnostics(subject.warnings);
     for (const std::string& file : subject.files) inputs_.add(file);
     Result<void> started = start_clip(subject.instance, staging_, false);

@@ -10,10 +10,11 @@
 
 namespace meshkiln::viewer {
 
-/// The disk, noting each file that a load reads or looks for in vain. Files are copied, not mapped,
-/// since they are expected to change.
+/// The disk, noting each file that a load reads or looks for in vain.
 class WatchedFiles final : public FileSystem {
  public:
+  explicit WatchedFiles(ReadMode mode = ReadMode::copy) : disk_(mode) {}
+
   [[nodiscard]] Result<Bytes> read(const std::string& path) const override;
   [[nodiscard]] FileKind kind(const std::string& path) const override;
   [[nodiscard]] std::vector<std::string> list(const std::string& folder) const override {
@@ -32,7 +33,7 @@ class WatchedFiles final : public FileSystem {
   [[nodiscard]] bool poll();
 
  private:
-  DiskFileSystem disk_{ReadMode::copy};
+  DiskFileSystem disk_;
   mutable std::mutex mutex_;
   mutable std::map<std::string, std::optional<platform::FileStamp>> stamps_;
   bool changing_ = false;

@@ -194,7 +194,7 @@ Result<void> run_window(const Source& source, const Staging& staging, ImageSize 
                   .mode = staging.mode,
                   .camera = staging.camera,
                   .paused = staging.time.has_value()};
-  WatchedFiles files;
+  WatchedFiles files(source.loading.read_mode());
   if (source.guid || !source.path.empty()) {
     reload(session, files);
     if (session.error) return fail(*session.error);

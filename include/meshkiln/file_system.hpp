@@ -20,7 +20,7 @@ class MESHKILN_API FileSystem {
  public:
   virtual ~FileSystem() = default;
 
-  /// The whole file. Fails with `file_not_found` or `read_failed`.
+  /// The whole file. Fails with `file_not_found`, `read_failed` or `file_changed`.
   [[nodiscard]] virtual Result<Bytes> read(const std::string& path) const = 0;
 
   [[nodiscard]] virtual FileKind kind(const std::string& path) const = 0;
@@ -40,17 +40,21 @@ class MESHKILN_API FileSystem {
 };
 
 enum class ReadMode : std::uint8_t {
-  /// Large files are mapped and used in place. Truncating one while a scene refers to it ends the
-  /// process.
+  /// Large files are mapped and used in place, which saves the time and memory of a copy. Only for
+  /// files that nothing writes to while they load or a scene refers to them: that changes the
+  /// scene, or ends the process.
   map,
-  /// Files are read into memory. Choose this wherever they may change.
+  /// Files are read into memory, so nothing that happens to them later matters. One that is written
+  /// to while it is read fails with `file_changed`.
   copy,
 };
 
 /// The machine's own files. Devices and pipes are refused.
 class MESHKILN_API DiskFileSystem final : public FileSystem {
  public:
-  explicit DiskFileSystem(ReadMode mode = ReadMode::map) : mode_(mode) {}
+  explicit DiskFileSystem(ReadMode mode = ReadMode::copy) : mode_(mode) {}
+
+  [[nodiscard]] ReadMode mode() const { return mode_; }
 
   [[nodiscard]] Result<Bytes> read(const std::string& path) const override;
   [[nodiscard]] FileKind kind(const std::string& path) const override;

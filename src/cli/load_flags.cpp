@@ -17,6 +17,9 @@ void LoadFlags::add_to(std::vector<Argument>& arguments) {
   arguments.push_back({"--strict", &strict, "Fail on the first warning"});
   arguments.push_back(
       {"--threads", &threads, "Threads to use; the default is one for each core", "N"});
+  arguments.push_back(
+      {"--mmap", &map_files,
+       "Map large files instead of reading them; one that changes can then crash the command"});
   arguments.push_back({"--assimp-seconds", &assimp_seconds,
                        "Time limit for a file that Assimp reads; the default is 60, and 0 is none",
                        "N"});
@@ -28,6 +31,8 @@ Result<Model> LoadFlags::load(const std::string& path, LoadOptions options) cons
   MESHKILN_TRY(options.limits, trust.limits());
   options.allowed_roots = trust.allowed_roots;
   const ThreadExecutor executor(threads);
+  const DiskFileSystem disk(read_mode());
+  if (options.file_system == nullptr) options.file_system = &disk;
   ProgressBar bar("loading");
   options.search_paths = search_paths;
   options.strict = strict;

@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "cli/trust_flags.hpp"
+#include "meshkiln/file_system.hpp"
 #include "meshkiln/load.hpp"
 
 namespace meshkiln::cli {
@@ -14,12 +15,15 @@ struct LoadFlags {
   std::vector<std::string> search_paths;
   TrustFlags trust;
   bool strict = false;
+  bool map_files = false;
   unsigned threads = 0;
   unsigned assimp_seconds = 60;
   unsigned assimp_megabytes = 4096;
 
   /// Appends the flags, which write into this object.
   void add_to(std::vector<Argument>& arguments);
+
+  [[nodiscard]] ReadMode read_mode() const { return map_files ? ReadMode::map : ReadMode::copy; }
 
   /// Loads with these flags on top of `options`, showing progress. Prints no diagnostic.
   [[nodiscard]] Result<Model> load(const std::string& path, LoadOptions options = {}) const;

@@ -3,6 +3,7 @@ target_sources(meshkiln PRIVATE
   files_read.cpp
   flat.cpp
   load.cpp
+  private_copy.cpp
   read_context.cpp
   save.cpp
   side_file_list.cpp

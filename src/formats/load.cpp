@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
+#include <mutex>
 #include <numbers>
 
 #include "core/limit.hpp"
@@ -12,6 +14,7 @@
 #include "core/try.hpp"
 #include "core/warnings.hpp"
 #include "formats/files_read.hpp"
+#include "formats/private_copy.hpp"
 #include "formats/source_file.hpp"
 #include "formats/table.hpp"
 #include "formats/within_scope.hpp"
@@ -67,10 +70,15 @@ void add_default_roots(Scene& scene) {
   if (!scene.default_roots) scene.default_roots = RootListIndex(0);
 }
 
-Result<Model> read_model(Bytes bytes, const std::string& path, const LoadOptions& options) {
+enum class ReadBy : std::uint8_t { load, caller };
+
+Result<Model> read_model(Bytes bytes, ReadBy read_by, const std::string& path,
+                         const LoadOptions& options) {
   MESHKILN_CHECK(check_options(options));
   if (is_blank(bytes)) return fail(Code::empty_file, "the file is empty");
   MESHKILN_TRY(const Format* format, pick_format(bytes, path, options));
+  const bool is_foreign = std::ranges::count(options.formats, format) != 0;
+  if (read_by == ReadBy::load && !is_foreign) allow_spending(bytes);
 
   FilesRead side_files;  // NOLINT(misc-const-correctness): the context adds to it.
   ReadContext context(std::move(bytes), path, options);
@@ -79,9 +87,9 @@ Result<Model> read_model(Bytes bytes, const std::string& path, const LoadOptions
   MESHKILN_CHECK(context.advance(0));
   MESHKILN_TRY(Scene scene, format->read(context));
   MESHKILN_CHECK(check_limit("nodes", scene.nodes.size(), options.limits.nodes));
-  if (std::ranges::count(options.formats, format) != 0)
-    MESHKILN_CHECK(finish_foreign(scene, context));
+  if (is_foreign) MESHKILN_CHECK(finish_foreign(scene, context));
   MESHKILN_CHECK(check_depth(scene, options.limits.depth));
+  unpin_private_copies(scene, context.executor());
 
   scene.name = to_utf8(stem_of(path));
   add_default_roots(scene);
@@ -97,9 +105,15 @@ Result<Model> read_model(Bytes bytes, const std::string& path, const LoadOptions
 /// Lets the caller cancel while the file is copied, before there is a `ReadContext` to ask.
 void poll_without_context(const LoadOptions& options) {
   if (!options.progress) return;
-  LoadScope::current()->set_poll([&options]() -> Result<void> {
+  struct Asking {
+    std::mutex mutex;
+    bool goes_on = true;
+  };
+  LoadScope::current()->set_poll([&options, asking = std::make_shared<Asking>()]() -> Result<void> {
+    const std::scoped_lock lock(asking->mutex);
     const LoadScope::Entry callers_code(nullptr);
-    if (options.progress(0)) return {};
+    asking->goes_on = asking->goes_on && options.progress(0);
+    if (asking->goes_on) return {};
     return fail(Code::cancelled, "loading was cancelled");
   });
 }
@@ -124,14 +138,14 @@ Result<Model> load(const std::filesystem::path& path, const LoadOptions& options
   return load_named(path, options, [&](const std::string& name) -> Result<Model> {
     if (name.empty()) return fail(Code::empty_path, "the path is empty");
     MESHKILN_TRY(Bytes bytes, read_source_file(name, options));
-    return read_model(std::move(bytes), name, options);
+    return read_model(std::move(bytes), ReadBy::load, name, options);
   });
 }
 
 Result<Model> load(Bytes bytes, const std::filesystem::path& path, const LoadOptions& options) {
   return load_named(path, options, [&](const std::string& name) -> Result<Model> {
     MESHKILN_CHECK(check_source_file(bytes, options));
-    return read_model(std::move(bytes), name, options);
+    return read_model(std::move(bytes), ReadBy::caller, name, options);
   });
 }
 

@@ -108,9 +108,9 @@ Result<Bytes> ReadContext::read_side_file(const std::string& path, SideFileKind 
 
   Result<Bytes> bytes = read_source_file(path, options());
   if (!bytes) {
-    // A reader goes on without a file that is unreadable, but these two are not the file's fault.
+    // A reader goes on without a file that is unreadable, but these are not the file's fault.
     const Code code = bytes.error().code;
-    if (code == Code::limit_exceeded || code == Code::out_of_memory) {
+    if (code == Code::limit_exceeded || code == Code::out_of_memory || code == Code::file_changed) {
       state_->scope->stop(bytes.error());
     }
   } else if (real.reach == Reach::images && !is_image_file(*bytes, real.path)) {

@@ -1,8 +1,12 @@
 #include "formats/source_file.hpp"
 
+#include "core/guard.hpp"
 #include "core/limit.hpp"
+#include "core/parallel.hpp"
+#include "core/platform/files.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
+#include "formats/private_copy.hpp"
 #include "meshkiln/file_system.hpp"
 
 namespace meshkiln {
@@ -14,14 +18,29 @@ bool is_lfs_pointer(const Bytes& bytes) {
          text_head(bytes.span()).starts_with("version https://git-lfs.github.com/spec/");
 }
 
-Result<Bytes> read_checked(const std::string& path, const LoadOptions& options) {
+/// As `disk.read`, but on the load's threads.
+Result<Bytes> read_from_disk(const DiskFileSystem& disk, const std::string& path,
+                             const LoadOptions& options) {
+  const bool may_map = disk.mode() == ReadMode::map;
+  MESHKILN_TRY(Bytes bytes,
+               platform::read_file(path, may_map,
+                                   {.most_bytes = options.limits.file_bytes,
+                                    .executor = &executor_or_default(options.executor)}));
+  return may_map ? std::move(bytes) : as_private_copy(std::move(bytes));
+}
+
+Result<Bytes> read_within_limit(const std::string& path, const LoadOptions& options) {
   const FileSystem& files = file_system_of(options);
-  // By default a large file is mapped, which costs no more than asking for its size.
-  if (options.file_system != nullptr) {
-    MESHKILN_CHECK(
-        check_limit("file_bytes", files.size(path).value_or(0), options.limits.file_bytes));
+  if (const auto* disk = dynamic_cast<const DiskFileSystem*>(&files)) {
+    return guarded([&] { return read_from_disk(*disk, path, options); });
   }
-  MESHKILN_TRY(Bytes bytes, files.read(path));
+  MESHKILN_CHECK(
+      check_limit("file_bytes", files.size(path).value_or(0), options.limits.file_bytes));
+  return files.read(path);
+}
+
+Result<Bytes> read_checked(const std::string& path, const LoadOptions& options) {
+  MESHKILN_TRY(Bytes bytes, read_within_limit(path, options));
   MESHKILN_CHECK(check_source_file(bytes, options));
   return bytes;
 }

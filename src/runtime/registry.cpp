@@ -33,7 +33,7 @@ class Registry::State {
   }
 
   Result<std::vector<Guid>> read(std::string catalog_path) {
-    MESHKILN_TRY(Catalog next, read_catalog(files(), catalog_path));
+    MESHKILN_TRY(Catalog next, read_catalog(files(copying_disk_), catalog_path));
     std::map<std::pair<std::string_view, std::string_view>, SharedPack> in_use;
     for (std::size_t i = 0; i < open_.size(); ++i) {
       if (SharedPack pack = open_[i].lock()) {
@@ -109,8 +109,8 @@ class Registry::State {
     std::uint64_t order = 0;
   };
 
-  [[nodiscard]] const FileSystem& files() const {
-    return options_.files != nullptr ? *options_.files : disk_;
+  [[nodiscard]] const FileSystem& files(const DiskFileSystem& disk) const {
+    return options_.files != nullptr ? *options_.files : disk;
   }
 
   [[nodiscard]] Guid resolve(const Guid& guid) const {
@@ -135,7 +135,7 @@ class Registry::State {
   Result<SharedPack> open_pack(std::size_t position, const Guid& wanted) {
     if (SharedPack pack = open_[position].lock()) return pack;
     const Catalog::PackLine& line = catalog_.packs[position];
-    Result<Bytes> bytes = files().read(line.path);
+    Result<Bytes> bytes = files(mapping_disk_).read(line.path);
     if (!bytes && bytes.error().code == Code::file_not_found) {
       return fail(PackMissing{wanted, line.source}, {.file = line.path});
     }
@@ -202,7 +202,9 @@ class Registry::State {
 
   std::mutex mutex_;
   RegistryOptions options_;
-  DiskFileSystem disk_;
+  DiskFileSystem copying_disk_{ReadMode::copy};
+  /// For packs, which a cook replaces by renaming and never writes into.
+  DiskFileSystem mapping_disk_{ReadMode::map};
   std::string catalog_path_;
   Catalog catalog_;
   /// One for each of the catalog's packs.

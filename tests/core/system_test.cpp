@@ -63,9 +63,9 @@ TEST(DiskFiles, ACopySurvivesTheFileBeingCut) {
   const Scratch folder;
   const std::string contents(1 << 20, 'x');
   const std::string path = folder.write("big", contents);
-  EXPECT_TRUE(as_text(value_of(DiskFileSystem().read(path)).span()) == contents);
+  EXPECT_TRUE(as_text(value_of(DiskFileSystem(ReadMode::map).read(path)).span()) == contents);
 
-  const Bytes copy = value_of(DiskFileSystem(ReadMode::copy).read(path));
+  const Bytes copy = value_of(DiskFileSystem().read(path));
   folder.write("big", "");
   EXPECT_TRUE(as_text(copy.span()) == contents);
 }

@@ -306,6 +306,9 @@ TEST(RuntimeProject, ACookedProjectLoadsAndARecookedTextureReloads) {
     return static_cast<int>(wall.draws()[0].material->textures.at(0).texture->mips.back().data[0]);
   };
   const auto wall = value_of(runtime::instantiate(value_of(registry.load<SceneAsset>(guid))));
+#ifdef __linux__
+  EXPECT_THAT(read_file("/proc/self/maps"), testing::HasSubstr("/.cooked/"));
+#endif
 
   project.write("a/brick.png", png_file(1, {grey(200)}));
   recook();

@@ -3,10 +3,12 @@ meshkiln_configure_target(meshkiln_untrusted_models)
 target_link_libraries(meshkiln_untrusted_models PUBLIC meshkiln_test_support meshkiln_project)
 
 meshkiln_add_tests(untrusted
+  changing_files_test.cpp
   failing_allocations.cpp
   huge_file_test.cpp
   limits_test.cpp
   memory_budget_test.cpp
+  private_copy_test.cpp
   side_files_test.cpp
   text_test.cpp)
 target_link_libraries(untrusted_tests PRIVATE meshkiln_untrusted_models)

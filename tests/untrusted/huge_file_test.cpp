@@ -1,10 +1,11 @@
-// Offsets past 4 GiB. The files are sparse, so they take neither time nor room.
+// Offsets past 4 GiB. The files are sparse and mapped, so they take neither time nor room.
 
 #include <fmt/core.h>
 
 #include <bit>
 #include <fstream>
 
+#include "meshkiln/file_system.hpp"
 #include "support/models.hpp"
 #include "support/scratch.hpp"
 
@@ -15,6 +16,11 @@ using testing::ElementsAre;
 
 constexpr std::uint64_t gap = std::uint64_t{5} << 30;
 constexpr Vec3 point{1, 2, 3};
+
+Model load_mapped(const std::string& path) {
+  const DiskFileSystem mapping(ReadMode::map);
+  return value_of(load(path, {.file_system = &mapping}));
+}
 
 /// Writes `head`, then `gap` zeros, then `point`.
 std::string write_sparse(const Scratch& folder, const std::string& name, const std::string& head) {
@@ -35,7 +41,7 @@ TEST(HugeFiles, AGltfViewStartsPastFourGibibytes) {
       "bufferViews": [{{"buffer": 0, "byteOffset": {}, "byteLength": 12}}],
       "buffers": [{{"byteLength": {}, "uri": "a.bin"}}]}})",
       gap, gap + sizeof point);
-  const Model model = value_of(load(folder.write("a.gltf", json)));
+  const Model model = load_mapped(folder.write("a.gltf", json));
   EXPECT_THAT(first_primitive(model).positions(), ElementsAre(point));
 }
 
@@ -48,7 +54,7 @@ TEST(HugeFiles, PlyVerticesStartPastFourGibibytes) {
 
   const Scratch folder;
   const std::string path = write_sparse(folder, "a.ply", header);
-  EXPECT_THAT(first_primitive(value_of(load(path))).positions(), ElementsAre(point));
+  EXPECT_THAT(first_primitive(load_mapped(path)).positions(), ElementsAre(point));
   const Result<Model> refused = load(path, {.limits = {.file_bytes = gap}});
   EXPECT_EQ(detail_of<LimitExceeded>(error_of(refused)).needed, header.size() + gap + sizeof point);
 }

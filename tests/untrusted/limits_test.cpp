@@ -107,10 +107,10 @@ TEST(MemoryLimit, CountsAFileThatIsCopiedButNotOneThatIsMapped) {
   const std::string path = scratch.write("a.mine", std::string(megabyte, '?'));
   const Format format{.extensions = {".mine"}, .read = [](ReadContext&) { return Scene(); }};
   LoadOptions options{.limits = {.memory_bytes = megabyte / 2}, .formats = {&format}};
-  EXPECT_TRUE(load(path, options));
-  const DiskFileSystem copying(ReadMode::copy);
-  options.file_system = &copying;
   EXPECT_EQ(limit_of(load(path, options)), "memory_bytes");
+  const DiskFileSystem mapping(ReadMode::map);
+  options.file_system = &mapping;
+  EXPECT_TRUE(load(path, options));
 }
 
 TEST(MemoryLimit, CountsTheTriangulationOfAHugePolygon) {
@@ -231,10 +231,8 @@ TEST(Cancelling, TheCallbackMayLoadAnotherModel) {
 
 TEST(FileLimit, RefusesBeforeReadingAModelOrItsSideFile) {
   const Scratch scratch;
-  const DiskFileSystem copying(ReadMode::copy);
   // Copying the file would run into the other limit.
-  const LoadOptions options{.limits = {.file_bytes = megabyte, .memory_bytes = megabyte},
-                            .file_system = &copying};
+  const LoadOptions options{.limits = {.file_bytes = megabyte, .memory_bytes = megabyte}};
   scratch.write("large.png", png_text(1) + std::string(2 * megabyte, ' '));
   EXPECT_EQ(limit_of(load(scratch / "large.png", options)), "file_bytes");
   for (const Files& files : textured_models("", scratch / "large.png")) {

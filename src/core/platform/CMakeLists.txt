@@ -13,6 +13,7 @@ target_sources(meshkiln_core PRIVATE
   ${system}/process.cpp
   ${system}/stamps.cpp
   cgroup.cpp
+  file_copy.cpp
   interrupt.cpp
   mapping.cpp
   shared.cpp)

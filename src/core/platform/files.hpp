@@ -2,17 +2,28 @@
 
 // Paths are UTF-8.
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "meshkiln/bytes.hpp"
+#include "meshkiln/executor.hpp"
 #include "meshkiln/result.hpp"
 
 namespace meshkiln::platform {
 
-/// A regular file's contents. With `may_map`, a large file is mapped instead of copied.
-[[nodiscard]] Result<Bytes> read_file(const std::string& path, bool may_map);
+struct ReadFileOptions {
+  /// A larger file is refused unread, as being past `Limits::file_bytes`.
+  std::uint64_t most_bytes = UINT64_MAX;
+  /// Shares out the copying of a large file. Null means the calling thread.
+  const Executor* executor = nullptr;
+};
+
+/// A regular file's contents. With `may_map`, a large file is mapped instead of copied. A copy
+/// fails with `file_changed` if the file is written to meanwhile.
+[[nodiscard]] Result<Bytes> read_file(const std::string& path, bool may_map,
+                                      const ReadFileOptions& options = {});
 
 /// The names in a folder, in any order. Empty if it cannot be read.
 [[nodiscard]] std::vector<std::string> list_folder(const std::string& folder);

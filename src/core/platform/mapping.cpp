@@ -10,12 +10,14 @@
 
 namespace meshkiln::platform {
 
+bool is_mapped(const Bytes& bytes) { return std::get_deleter<Unmap>(bytes.owner()) != nullptr; }
+
 #ifndef _WIN32
 
 void Unmap::operator()(void* start) const { munmap(start, size); }
 
 void release_pages(const Bytes& bytes) {
-  if (std::get_deleter<Unmap>(bytes.owner()) == nullptr) return;
+  if (!is_mapped(bytes)) return;
   const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   void* start = const_cast<std::byte*>(bytes.data());
   std::size_t size = bytes.size();

@@ -14,7 +14,10 @@ struct Unmap {
   void operator()(void* start) const;
 };
 
-/// If `bytes` lie in such a mapping, gives their pages back now. They stay readable. Unmapping
+/// Whether `bytes` lie in such a mapping.
+[[nodiscard]] bool is_mapped(const Bytes& bytes);
+
+/// If they do, gives their pages back now. They stay readable. Unmapping
 /// costs as much for each page, and only this way can threads share the work.
 void release_pages(const Bytes& bytes);
 

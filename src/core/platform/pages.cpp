@@ -27,4 +27,14 @@ void prepare_pages(void* /*first*/, std::size_t /*bytes*/) {}
 
 #endif
 
+#ifdef __linux__
+
+void discard_pages(void* first, std::size_t bytes) { madvise(first, bytes, MADV_DONTNEED); }
+
+#else
+
+void discard_pages(void* /*first*/, std::size_t /*bytes*/) {}
+
+#endif
+
 }  // namespace meshkiln::platform

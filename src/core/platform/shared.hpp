@@ -19,9 +19,6 @@ namespace meshkiln::platform {
 /// Below this, one read is faster than mapping and faulting.
 constexpr std::size_t smallest_mapped_file = std::size_t{256} << 10;
 
-/// A file is copied in pieces of this size, between which a load can be cancelled.
-constexpr std::size_t largest_read = std::size_t{4} << 20;
-
 /// "cannot ACTION: REASON".
 [[nodiscard]] Failure system_failure(Code code, std::string_view action, std::error_code reason,
                                      const std::string& path);

@@ -6,15 +6,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
+#include <utility>
 
-#include "core/buffer.hpp"
-#include "core/load_scope.hpp"
+#include "core/limit.hpp"
+#include "core/platform/file_copy.hpp"
 #include "core/platform/mapping.hpp"
+#include "core/platform/posix/stamp.hpp"
 #include "core/platform/shared.hpp"
+#include "core/try.hpp"
 
 namespace meshkiln::platform {
 namespace {
@@ -37,22 +39,37 @@ Failure errno_failure(Code code, std::string_view action, const std::string& pat
   return system_failure(code, action, {errno, std::generic_category()}, path);
 }
 
-Result<Bytes> copy_contents(const Descriptor& file, std::size_t size, const std::string& path) {
-  Buffer<std::byte> contents(size);
-  std::size_t done = 0;
-  while (done < size) {
-    if (done != 0) checkpoint();
-    const ssize_t got = read(file.get(), &contents[done], std::min(size - done, largest_read));
-    if (got == 0) break;
-    if (got > 0) {
-      done += static_cast<std::size_t>(got);
-    } else if (errno != EINTR) {
-      return errno_failure(Code::read_failed, "read it", path);
+class OpenDescriptor final : public OpenFile {
+ public:
+  OpenDescriptor(const Descriptor& file, const struct stat& status, const std::string& path)
+      : file_(file), opened_(status), path_(path) {}
+
+  [[nodiscard]] Result<std::size_t> read_at(std::uint64_t offset,
+                                            std::span<std::byte> out) const override {
+    while (true) {
+      const ssize_t got = pread(file_.get(), out.data(), out.size(), static_cast<off_t>(offset));
+      if (got >= 0) return static_cast<std::size_t>(got);
+      if (errno != EINTR) return errno_failure(Code::read_failed, "read it", path_);
     }
   }
-  contents.truncate(done);
-  return std::move(contents).share();
-}
+
+  [[nodiscard]] bool has_changed() const override {
+    struct stat status {};
+    if (fstat(file_.get(), &status) != 0) return true;
+    const FileStamp before = stamp_from(opened_);
+    const FileStamp now = stamp_from(status);
+    // A writer can set `modified` back, but not `changed`, which also moves with the count of
+    // links.
+    const bool relinked = status.st_nlink != opened_.st_nlink || status.st_nlink == 0;
+    return now.size != before.size || now.modified != before.modified ||
+           (now.changed != before.changed && !relinked);
+  }
+
+ private:
+  const Descriptor& file_;
+  const struct stat& opened_;
+  const std::string& path_;
+};
 
 bool write_all(const Descriptor& file, std::span<const std::byte> bytes) {
   while (!bytes.empty()) {
@@ -65,7 +82,7 @@ bool write_all(const Descriptor& file, std::span<const std::byte> bytes) {
 
 }  // namespace
 
-Result<Bytes> read_file(const std::string& path, bool may_map) {
+Result<Bytes> read_file(const std::string& path, bool may_map, const ReadFileOptions& options) {
   if (path.find('\0') != std::string::npos) return no_such_file(path);
   // Opening a pipe would otherwise wait for a writer.
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
@@ -79,6 +96,7 @@ Result<Bytes> read_file(const std::string& path, bool may_map) {
   if (!S_ISREG(status.st_mode)) return not_a_file(path, S_ISDIR(status.st_mode));
 
   const auto size = static_cast<std::size_t>(status.st_size);
+  MESHKILN_CHECK(check_limit("file_bytes", size, options.most_bytes));
   if (may_map && size >= smallest_mapped_file) {
     void* mapping = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
     if (mapping != MAP_FAILED) {
@@ -86,7 +104,7 @@ Result<Bytes> read_file(const std::string& path, bool may_map) {
                    std::shared_ptr<void>(mapping, Unmap{size}));
     }
   }
-  return copy_contents(file, size, path);
+  return copy_contents(OpenDescriptor(file, status, path), size, path, options.executor);
 }
 
 // `directory_iterator` parses a whole path for each entry, which takes as long as the system does.

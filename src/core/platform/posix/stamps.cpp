@@ -10,6 +10,7 @@
 #include <system_error>
 #include <vector>
 
+#include "core/platform/posix/stamp.hpp"
 #include "core/platform/shared.hpp"
 
 namespace meshkiln::platform {
@@ -23,9 +24,7 @@ std::int64_t nanoseconds(const timespec& time) {
 
 }  // namespace
 
-std::optional<FileStamp> stamp_of(const std::string& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+FileStamp stamp_from(const struct stat& status) {
 #ifdef __APPLE__
   const timespec modified = status.st_mtimespec;
   const timespec changed = status.st_ctimespec;
@@ -52,6 +51,12 @@ bool read_in_parts(const std::string& path, const PartVisitor& visit) {
     if (got < 0 && errno != EINTR) return false;
     if (got > 0) visit(std::span(part).first(static_cast<std::size_t>(got)));
   }
+}
+
+std::optional<FileStamp> stamp_of(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  return stamp_from(status);
 }
 
 FolderLock lock_folder(const std::string& folder, LockMode mode,

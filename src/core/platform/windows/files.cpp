@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "core/buffer.hpp"
-#include "core/load_scope.hpp"
+#include "core/limit.hpp"
 #include "core/native_path.hpp"
+#include "core/platform/file_copy.hpp"
 #include "core/platform/shared.hpp"
 #include "core/platform/windows/system.hpp"
+#include "core/try.hpp"
 
 namespace meshkiln::platform {
 namespace {
@@ -23,19 +24,36 @@ bool means_absent(std::error_code error) {
          number == ERROR_INVALID_NAME || number == ERROR_FILENAME_EXCED_RANGE;
 }
 
-Result<Bytes> copy_contents(const Handle& file, std::size_t size, const std::string& path) {
-  Buffer<std::byte> contents(size);
-  std::size_t done = 0;
-  for (DWORD got = 1; done < size && got != 0; done += got) {
-    if (done != 0) checkpoint();
-    const DWORD wanted = portion_of(std::min(size - done, largest_read));
-    if (ReadFile(file.get(), &contents[done], wanted, &got, nullptr) == 0) {
-      return system_failure(Code::read_failed, "read it", last_error(), path);
+class OpenHandle final : public OpenFile {
+ public:
+  OpenHandle(const Handle& file, const BY_HANDLE_FILE_INFORMATION& status, const std::string& path)
+      : file_(file), opened_(status), path_(path) {}
+
+  [[nodiscard]] Result<std::size_t> read_at(std::uint64_t offset,
+                                            std::span<std::byte> out) const override {
+    OVERLAPPED place{};
+    place.Offset = static_cast<DWORD>(offset);
+    place.OffsetHigh = static_cast<DWORD>(offset >> 32);
+    DWORD got = 0;
+    if (ReadFile(file_.get(), out.data(), portion_of(out.size()), &got, &place) == 0 &&
+        GetLastError() != ERROR_HANDLE_EOF) {
+      return system_failure(Code::read_failed, "read it", last_error(), path_);
     }
+    return std::size_t{got};
   }
-  contents.truncate(done);
-  return std::move(contents).share();
-}
+
+  [[nodiscard]] bool has_changed() const override {
+    BY_HANDLE_FILE_INFORMATION now{};
+    return GetFileInformationByHandle(file_.get(), &now) == 0 ||
+           now.nFileSizeLow != opened_.nFileSizeLow || now.nFileSizeHigh != opened_.nFileSizeHigh ||
+           CompareFileTime(&now.ftLastWriteTime, &opened_.ftLastWriteTime) != 0;
+  }
+
+ private:
+  const Handle& file_;
+  const BY_HANDLE_FILE_INFORMATION& opened_;
+  const std::string& path_;
+};
 
 bool write_all(const Handle& file, std::span<const std::byte> bytes) {
   for (DWORD put = 0; !bytes.empty(); bytes = bytes.subspan(put)) {
@@ -48,7 +66,7 @@ bool write_all(const Handle& file, std::span<const std::byte> bytes) {
 
 }  // namespace
 
-Result<Bytes> read_file(const std::string& path, bool may_map) {
+Result<Bytes> read_file(const std::string& path, bool may_map, const ReadFileOptions& options) {
   if (path.find('\0') != std::string::npos) return no_such_file(path);
   const Handle file = open_shared(path, GENERIC_READ);
   if (!file) {
@@ -65,6 +83,7 @@ Result<Bytes> read_file(const std::string& path, bool may_map) {
 
   const auto size =
       static_cast<std::size_t>(std::uint64_t{status.nFileSizeHigh} << 32 | status.nFileSizeLow);
+  MESHKILN_CHECK(check_limit("file_bytes", size, options.most_bytes));
   if (may_map && size >= smallest_mapped_file) {
     // The view outlives both handles.
     const Handle mapping(CreateFileMappingW(file.get(), nullptr, PAGE_READONLY, 0, 0, nullptr));
@@ -73,7 +92,7 @@ Result<Bytes> read_file(const std::string& path, bool may_map) {
                    std::shared_ptr<void>(view, [](void* start) { UnmapViewOfFile(start); }));
     }
   }
-  return copy_contents(file, size, path);
+  return copy_contents(OpenHandle(file, status, path), size, path, options.executor);
 }
 
 std::vector<std::string> list_folder(const std::string& folder) {

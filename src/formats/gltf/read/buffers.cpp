@@ -46,7 +46,7 @@ Result<Bytes> Buffers::read_source(std::uint32_t buffer) {
   const std::string_view uri = document_.buffers[buffer].uri;
   if (uri.empty()) return *glb_chunk_;
   const Location where = pointer("/buffers/{}/uri", buffer);
-  if (is_data_uri(uri)) return decode_data_uri(uri, context_.executor(), where);
+  if (is_data_uri(uri)) return decode_data_uri(uri, context_, where);
 
   const std::string path = find_file(uri);
   if (path.empty()) return fail(BufferMissing{buffer, std::string(uri)}, where);

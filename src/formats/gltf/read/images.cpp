@@ -32,7 +32,7 @@ std::vector<ImageUse> uses_of_images(const Assembly& file) {
 Result<Bytes> embedded_bytes(const Assembly& file, const ImageRecord& record) {
   if (record.view == absent) {
     if (record.uri.empty()) return fail(Code::invalid_value, "it has no URI and no buffer view");
-    return decode_data_uri(record.uri, file.context.executor(), {});
+    return decode_data_uri(record.uri, file.context, {});
   }
   if (!file.buffers.has_view(record.view)) return fail(no_such("buffer view", record.view, {}));
   MESHKILN_TRY(const ViewData view, file.buffers.view(record.view));

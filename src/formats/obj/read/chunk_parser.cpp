@@ -55,8 +55,12 @@ class ChunkParser {
     chunk_.statements.reserve(chunk_.counts.others);
     const char* end = chunk_.text.data() + chunk_.text.size();
     for (const char* text = chunk_.text.data(); text != end;) {
+      const std::size_t elements_before = elements();
       std::string_view rest(quick_lines(text, chunk_, document_, next_, shapes_), end);
+      lines_ += static_cast<std::uint32_t>(elements() - elements_before);
       parse_line(take_line(rest));
+      if (rest.starts_with('\n') && *(rest.data() - 1) == '\r') rest.remove_prefix(1);
+      ++lines_;
       text = rest.data();
     }
     for (Vec2& uv : vertices_.uvs.span().subspan(chunk_.before.uvs, chunk_.counts.uvs))
@@ -65,6 +69,11 @@ class ChunkParser {
   }
 
  private:
+  /// Each line that `quick_lines` takes adds one.
+  [[nodiscard]] std::size_t elements() const {
+    return next_.positions + next_.uvs + next_.normals + next_.faces;
+  }
+
   void store(LooseCorner corner, std::size_t at) {
     corners_.positions[at] = corner.position;
     if (!corners_.uvs.empty()) corners_.uvs[at] = corner.uv;
@@ -113,6 +122,7 @@ class ChunkParser {
     } else if (state != nullptr) {
       chunk_.statements.push_back(
           {state->second,
+           lines_,
            name_in(line),
            {next_.faces, chunk_.line_corners.size(), chunk_.points.size()}});
     } else if (is_among(free_form_keywords, keyword)) {
@@ -249,6 +259,8 @@ class ChunkParser {
   Corners& corners_;
   /// Where the next of each goes.
   Counts next_;
+  /// The chunk's lines that are done.
+  std::uint32_t lines_ = 0;
   CornerShapes shapes_;
 };
 

@@ -63,6 +63,8 @@ struct Chunk {
   /// Their faces count from the start of the file, their lines and points from the chunk's.
   std::vector<Statement> statements{};
   std::array<Tally, fault_kinds> faults{};
+  /// Empty while its statements point into `text`.
+  Excerpt excerpt{};
 };
 
 /// Parses a chunk into its own share of the document's arrays, which have the census's sizes.

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cmath>
+#include <functional>
 
 #include "core/limit.hpp"
 #include "core/load_scope.hpp"
@@ -15,6 +16,7 @@
 #include "formats/obj/read/colors.hpp"
 #include "formats/obj/read/group_count.hpp"
 #include "formats/obj/read/words.hpp"
+#include "formats/private_copy.hpp"
 
 namespace meshkiln::obj {
 namespace {
@@ -116,6 +118,40 @@ Result<void> allocate(Document& document, std::vector<Chunk>& chunks, ReadContex
   return {};
 }
 
+/// Copies the names of a chunk's statements, and points those at the copies.
+void take_excerpt(Chunk& chunk) {
+  std::size_t size = 0;
+  for (const Statement& statement : chunk.statements) size += statement.argument.size();
+  Excerpt& excerpt = chunk.excerpt;
+  excerpt.names = Buffer<char>(size);
+  std::size_t at = 0;
+  for (Statement& statement : chunk.statements) {
+    const std::string_view name = statement.argument;
+    if (name.empty()) continue;
+    if (statement.kind == Statement::Kind::material || statement.kind == Statement::Kind::library) {
+      excerpt.landmarks.push_back({at, chunk.before.line_ends + statement.lines_before + 1});
+    }
+    std::ranges::copy(name, &excerpt.names[at]);
+    statement.argument = {&excerpt.names[at], name.size()};
+    at += name.size();
+  }
+}
+
+/// The text is larger than what it parses to, so it is given back on the way. The first chunk
+/// stays for the exporter's name, and so does one that a fault or paint points into.
+Result<void> parse_chunks(Document& document, std::vector<Chunk>& chunks, ReadContext& context) {
+  SpentText spent(context.bytes(), as_text(document.text.span()));
+  return for_each_chunk(chunks, context, progress_counted, parsed_share, [&](Chunk& chunk) {
+    parse_chunk(chunk, document);
+    if (!spent.is_active() || &chunk == chunks.data() || !chunk.paint.empty() ||
+        std::ranges::any_of(chunk.faults, [](const Tally& tally) { return tally.count != 0; })) {
+      return;
+    }
+    take_excerpt(chunk);
+    spent.add(chunk.text);
+  });
+}
+
 Faults merge_faults(const std::vector<Chunk>& chunks) {
   Faults faults{};
   for (const Chunk& chunk : chunks) {
@@ -164,6 +200,7 @@ void join_chunks(Document& document, std::vector<Chunk>& chunks) {
       statement.place.points += document.points.size();
     }
     document.statements.push_back(std::move(chunk.statements));
+    if (!chunk.excerpt.names.empty()) document.excerpts.push_back(std::move(chunk.excerpt));
     document.line_corners.insert(document.line_corners.end(), chunk.line_corners.begin(),
                                  chunk.line_corners.end());
     document.points.insert(document.points.end(), chunk.points.begin(), chunk.points.end());
@@ -233,9 +270,6 @@ Result<void> check_is_obj(const Document& document, const std::vector<Chunk>& ch
              chunk.counts.normals + chunk.counts.faces;
     corners += chunk.corners;
   }
-  if (std::ranges::all_of(as_text(document.text.span()), is_blank)) {
-    return fail(Code::unrecognised_content, "this is not OBJ: it holds no text, only filler bytes");
-  }
   const Tally& unknown = tally_of(faults, Fault::unknown_statement);
   if (corners >= 3 || unknown.count == 0 || unknown.count < known) return {};
   return fail(
@@ -250,9 +284,11 @@ Result<Document> parse_document(ReadContext& context) {
   Document document;
   document.text = document.original = decode_text(context.bytes());
   MESHKILN_TRY(std::vector<Chunk> chunks, take_census(document, context));
+  if (std::ranges::all_of(as_text(document.text.span()), is_blank)) {
+    return fail(Code::unrecognised_content, "this is not OBJ: it holds no text, only filler bytes");
+  }
   MESHKILN_CHECK(allocate(document, chunks, context));
-  MESHKILN_CHECK(for_each_chunk(chunks, context, progress_counted, parsed_share,
-                                [&](Chunk& chunk) { parse_chunk(chunk, document); }));
+  MESHKILN_CHECK(parse_chunks(document, chunks, context));
 
   const Faults faults = merge_faults(chunks);
   MESHKILN_CHECK(check_is_obj(document, chunks, faults));
@@ -274,7 +310,7 @@ Result<Document> parse_document(ReadContext& context) {
 
 void release_text(const Document& document, const Executor& executor) {
   constexpr std::size_t piece = std::size_t{4} << 20;
-  if (document.original.size() <= piece) return;
+  if (document.original.size() <= piece || !platform::is_mapped(document.original)) return;
   parallel_ranges(executor, document.original.size(), piece,
                   [&](std::size_t begin, std::size_t end) {
                     platform::release_pages(document.original.slice(begin, end - begin));
@@ -282,9 +318,18 @@ void release_text(const Document& document, const Executor& executor) {
 }
 
 Location locate(const Document& document, const char* place) {
+  const auto last_before = [](const std::vector<Landmark>& landmarks, std::size_t at) {
+    return *std::prev(std::ranges::upper_bound(landmarks, at, {}, &Landmark::offset));
+  };
+  for (const Excerpt& excerpt : document.excerpts) {
+    const Buffer<char>& names = excerpt.names;
+    if (std::less()(place, names.begin()) || !std::less()(place, names.end())) continue;
+    return {
+        .line =
+            last_before(excerpt.landmarks, static_cast<std::size_t>(place - names.begin())).line};
+  }
   const auto offset = static_cast<std::size_t>(place - as_text(document.text.span()).data());
-  const Landmark from =
-      *std::prev(std::ranges::upper_bound(document.landmarks, offset, {}, &Landmark::offset));
+  const Landmark from = last_before(document.landmarks, offset);
   const std::string_view rest = as_text(document.original.span()).substr(from.offset);
   return {.line = from.line + line_at(rest, offset - from.offset) - 1};
 }

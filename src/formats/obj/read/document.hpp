@@ -47,7 +47,9 @@ struct Place {
 struct Statement {
   enum class Kind : std::uint8_t { object, group, smoothing, material, library };
   Kind kind;
-  /// The name that is the rest of its line, within the document's text.
+  /// The line ends between the start of its chunk and itself.
+  std::uint32_t lines_before;
+  /// The name that is the rest of its line, within the document's text or its excerpts.
   std::string_view argument;
   Place place;
 };
@@ -58,11 +60,19 @@ struct Landmark {
   std::uint64_t line;
 };
 
+/// The names in a stretch of text whose memory has been given back.
+struct Excerpt {
+  Buffer<char> names{};
+  /// One for each name that a warning can be about. The offsets are within `names`.
+  std::vector<Landmark> landmarks{};
+};
+
 /// An OBJ file, parsed but not yet grouped into meshes.
 struct Document {
   /// The decoded file, for finding line numbers.
   Bytes original;
-  /// What was parsed: the same bytes, or a tidied copy with the same offsets.
+  /// What was parsed: the same bytes, or a tidied copy with the same offsets. Afterwards, only its
+  /// start and the stretches that something still points into may be read.
   Bytes text;
   /// One in every megabyte or so.
   std::vector<Landmark> landmarks;
@@ -78,6 +88,7 @@ struct Document {
   std::vector<LooseCorner> points;
   /// In stretches, which would be slow to join.
   std::vector<std::vector<Statement>> statements;
+  std::vector<Excerpt> excerpts{};
 
   [[nodiscard]] Place end() const {
     return {face_starts.empty() ? corners.positions.size() / 3 : face_starts.size() - 1,
@@ -95,8 +106,8 @@ inline constexpr float parsed_share = 0.7f;
 /// Gives the pages of a mapped file back, on all threads. The text stays readable.
 void release_text(const Document& document, const Executor& executor);
 
-/// The line that holds `place`, which points into the document's text. It counts from the last
-/// landmark, which takes up to a millisecond.
+/// The line that holds `place`, which points into the document's text or its excerpts. It counts
+/// from the last landmark, which takes up to a millisecond.
 [[nodiscard]] Location locate(const Document& document, const char* place);
 
 }  // namespace meshkiln::obj
