@@ -75,9 +75,9 @@ TEST_F(Bench, TheTableShowsMillisecondsAndTheFloor) {
 }
 
 TEST_F(Bench, MemoryOfAnOutsideProgramsChildrenIsCounted) {
+  // It holds its memory until more than a full pipe has been read, and each read takes a sample.
   const std::string hog =
-      "hog=/usr/bin/python3 -c 'import time; b = b\"x\" * 100_000_000; "
-      "time.sleep(0.3)'; echo 1";
+      "hog=/usr/bin/python3 -c 'b = b\"x\" * 100_000_000; print(\" \" * 2_000_000)'; echo 1";
   const Outcome outcome = bench({"--runs", "1", "--only", "hog", "--peer", hog, triangle});
   EXPECT_THAT(outcome.out, ContainsRegex("hog +1000.00 +- +1[0-2][0-9]\\.[0-9]"));
 }

@@ -1,7 +1,5 @@
 #include "project/cache/cache.hpp"
 
-#include <thread>
-
 #include "meshkiln/project/lookup.hpp"
 #include "project/cache/url.hpp"
 #include "project/team.hpp"
@@ -221,7 +219,8 @@ TEST_F(FolderCache, TheCommandCountsWhatWasCached) {
 /// Every answer is late, though none so late that a request would time out.
 class SluggishStore final : public cache::Store {
  public:
-  explicit SluggishStore(int& requests) : requests_(requests) {}
+  SluggishStore(int& requests, cache::Connection::Clock::time_point& now)
+      : requests_(requests), now_(now) {}
   [[nodiscard]] std::string name() const override { return "sluggish"; }
   cache::Answer<std::string> hash(std::span<const std::byte> /*bytes*/) override { return "0"; }
   cache::Answer<bool> has(const std::string& /*path*/) override { return false; }
@@ -231,19 +230,23 @@ class SluggishStore final : public cache::Store {
   cache::Answer<std::optional<Bytes>> get(const std::string& /*path*/,
                                           std::uint64_t /*most*/) override {
     ++requests_;
-    std::this_thread::sleep_for(160ms);
+    now_ += 160ms;
     return std::nullopt;
   }
 
  private:
   int& requests_;
+  cache::Connection::Clock::time_point& now_;
 };
 
 TEST(CacheConnection, DelaysAddUpUntilTheStoreIsGivenUp) {
   int requests = 0;
-  cache::Connection connection(std::make_unique<SluggishStore>(requests), {.timeout = 200ms});
+  cache::Connection::Clock::time_point now;
+  cache::Connection connection(std::make_unique<SluggishStore>(requests, now), {.timeout = 200ms},
+                               [&] { return now; });
   for (int i = 0; i < 20; ++i) EXPECT_FALSE(connection.get_entry("key"));
-  EXPECT_LE(requests, 4);
+  // Each is 60 ms over its allowance.
+  EXPECT_EQ(requests, 4);
   EXPECT_THAT(connection.warning().value().message, HasSubstr("too slow"));
 }
 

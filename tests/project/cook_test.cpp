@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <chrono>
-#include <thread>
 
 #include "meshkiln/project/lookup.hpp"
 #include "project/cook/catalog.hpp"
@@ -109,8 +108,8 @@ TEST_F(Cooked, AFileThatWasLookedForMakesItsSourceStaleWhenItAppears) {
 }
 
 TEST_F(Cooked, AnEditThatKeepsSizeAndModificationTimeIsSeen) {
-  // Lets the stamps settle, so that the next cook stores them.
-  std::this_thread::sleep_for(std::chrono::milliseconds(30));
+  // The next cook stores only settled stamps.
+  project.settle();
   EXPECT_THAT(recook(), IsEmpty());
   const auto time = std::filesystem::last_write_time(project / "rock.obj");
   project.edit("rock.obj", "v 3", "v 4");
@@ -333,15 +332,12 @@ TEST_F(Cooked, AnImageInTwoUsesHasATextureForEach) {
 
 TEST_F(Cooked, WatchingCooksAgainAfterAChange) {
   std::vector<std::vector<std::string>> cooks;
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
   const auto on_cook = [&](const Result<CookReport>& report) {
     cooks.push_back(stale_of(value_of(report)));
     if (cooks.size() == 1) project.edit("chair.mtl", "Kd 1", "Kd 0");
     if (cooks.size() == 2) project.write("new/new.obj", obj_text({{"New"}}));
   };
-  const auto done = [&] {
-    return cooks.size() == 3 || std::chrono::steady_clock::now() > deadline;
-  };
+  const auto done = [&] { return cooks.size() == 3; };
   value_of(watch(project.path(), {}, {on_cook, done, std::chrono::milliseconds(5)}));
   EXPECT_THAT(cooks, ElementsAre(IsEmpty(), ElementsAre("chair.obj: chair.mtl changed"),
                                  ElementsAre("new/new.obj: new")));

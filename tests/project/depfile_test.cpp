@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <thread>
 
 #include "project/team.hpp"
 
@@ -15,11 +14,10 @@ using testing::IsEmpty;
 using testing::Not;
 using testing::SizeIs;
 
-/// Dates a file later than the last build. File times move in ticks.
+/// Dates a file later than the last build, and earlier than the next.
 void save_again(const std::string& path) {
-  std::this_thread::sleep_for(std::chrono::milliseconds(30));
-  std::filesystem::last_write_time(path, std::filesystem::file_time_type::clock::now());
-  std::this_thread::sleep_for(std::chrono::milliseconds(30));
+  std::filesystem::last_write_time(path, await_next_file_time());
+  await_next_file_time();
 }
 
 /// Runs "make", "ninja" or "cmake", without the flags of a Make that runs these tests.

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <sstream>
-#include <thread>
 
 #include "meshkiln/format.hpp"
 #include "meshkiln/runtime/runtime.hpp"
@@ -211,8 +210,8 @@ class AddAssets : public testing::Test {
       if (at != std::string::npos) models.push_back(line.substr(at + 10));
     }
     std::ranges::sort(models);
-    // File times move in ticks, and the next change must be later than this build.
-    std::this_thread::sleep_for(std::chrono::milliseconds(30));
+    // The next change must be later than this build.
+    await_next_file_time();
     return models;
   }
 

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <thread>
+
 #include "core/paths.hpp"
 #include "image/pixels.hpp"
+#include "project/stamps.hpp"
 
 namespace meshkiln::test {
 namespace {
@@ -69,6 +72,25 @@ void SmallProject::set(const std::string& source, const std::string& settings) c
   Sidecar changed = sidecar(source);
   changed.settings = value_of(parse_json(to_bytes(settings), "settings"));
   write(sidecar_path(source), to_string(changed));
+}
+
+void SmallProject::settle() const {
+  for (const std::string& name : files()) {
+    const platform::FileStamp stamp = platform::stamp_of(*this / name).value();
+    while (!Stamps::has_settled(stamp)) std::this_thread::yield();
+  }
+}
+
+std::filesystem::file_time_type await_next_file_time() {
+  const Scratch folder;
+  const auto now = [&] {
+    std::filesystem::remove(folder / "clock");
+    return std::filesystem::last_write_time(folder.write("clock", ""));
+  };
+  const auto start = now();
+  auto time = start;
+  while (time <= start) time = now();
+  return time;
 }
 
 Outcome SmallProject::shell(const std::string& script) const {

@@ -41,6 +41,10 @@ class SmallProject : public Scratch {
   /// Puts these settings into the source's sidecar.
   void set(const std::string& source, const std::string& settings) const;
 
+  /// Returns once any further write to a file of the project must change its stamp. No program can
+  /// set the time of a file's last change, so this has to wait.
+  void settle() const;
+
   /// Runs a shell script in the project, with the command on its PATH.
   Outcome shell(const std::string& script) const;
 
@@ -54,6 +58,10 @@ class SmallProject : public Scratch {
   ImportReport import(const ImportOptions& options = {}, const std::string& name = {}) const;
   CookReport cook(const CookOptions& options = {}) const;
 };
+
+/// Waits until the file system dates a new file later than all before, and returns that date. File
+/// times move in ticks.
+std::filesystem::file_time_type await_next_file_time();
 
 /// The error of the one source that failed.
 [[nodiscard]] Diagnostic failure_of(const ImportReport& report);

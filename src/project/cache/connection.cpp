@@ -5,8 +5,6 @@
 namespace meshkiln::cache {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 /// What a request may take, beside the time for its bytes, without counting as a delay.
 constexpr std::chrono::milliseconds request_allowance(100);
 constexpr std::uint64_t largest_entry = 64 << 10;
@@ -39,9 +37,9 @@ auto Connection::ask_timed(const Call& call) {
   lock.unlock();
 
   std::uint64_t moved = 0;
-  const Clock::time_point start = Clock::now();
+  const Clock::time_point start = now_();
   auto answer = ask([&] { return call(moved); });
-  const auto late = Clock::now() - start - request_allowance - transfer_allowance(moved);
+  const auto late = now_() - start - request_allowance - transfer_allowance(moved);
 
   lock.lock();
   const int side_by_side = 1 + std::max(others_before, --in_flight_);

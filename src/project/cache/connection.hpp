@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <mutex>
 #include <set>
 
@@ -12,8 +13,14 @@ namespace meshkiln::cache {
 /// that is down or slow is not asked again. Any thread may call.
 class Connection {
  public:
-  Connection(std::unique_ptr<Store> store, const CacheOptions& options)
-      : store_(std::move(store)), timeout_(options.timeout), writes_(!options.read_only) {}
+  using Clock = std::chrono::steady_clock;
+
+  Connection(std::unique_ptr<Store> store, const CacheOptions& options,
+             std::function<Clock::time_point()> now = Clock::now)
+      : store_(std::move(store)),
+        timeout_(options.timeout),
+        now_(std::move(now)),
+        writes_(!options.read_only) {}
 
   [[nodiscard]] bool reads() const;
   [[nodiscard]] bool writes() const;
@@ -46,6 +53,7 @@ class Connection {
 
   std::unique_ptr<Store> store_;
   std::chrono::milliseconds timeout_;
+  std::function<Clock::time_point()> now_;
 
   mutable std::mutex mutex_;
   bool reads_ = true;
