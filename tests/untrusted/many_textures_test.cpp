@@ -46,8 +46,7 @@ TEST_F(ManyTextures, AreFoundInAnyLetterCaseAndWrittenOverTheirOldSelves) {
   EXPECT_TRUE(value_of(save(scene, folder / "a.gltf")).files == first.files);
 }
 
-TEST_F(ManyTextures, InOneFolderAreCookedAndThenCurrent) {
-  const std::size_t count = is_in_memory ? many / 2 : many / 20;
+void expect_cooked_and_then_current(std::size_t count) {
   const SmallProject project;
   const std::string png = png_text(1);
   std::string model = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n";
@@ -64,6 +63,15 @@ TEST_F(ManyTextures, InOneFolderAreCookedAndThenCurrent) {
   const CookReport again = project.cook();
   EXPECT_EQ(again.textures_current, count);
   EXPECT_EQ(again.count(CookOutcome::current), 1);
+}
+
+TEST_F(ManyTextures, ATenthOfThemInOneFolderAreCookedAndThenCurrent) {
+  expect_cooked_and_then_current(many / 20);
+}
+
+TEST_F(ManyTextures, InOneFolderAreCookedAndThenCurrent) {
+  if (!is_in_memory) GTEST_SKIP() << "it needs 2 GiB free in /dev/shm";
+  expect_cooked_and_then_current(many / 2);
 }
 
 }  // namespace
