@@ -39,10 +39,6 @@ include(cmake/meshkiln_add_assets.cmake)
 
 add_subdirectory(src)
 
-if(MESHKILN_VIEWER AND MESHKILN_BUILD_CLI)
-  add_subdirectory(viewer)
-endif()
-
 if(MESHKILN_BUILD_BENCH)
   add_subdirectory(bench)
 endif()

@@ -1,8 +1,15 @@
-meshkiln_look_for(has_viewer MESHKILN_VIEWER "the viewer" MODULES glfw3 epoxy egl imgui)
-if(NOT has_viewer)
-  return()
+# A copy of this folder builds alone, against an installed meshkiln. So it names only public
+# targets, which keep src/ off the include path.
+cmake_minimum_required(VERSION 3.25)
+project(meshkiln_viewer LANGUAGES CXX)
+
+if(NOT TARGET meshkiln::project)
+  find_package(meshkiln REQUIRED COMPONENTS project)
 endif()
-pkg_check_modules(meshkiln_graphics REQUIRED IMPORTED_TARGET glfw3 epoxy imgui)
+find_package(fmt REQUIRED)
+find_package(PkgConfig REQUIRED)
+# libepoxy loads EGL and OpenGL when they are first called, so neither is linked.
+pkg_check_modules(meshkiln_graphics REQUIRED IMPORTED_TARGET GLOBAL glfw3 epoxy imgui stb)
 
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
 add_custom_command(OUTPUT shaders.cpp
@@ -11,13 +18,12 @@ add_custom_command(OUTPUT shaders.cpp
   DEPENDS ${shaders} embed.cmake
   VERBATIM)
 
-meshkiln_add_program(meshkiln_view meshkiln-view
+add_library(meshkiln_viewer OBJECT
   camera.cpp
   context.cpp
   gl.cpp
   gpu_materials.cpp
   gpu_mesh.cpp
-  main.cpp
   panel.cpp
   pictures.cpp
   renderer.cpp
@@ -26,11 +32,16 @@ meshkiln_add_program(meshkiln_view meshkiln-view
   skeleton.cpp
   staging.cpp
   subject.cpp
-  watched_files.cpp
+  view.cpp
   window.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/shaders.cpp)
-meshkiln_precompile_headers(meshkiln_view)
-# libepoxy loads EGL and OpenGL when they are first called, so neither is linked.
-target_link_libraries(meshkiln_view PRIVATE
-  meshkiln_project meshkiln_runtime meshkiln_cli_support
-  PkgConfig::meshkiln_graphics PkgConfig::meshkiln_stb)
+target_link_libraries(meshkiln_viewer
+  PUBLIC meshkiln::project
+  PRIVATE fmt::fmt PkgConfig::meshkiln_graphics ${CMAKE_DL_LIBS})
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+  # Without this, <fmt/core.h> lacks fmt::format there.
+  target_compile_definitions(meshkiln_viewer PRIVATE FMT_DEPRECATED_HEAVY_CORE)
+endif()
+
+add_executable(viewer_example example.cpp)
+target_link_libraries(viewer_example PRIVATE meshkiln_viewer)

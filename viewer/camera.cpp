@@ -2,7 +2,6 @@
 
 #include <numbers>
 
-#include "core/try.hpp"
 #include "meshkiln/framing.hpp"
 
 namespace meshkiln::viewer {
@@ -13,13 +12,13 @@ constexpr float vertical_fov = 0.6f;
 }  // namespace
 
 Result<void> Orbit::fit(const Bounds& bounds, float aspect_ratio) {
-  MESHKILN_TRY(
-      const Framing framing,
-      frame(bounds, {.vertical_fov = vertical_fov, .aspect_ratio = aspect_ratio, .margin = 0}));
-  target_ = framing.target;
-  distance_ = framing.distance;
+  const Result<Framing> framing =
+      frame(bounds, {.vertical_fov = vertical_fov, .aspect_ratio = aspect_ratio, .margin = 0});
+  if (!framing) return fail(framing.error());
+  target_ = framing->target;
+  distance_ = framing->distance;
   // A framing's far plane lies one diameter beyond its target.
-  radius_ = (framing.camera.far_plane - framing.distance) / 2;
+  radius_ = (framing->camera.far_plane - framing->distance) / 2;
   return {};
 }
 

@@ -1,15 +1,19 @@
 #include "context.hpp"
 
+#include <dlfcn.h>
 #include <epoxy/egl.h>
 
 #include <array>
 
-#include "core/platform/library.hpp"
-#include "core/try.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::viewer {
 namespace {
+
+Result<void> check_library(const std::string& name) {
+  if (dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL) != nullptr) return {};
+  return no_opengl("the library " + name + " cannot be loaded");
+}
 
 /// Mesa's surfaceless platform uses a GPU if there is one, and else its software driver.
 EGLDisplay open_display() {
@@ -39,16 +43,12 @@ EGLContext create_context(EGLDisplay display) {
 
 Failure no_opengl(const std::string& reason) { return fail(Code::no_opengl, reason); }
 
-Result<void> check_gl_library() {
-  if (platform::load_library("GL", 1) != nullptr) return {};
-  return no_opengl("the library libGL.so.1 cannot be loaded");
-}
+Result<void> check_gl_library() { return check_library("libGL.so.1"); }
 
 Result<std::shared_ptr<void>> open_headless_context() {
-  MESHKILN_CHECK(check_gl_library());
-  if (platform::load_library("EGL", 1) == nullptr) {
-    return no_opengl("the library libEGL.so.1 cannot be loaded");
-  }
+  const Result<void> loaded =
+      check_gl_library().and_then([] { return check_library("libEGL.so.1"); });
+  if (!loaded) return fail(loaded.error());
   EGLDisplay display = open_display();
   if (display == EGL_NO_DISPLAY) return no_opengl("EGL found no driver");
 

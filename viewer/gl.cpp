@@ -44,7 +44,7 @@ std::string attach(GLuint program, GLenum stage, std::initializer_list<const cha
   return log.data();
 }
 
-void copy_color(GLuint from, GLuint to, ImageSize size, int left) {
+void copy_color(GLuint from, GLuint to, Size size, int left) {
   const auto width = static_cast<GLint>(size.width);
   const auto height = static_cast<GLint>(size.height);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
@@ -109,7 +109,7 @@ void Canvas::allocate() {
   }
 }
 
-void Canvas::begin(ImageSize size) {
+void Canvas::begin(Size size) {
   if (std::exchange(size_, size) != size) allocate();
   glBindFramebuffer(GL_FRAMEBUFFER, target_.id());
   glViewport(0, 0, static_cast<GLsizei>(size.width), static_cast<GLsizei>(size.height));
@@ -121,8 +121,8 @@ void Canvas::resolve() {
   glBindFramebuffer(GL_FRAMEBUFFER, target_.id());
 }
 
-Pixels Canvas::read() const {
-  Pixels pixels(size_);
+Bitmap Canvas::read() const {
+  Bitmap pixels(size_);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, resolved_.id());
   glReadPixels(0, 0, static_cast<GLsizei>(size_.width), static_cast<GLsizei>(size_.height), GL_RGBA,
                GL_UNSIGNED_BYTE, pixels.rgba.data());

@@ -8,14 +8,10 @@
 #include <initializer_list>
 #include <span>
 
-#include "image/pixels.hpp"
+#include "bitmap.hpp"
 #include "meshkiln/math.hpp"
 
 namespace meshkiln::viewer {
-
-[[nodiscard]] inline float aspect_ratio(ImageSize size) {
-  return static_cast<float>(size.width) / static_cast<float>(size.height);
-}
 
 class GlObject {
  public:
@@ -74,19 +70,19 @@ class Canvas {
   [[nodiscard]] static std::uint32_t max_side();
 
   /// Makes it the target, at this size. Throws `std::runtime_error` if the driver has no room.
-  void begin(ImageSize size);
+  void begin(Size size);
   /// Averages the samples drawn so far into `picture`. Drawing may go on afterwards.
   void resolve();
 
   // These give what was last resolved.
   [[nodiscard]] const GlObject& picture() const { return picture_; }
-  [[nodiscard]] Pixels read() const;
+  [[nodiscard]] Bitmap read() const;
   void copy_to_window(int left) const;
 
  private:
   void allocate();
 
-  ImageSize size_;
+  Size size_;
   GlObject target_{GlObject::Kind::framebuffer};
   GlObject color_{GlObject::Kind::renderbuffer};
   GlObject depth_{GlObject::Kind::renderbuffer};

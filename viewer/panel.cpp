@@ -5,8 +5,6 @@
 
 #include <set>
 
-#include "core/text.hpp"
-
 namespace meshkiln::viewer {
 namespace {
 
@@ -17,9 +15,7 @@ using runtime::SceneAsset;
 // Names from a file are never an ImGui label or format, where "##" and "%" have meanings.
 void text(const std::string& line) { ImGui::TextWrapped("%s", line.c_str()); }
 
-std::string shown_name(std::string_view name) {
-  return name.empty() ? "(unnamed)" : printable(name);
-}
+std::string shown_name(std::string_view name) { return name.empty() ? "(unnamed)" : escaped(name); }
 
 bool section(const char* name, std::size_t count) {
   const std::string label = fmt::format("{0} ({1})###{0}", name, count);
@@ -81,7 +77,7 @@ void show_clips(Session& session, Instance& instance) {
     ImGui::BeginGroup();
     ImGui::RadioButton("##clip", instance.playing() == bound.clip);
     ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
-    ImGui::Text("%s  %.2f s", printable(clip_label(scene, i)).c_str(),
+    ImGui::Text("%s  %.2f s", escaped(clip_label(scene, i)).c_str(),
                 static_cast<double>(bound.clip->duration));
     ImGui::EndGroup();
     if (ImGui::IsItemClicked()) {
@@ -174,7 +170,7 @@ void show_materials(const Instance& instance) {
 }
 
 void show_subject(Session& session, Subject& subject) {
-  text(printable(subject.title));
+  text(escaped(subject.title));
   show_totals(subject.instance);
   show_view_controls(session);
   if (section("Warnings", subject.warnings.size())) {

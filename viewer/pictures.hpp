@@ -3,9 +3,9 @@
 // Rendering to PNG files, without a display.
 
 #include <string>
+#include <vector>
 
-#include "cli/command.hpp"
-#include "image/image_size.hpp"
+#include "bitmap.hpp"
 #include "staging.hpp"
 #include "subject.hpp"
 
@@ -16,18 +16,29 @@ struct PictureOptions {
   /// several pictures share one sheet.
   std::string path{};
   /// Of each picture.
-  ImageSize size{};
+  Size size{};
   /// Pictures of each model, evenly spaced around it.
   unsigned turns = 1;
-  /// Lets a picture replace a file that a model reads, or a read-only one.
-  bool force = false;
+};
+
+struct Pictures {
+  struct File {
+    std::string path;
+    Bytes png;
+  };
+
+  std::vector<File> files{};
+  /// The files that the models read, which a picture should not replace.
+  std::vector<std::string> inputs{};
+  /// False if a model of a folder failed.
+  bool complete = true;
 };
 
 [[nodiscard]] bool is_folder(const Source& source);
 
 /// Renders the source or, for a folder, every model below it. A model of a folder that fails is
-/// reported and marked on the sheet, which is still written.
-[[nodiscard]] Result<cli::Exit> write_pictures(const Source& source, const Staging& staging,
-                                               const PictureOptions& options);
+/// reported and marked on the sheet.
+[[nodiscard]] Result<Pictures> take_pictures(const Source& source, const Staging& staging,
+                                             const PictureOptions& options, const Host& host);
 
 }  // namespace meshkiln::viewer

@@ -59,7 +59,7 @@ Renderer::Renderer()
 }
 
 const Canvas& Renderer::render(const runtime::Instance* instance, const Orbit& camera,
-                               ViewMode mode, ImageSize size) {
+                               ViewMode mode, Size size) {
   view_ = camera.view();
   projection_ = camera.projection(aspect_ratio(size));
   canvas_.begin(size);

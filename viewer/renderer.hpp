@@ -20,7 +20,7 @@ class Renderer {
 
   /// Draws the instance as its last `update` left it. Null draws the background alone.
   const Canvas& render(const runtime::Instance* instance, const Orbit& camera, ViewMode mode,
-                       ImageSize size);
+                       Size size);
 
  private:
   /// How debug.frag.glsl colours a surface.

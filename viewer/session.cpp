@@ -1,7 +1,5 @@
 #include "session.hpp"
 
-#include "cli/console.hpp"
-
 namespace meshkiln::viewer {
 namespace {
 
@@ -15,16 +13,15 @@ void carry_clip_over(const runtime::Instance& from, runtime::Instance& to) {
 
 }  // namespace
 
-void reload(Session& session, WatchedFiles& files) {
-  files.clear();
+void reload(Session& session, const Host& host, FileWatcher& watcher) {
+  watcher.clear();
   session.changed = true;
   session.error.reset();
-  Result<Subject> opened = open_subject(session.source, files);
+  Result<Subject> opened = open_subject(session.source, host, watcher);
   if (!opened) {
     session.error = std::move(opened.error());
     return;
   }
-  cli::print_diagnostics(opened->warnings);
   if (session.subject) carry_clip_over(session.subject->instance, opened->instance);
   session.subject = std::move(*opened);
   session.rows.clear();

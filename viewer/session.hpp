@@ -30,8 +30,8 @@ struct Session {
   bool changed = true;
 };
 
-/// Opens `session.source` anew, prints its warnings, and watches the files that it took. The clip
+/// Opens `session.source` anew, reports its warnings, and watches the files that it took. The clip
 /// that was playing carries on.
-void reload(Session& session, WatchedFiles& files);
+void reload(Session& session, const Host& host, FileWatcher& watcher);
 
 }  // namespace meshkiln::viewer

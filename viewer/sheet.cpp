@@ -8,6 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "meshkiln/details.hpp"
+#include "meshkiln/limits.hpp"
+
 namespace meshkiln::viewer {
 namespace {
 
@@ -31,22 +34,24 @@ std::string fit_text(std::string_view text, int width) {
 
 }  // namespace
 
-Result<Sheet> Sheet::create(ImageSize cell, std::size_t runs, std::size_t run) {
+Result<Sheet> Sheet::create(Size cell, std::size_t runs, std::size_t run) {
   const std::size_t cells = runs * run;
   auto columns = static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(cells))));
   if (runs > 1) columns = (columns + run - 1) / run * run;
   const auto side = [](std::uint64_t count, std::uint64_t each) {
     return static_cast<std::uint32_t>(std::min<std::uint64_t>(count * each, UINT32_MAX));
   };
-  const ImageSize whole{side(columns, cell.width),
-                        side((cells + columns - 1) / columns, cell.height)};
-  Result<void> fits = check_image_limits(whole, 4, {});
-  if (fits) return Sheet(cell, whole);
-  fits.error().hint = "choose a smaller --size, or fewer pictures";
-  return fail(std::move(fits.error()));
+  const Size whole{side(columns, cell.width), side((cells + columns - 1) / columns, cell.height)};
+  const std::uint64_t longest = std::max(whole.width, whole.height);
+  const std::uint64_t allowed = Limits().image_side;
+  if (longest <= allowed) return Sheet(cell, whole);
+  Diagnostic error =
+      diagnose(LimitExceeded{.limit = "image_side", .needed = longest, .allowed = allowed});
+  error.hint = "choose a smaller --size, or fewer pictures";
+  return fail(std::move(error));
 }
 
-Sheet::Sheet(ImageSize cell, ImageSize whole) : cell_(cell), pixels_(whole) {
+Sheet::Sheet(Size cell, Size whole) : cell_(cell), pixels_(whole) {
   for (std::size_t i = 0; i < pixels_.rgba.size(); ++i) pixels_.rgba[i] = i % 4 == 3 ? 255 : 24;
 }
 
@@ -56,7 +61,7 @@ std::uint8_t* Sheet::texel(std::size_t cell, std::size_t x, std::size_t y) {
   return &pixels_.rgba[(row * pixels_.size.width + cell % columns * cell_.width + x) * 4];
 }
 
-void Sheet::paste(std::size_t cell, const Pixels& picture) {
+void Sheet::paste(std::size_t cell, const Bitmap& picture) {
   const std::size_t row_bytes = std::size_t{cell_.width} * 4;
   for (std::size_t y = 0; y < cell_.height; ++y) {
     std::copy_n(&picture.rgba[y * row_bytes], row_bytes, texel(cell, 0, y));

@@ -3,7 +3,8 @@
 #include <cstddef>
 #include <string_view>
 
-#include "image/pixels.hpp"
+#include "bitmap.hpp"
+#include "meshkiln/result.hpp"
 
 namespace meshkiln::viewer {
 
@@ -11,21 +12,21 @@ namespace meshkiln::viewer {
 class Sheet {
  public:
   /// About as many columns as rows, in whole runs of `run` cells. Fails with `limit_exceeded`.
-  [[nodiscard]] static Result<Sheet> create(ImageSize cell, std::size_t runs, std::size_t run);
+  [[nodiscard]] static Result<Sheet> create(Size cell, std::size_t runs, std::size_t run);
 
-  void paste(std::size_t cell, const Pixels& picture);
+  void paste(std::size_t cell, const Bitmap& picture);
   /// Writes on a line counted from the cell's bottom. Text that is too long loses its start, and
   /// what is not ASCII becomes question marks.
   void label(std::size_t cell, std::string_view text, std::uint32_t line = 0);
 
-  [[nodiscard]] const Pixels& pixels() const { return pixels_; }
+  [[nodiscard]] const Bitmap& pixels() const { return pixels_; }
 
  private:
-  Sheet(ImageSize cell, ImageSize whole);
+  Sheet(Size cell, Size whole);
   [[nodiscard]] std::uint8_t* texel(std::size_t cell, std::size_t x, std::size_t y);
 
-  ImageSize cell_;
-  Pixels pixels_;
+  Size cell_;
+  Bitmap pixels_;
 };
 
 }  // namespace meshkiln::viewer

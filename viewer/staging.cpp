@@ -1,6 +1,5 @@
 #include "staging.hpp"
 
-#include "core/try.hpp"
 #include "meshkiln/details.hpp"
 #include "meshkiln/runtime/posed.hpp"
 
@@ -21,10 +20,10 @@ Result<const runtime::BoundClip*> find_clip(const runtime::SceneAsset& scene,
 
 /// What it draws or, as for a file that holds only a rig, its nodes.
 Result<Bounds> visible_bounds(const runtime::Instance& instance) {
-  MESHKILN_TRY(Bounds bounds, runtime::posed_bounds(instance));
-  if (!bounds.empty()) return bounds;
+  Result<Bounds> bounds = runtime::posed_bounds(instance);
+  if (!bounds || !bounds->empty()) return bounds;
   for (const Mat4& world : instance.world().subspan(runtime::root_node + 1)) {
-    bounds.add(transform_point(world, {}));
+    bounds->add(transform_point(world, {}));
   }
   return bounds;
 }
@@ -37,8 +36,9 @@ Result<Bounds> clip_bounds(runtime::Instance& instance) {
   for (int i = 0; i <= steps; ++i) {
     instance.seek(step * static_cast<float>(i));
     instance.update();
-    MESHKILN_TRY(const Bounds bounds, visible_bounds(instance));
-    all.add(bounds);
+    const Result<Bounds> bounds = visible_bounds(instance);
+    if (!bounds) return bounds;
+    all.add(*bounds);
   }
   return all;
 }
@@ -61,10 +61,11 @@ std::optional<std::size_t> playing_clip(const runtime::Instance& instance) {
 Result<void> start_clip(runtime::Instance& instance, const Staging& staging, bool loop) {
   const runtime::SceneAsset& scene = *instance.scene();
   if (staging.clip.empty() && (!staging.time || scene.clips.empty())) return {};
-  MESHKILN_TRY(const runtime::BoundClip* clip,
-               staging.clip.empty() ? &scene.clips[playing_clip(instance).value_or(0)]
-                                    : find_clip(scene, staging.clip));
-  instance.play(*clip, {.loop = loop, .start = staging.time.value_or(0)});
+  const Result<const runtime::BoundClip*> clip =
+      staging.clip.empty() ? &scene.clips[playing_clip(instance).value_or(0)]
+                           : find_clip(scene, staging.clip);
+  if (!clip) return fail(clip.error());
+  instance.play(**clip, {.loop = loop, .start = staging.time.value_or(0)});
   instance.update();
   return {};
 }

@@ -1,14 +1,11 @@
 #include "subject.hpp"
 
 #include <algorithm>
+#include <filesystem>
+#include <iostream>
 #include <set>
 
-#include "core/paths.hpp"
-#include "core/try.hpp"
-#include "formats/within_scope.hpp"
 #include "meshkiln/details.hpp"
-#include "meshkiln/executor.hpp"
-#include "meshkiln/project/cook_scene.hpp"
 #include "meshkiln/runtime/runtime.hpp"
 #include "meshkiln/shapes.hpp"
 
@@ -17,45 +14,53 @@ namespace {
 
 using namespace runtime;
 
+/// The disk, with each file that a load asks about given to a watcher.
+class WatchedDisk final : public FileSystem {
+ public:
+  WatchedDisk(ReadMode mode, FileWatcher& watcher) : disk_(mode), watcher_(watcher) {}
+
+  [[nodiscard]] Result<Bytes> read(const std::string& path) const override {
+    watcher_.watch(path);
+    return disk_.read(path);
+  }
+  [[nodiscard]] FileKind kind(const std::string& path) const override {
+    watcher_.watch(path);
+    return disk_.kind(path);
+  }
+  [[nodiscard]] std::optional<std::uint64_t> size(const std::string& path) const override {
+    watcher_.watch(path);
+    return disk_.size(path);
+  }
+  [[nodiscard]] std::vector<std::string> list(const std::string& folder) const override {
+    return disk_.list(folder);
+  }
+  [[nodiscard]] std::string resolve(const std::string& path) const override {
+    return disk_.resolve(path);
+  }
+
+ private:
+  DiskFileSystem disk_;
+  FileWatcher& watcher_;
+};
+
+Result<Subject> show_instance_of(Handle<SceneAsset> scene) {
+  return instantiate(std::move(scene)).map([](Instance instance) {
+    return Subject{.title = {}, .instance = std::move(instance)};
+  });
+}
+
 Result<Subject> show_scene(const Registry& registry, const Guid& guid) {
-  MESHKILN_TRY(Handle<SceneAsset> scene, registry.load<SceneAsset>(guid));
-  MESHKILN_TRY(Instance instance, instantiate(std::move(scene)));
-  return Subject{.title = {}, .instance = std::move(instance)};
+  return registry.load<SceneAsset>(guid).and_then(show_instance_of);
 }
 
-Result<Subject> cook_and_show(Scene scene, const cli::LoadFlags& flags) {
-  const ThreadExecutor executor(flags.threads);
-  const ProcessOptions steps{.influences = InfluenceOptions{.max_influences = 8},
-                             .tangents = {.only_where_needed = true},
-                             .strict = flags.strict,
-                             .executor = &executor};
-  MESHKILN_TRY(const Limits limits, flags.trust.limits());
-  MESHKILN_TRY(CookedScene cooked,
-               cook_scene(std::move(scene), {.process = steps, .limits = limits}));
-  Registry registry;
-  MESHKILN_TRY(const Guid guid, registry.add_pack(cooked.pack));
-  MESHKILN_TRY(Subject subject, show_scene(registry, guid));
-  subject.warnings = std::move(cooked.warnings);
-  return subject;
-}
-
-Result<Subject> open_file(const Source& source, const WatchedFiles& files) {
-  MESHKILN_TRY(const Limits limits, source.loading.trust.limits());
-  LoadScope budget(limits.memory_bytes);
-  const LoadScope::Entry entry(&budget);
-  MESHKILN_TRY(Model model, fit_within(limits, [&] {
-                 return source.loading.load(source.path, {.file_system = &files});
-               }));
-  MESHKILN_TRY(Subject subject, cook_and_show(std::move(model.scene), source.loading));
-  subject.title = file_name_of(source.path);
-  subject.files = std::move(model.files);
-  subject.warnings.insert(subject.warnings.begin(), model.warnings.begin(), model.warnings.end());
+Result<Subject> open_file(const Source& source, const Host& host, FileWatcher& watcher) {
+  Result<Subject> subject = host.open_model(source.path, WatchedDisk(host.read_mode, watcher));
+  if (subject) subject->title = std::filesystem::path(source.path).filename().string();
   return subject;
 }
 
 /// Assets are plain structs, so a program can put a scene of its own together.
-Result<Subject> show_mesh(const Registry& registry, const Guid& guid) {
-  MESHKILN_TRY(const Handle<MeshAsset> mesh, registry.load<MeshAsset>(guid));
+Result<Subject> show_mesh(const Handle<MeshAsset>& mesh) {
   const auto scene = std::make_shared<SceneAsset>();
   scene->nodes.resize(2);
   SceneNode& node = scene->nodes.back();
@@ -63,42 +68,46 @@ Result<Subject> show_mesh(const Registry& registry, const Guid& guid) {
   node.parent = root_node;
   node.mesh = mesh;
   for (const MeshMorph& morph : mesh->morphs) node.morph_weights.push_back(morph.weight);
-  MESHKILN_TRY(Instance instance, instantiate(scene));
-  return Subject{.title = {}, .instance = std::move(instance)};
+  return show_instance_of(scene);
 }
 
-Result<Subject> show_material(const Registry& registry, const Guid& guid) {
-  MESHKILN_TRY(const Handle<MaterialAsset> material, registry.load<MaterialAsset>(guid));
-  MESHKILN_TRY(Mesh sphere, make_sphere({.segments = 96, .rings = 48}));
-  MESHKILN_TRY(Subject subject, cook_and_show(scene_of(std::move(sphere)), {}));
-  subject.instance.set_material(root_node + 1, 0, material);
+Result<Subject> show_on_sphere(const Handle<MaterialAsset>& material) {
+  Result<Mesh> sphere = make_sphere({.segments = 96, .rings = 48});
+  if (!sphere) return fail(sphere.error());
+  Result<Subject> subject = cook_model({.scene = scene_of(std::move(*sphere))});
+  if (subject) subject->instance.set_material(root_node + 1, 0, material);
   return subject;
 }
 
 Result<Subject> show_entry(const Registry& registry, const CatalogEntry& entry) {
   if (entry.kind == AssetKind::scene) return show_scene(registry, entry.guid);
-  if (entry.kind == AssetKind::mesh) return show_mesh(registry, entry.guid);
-  if (entry.kind == AssetKind::material) return show_material(registry, entry.guid);
+  if (entry.kind == AssetKind::mesh)
+    return registry.load<MeshAsset>(entry.guid).and_then(show_mesh);
+  if (entry.kind == AssetKind::material) {
+    return registry.load<MaterialAsset>(entry.guid).and_then(show_on_sphere);
+  }
 
   const Result<Guid> scene = registry.default_scene(entry.source);
   if (!scene && scene.error().code == Code::invalid_argument) {
     return fail(WrongAssetKind{entry.guid, AssetKind::scene, entry.kind});
   }
-  MESHKILN_TRY(Subject subject,
-               scene.and_then([&](const Guid& guid) { return show_scene(registry, guid); }));
-  for (const BoundClip& bound : subject.instance.scene()->clips) {
-    if (bound.clip->guid == entry.guid) subject.instance.play(bound);
+  if (!scene) return fail(scene.error());
+  Result<Subject> subject = show_scene(registry, *scene);
+  if (!subject) return subject;
+  for (const BoundClip& bound : subject->instance.scene()->clips) {
+    if (bound.clip->guid == entry.guid) subject->instance.play(bound);
   }
   return subject;
 }
 
 /// The asset of this GUID, or the default scene of the source that has it.
 Result<CatalogEntry> find_entry(const Registry& registry, const Guid& guid) {
-  MESHKILN_TRY(const std::vector<CatalogEntry> entries, registry.entries());
-  const auto found = std::ranges::find(entries, guid, &CatalogEntry::guid);
-  if (found != entries.end()) return *found;
+  const Result<std::vector<CatalogEntry>> entries = registry.entries();
+  if (!entries) return fail(entries.error());
+  const auto found = std::ranges::find(*entries, guid, &CatalogEntry::guid);
+  if (found != entries->end()) return *found;
   // The catalog does not list the GUIDs of sources, but each pack knows its own.
-  for (const CatalogEntry& entry : entries) {
+  for (const CatalogEntry& entry : *entries) {
     if (entry.kind != AssetKind::scene) continue;
     const Result<Handle<SceneAsset>> scene = registry.load<SceneAsset>(entry.guid);
     if (!scene) continue;
@@ -108,9 +117,9 @@ Result<CatalogEntry> find_entry(const Registry& registry, const Guid& guid) {
   return fail(UnknownGuid{guid});
 }
 
-Result<Subject> open_asset(const Source& source, const WatchedFiles& files) {
+Result<Subject> open_asset(const Source& source, FileWatcher& watcher) {
   // A cook never rewrites a pack: it publishes new ones by replacing the catalog.
-  files.watch(source.catalog);
+  watcher.watch(source.catalog);
   Result<Registry> registry = Registry::open(source.catalog);
   if (!registry) {
     if (registry.error().code == Code::file_not_found) {
@@ -118,9 +127,10 @@ Result<Subject> open_asset(const Source& source, const WatchedFiles& files) {
     }
     return fail(std::move(registry.error()));
   }
-  MESHKILN_TRY(const CatalogEntry entry, find_entry(*registry, source.guid));
-  MESHKILN_TRY(Subject subject, show_entry(*registry, entry));
-  subject.title = entry.key + " in " + entry.source;
+  const Result<CatalogEntry> entry = find_entry(*registry, source.guid);
+  if (!entry) return fail(entry.error());
+  Result<Subject> subject = show_entry(*registry, *entry);
+  if (subject) subject->title = entry->key + " in " + entry->source;
   return subject;
 }
 
@@ -141,8 +151,33 @@ void warn_of_ktx2(Subject& subject) {
 
 }  // namespace
 
-Result<Subject> open_subject(const Source& source, const WatchedFiles& files) {
-  Result<Subject> subject = source.guid ? open_asset(source, files) : open_file(source, files);
+Result<Subject> cook_model(Model model, CookSceneOptions options) {
+  options.process.influences = InfluenceOptions{.max_influences = 8};
+  options.process.tangents = TangentOptions{.only_where_needed = true};
+  const Result<CookedScene> cooked = cook_scene(std::move(model.scene), options);
+  if (!cooked) return fail(cooked.error());
+  Registry registry;
+  const Result<Guid> scene = registry.add_pack(cooked->pack);
+  if (!scene) return fail(scene.error());
+  Result<Subject> subject = show_scene(registry, *scene);
+  if (!subject) return subject;
+  subject->files = std::move(model.files);
+  subject->warnings = std::move(model.warnings);
+  std::ranges::copy(cooked->warnings, std::back_inserter(subject->warnings));
+  return subject;
+}
+
+Result<Subject> load_and_cook(const std::string& path, const FileSystem& files) {
+  return load(path, {.file_system = &files}).and_then([](Model model) {
+    return cook_model(std::move(model));
+  });
+}
+
+void print_to_stderr(const Diagnostic& diagnostic) { std::cerr << diagnostic << '\n'; }
+
+Result<Subject> open_subject(const Source& source, const Host& host, FileWatcher& watcher) {
+  Result<Subject> subject =
+      source.guid ? open_asset(source, watcher) : open_file(source, host, watcher);
   const auto locate = [&](Diagnostic& diagnostic) {
     if (diagnostic.where.file.empty()) {
       diagnostic.where.file = source.guid ? source.catalog : source.path;
@@ -155,6 +190,7 @@ Result<Subject> open_subject(const Source& source, const WatchedFiles& files) {
   subject->instance.update();
   warn_of_ktx2(*subject);
   std::ranges::for_each(subject->warnings, locate);
+  std::ranges::for_each(subject->warnings, host.report);
   return subject;
 }
 

@@ -6,10 +6,11 @@
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
 
-#include "cli/console.hpp"
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
 #include "context.hpp"
-#include "core/text.hpp"
-#include "core/try.hpp"
 #include "meshkiln/details.hpp"
 #include "panel.hpp"
 #include "renderer.hpp"
@@ -27,11 +28,11 @@ std::string glfw_error() {
 }
 
 /// A window with a current context and Dear ImGui, which end with the last copy of the pointer.
-Result<std::shared_ptr<GLFWwindow>> open_window(ImageSize size) {
+Result<std::shared_ptr<GLFWwindow>> open_window(Size size) {
   if (glfwInit() != GLFW_TRUE) {
     return fail(Code::no_display, glfw_error());
   }
-  MESHKILN_CHECK(check_gl_library());
+  if (const Result<void> loaded = check_gl_library(); !loaded) return fail(loaded.error());
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -58,8 +59,8 @@ Result<std::shared_ptr<GLFWwindow>> open_window(ImageSize size) {
 
 class Viewer {
  public:
-  Viewer(GLFWwindow* window, Session& session, WatchedFiles& files)
-      : window_(window), session_(session), files_(files) {
+  Viewer(GLFWwindow* window, Session& session, const Host& host, FileWatcher& watcher)
+      : window_(window), session_(session), host_(host), watcher_(watcher) {
     glfwSetWindowUserPointer(window, this);
     glfwSetDropCallback(window, [](GLFWwindow* target, int count, const char** paths) {
       if (count > 0) static_cast<Viewer*>(glfwGetWindowUserPointer(target))->dropped_ = paths[0];
@@ -94,22 +95,22 @@ class Viewer {
 
   void show_title() const {
     if (!session_.subject) return;
-    glfwSetWindowTitle(window_, (printable(session_.subject->title) + " - meshkiln").c_str());
+    glfwSetWindowTitle(window_, (escaped(session_.subject->title) + " - meshkiln").c_str());
   }
 
   void follow_files() {
     if (!dropped_.empty()) {
-      session_.source = {.path = std::exchange(dropped_, {}), .loading = session_.source.loading};
+      session_.source = {.path = std::exchange(dropped_, {})};
       session_.wants_framing = true;
       session_.subject.reset();
     } else if (glfwGetTime() < next_poll_) {
       return;
     } else {
       next_poll_ = glfwGetTime() + seconds_between_polls;
-      if (!files_.poll()) return;
+      if (!watcher_.poll()) return;
     }
-    reload(session_, files_);
-    if (session_.error) cli::print_diagnostic(*session_.error);
+    reload(session_, host_, watcher_);
+    if (session_.error) host_.report(*session_.error);
     show_title();
   }
 
@@ -147,7 +148,7 @@ class Viewer {
   }
 
   /// Brings the instance and the camera up to date. Null if there is nothing to show.
-  runtime::Instance* advance(ImageSize size) {
+  runtime::Instance* advance(Size size) {
     if (!session_.subject) return nullptr;
     runtime::Instance& instance = session_.subject->instance;
     session_.changed = session_.changed || session_.wants_framing || is_playing();
@@ -164,8 +165,8 @@ class Viewer {
     int height = 0;
     glfwGetFramebufferSize(window_, &width, &height);
     const auto left = static_cast<int>(panel_width * ImGui::GetIO().DisplayFramebufferScale.x);
-    const ImageSize size{static_cast<std::uint32_t>(std::max(width - left, 1)),
-                         static_cast<std::uint32_t>(std::max(height, 1))};
+    const Size size{static_cast<std::uint32_t>(std::max(width - left, 1)),
+                    static_cast<std::uint32_t>(std::max(height, 1))};
     const runtime::Instance* instance = advance(size);
     const bool resized = std::exchange(size_, size) != size;
     if (std::exchange(session_.changed, false) || resized) {
@@ -178,30 +179,33 @@ class Viewer {
 
   GLFWwindow* window_;
   Session& session_;
-  WatchedFiles& files_;
+  const Host& host_;
+  FileWatcher& watcher_;
   Renderer renderer_;
   /// The last picture, and its size.
   const Canvas* canvas_ = nullptr;
-  ImageSize size_;
+  Size size_;
   std::string dropped_;
   double next_poll_ = 0;
 };
 
 }  // namespace
 
-Result<void> run_window(const Source& source, const Staging& staging, ImageSize size) {
+Result<void> run_window(const Source& source, const Staging& staging, Size size, const Host& host) {
   Session session{.source = source,
                   .mode = staging.mode,
                   .camera = staging.camera,
                   .paused = staging.time.has_value()};
-  WatchedFiles files(source.loading.read_mode());
+  FileWatcher watcher;
   if (source.guid || !source.path.empty()) {
-    reload(session, files);
+    reload(session, host, watcher);
     if (session.error) return fail(*session.error);
-    MESHKILN_CHECK(start_clip(session.subject->instance, staging, true));
+    const Result<void> started = start_clip(session.subject->instance, staging, true);
+    if (!started) return started;
   }
-  MESHKILN_TRY(const std::shared_ptr<GLFWwindow> window, open_window(size));
-  Viewer(window.get(), session, files).run();
+  const Result<std::shared_ptr<GLFWwindow>> window = open_window(size);
+  if (!window) return fail(window.error());
+  Viewer(window->get(), session, host, watcher).run();
   return {};
 }
 

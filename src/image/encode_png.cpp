@@ -12,8 +12,11 @@
 #include <utility>
 #include <vector>
 
+#include "core/guard.hpp"
 #include "core/load_scope.hpp"
 #include "image/pixels.hpp"
+#include "meshkiln/details.hpp"
+#include "meshkiln/png.hpp"
 
 namespace meshkiln {
 namespace {
@@ -22,11 +25,15 @@ constexpr int compression_level = 2;
 constexpr std::size_t max_chunk_bytes = std::size_t{1} << 30U;
 constexpr std::uint8_t paeth_filter = 4;
 
-bool is_grey(const Pixels& pixels) {
-  for (const std::uint8_t* texel = pixels.rgba.begin(); texel != pixels.rgba.end(); texel += 4) {
-    if (texel[0] != texel[1] || texel[0] != texel[2]) return false;
+enum class PngColor : char { grey = 0, rgb = 2, rgba = 6 };
+
+PngColor narrowest_color(std::span<const std::uint8_t> rgba) {
+  bool grey = true;
+  for (std::size_t i = 0; i < rgba.size(); i += 4) {
+    if (rgba[i + 3] != 255) return PngColor::rgba;
+    grey = grey && rgba[i] == rgba[i + 1] && rgba[i] == rgba[i + 2];
   }
-  return true;
+  return grey ? PngColor::grey : PngColor::rgb;
 }
 
 /// Whichever neighbour is closest to left + above - corner.
@@ -40,16 +47,16 @@ int paeth(int left, int above, int corner) {
 
 /// The first `Channels` of each texel, as the filtered rows that PNG compresses.
 template <std::size_t Channels>
-Buffer<std::uint8_t> filtered_rows(const Pixels& pixels) {
-  const std::size_t width = pixels.size.width;
+Buffer<std::uint8_t> filtered_rows(std::span<const std::uint8_t> rgba, ImageSize size) {
+  const std::size_t width = size.width;
   const std::size_t row_bytes = width * Channels;
-  Buffer<std::uint8_t> rows((row_bytes + 1) * pixels.size.height);
+  Buffer<std::uint8_t> rows((row_bytes + 1) * size.height);
   // Each has a texel of zeros in front, as the left neighbour of the first.
   std::vector<std::uint8_t> current(row_bytes + Channels);
   std::vector<std::uint8_t> previous(row_bytes + Channels);
 
-  for (std::size_t y = 0; y < pixels.size.height; ++y) {
-    const std::uint8_t* in = &pixels.rgba[y * width * 4];
+  for (std::size_t y = 0; y < size.height; ++y) {
+    const std::uint8_t* in = &rgba[y * width * 4];
     std::uint8_t* row = current.data();
     const std::uint8_t* above = previous.data();
     for (std::size_t x = 0; x < width; ++x) {
@@ -87,19 +94,15 @@ void append_chunk(std::string& file, std::string_view name, std::string_view dat
   append_big_endian(file, libdeflate_crc32(0, file.data() + start, file.size() - start));
 }
 
-}  // namespace
-
-Bytes encode_png(const Pixels& pixels) {
-  enum class ColorType : char { grey = 0, rgb = 2, rgba = 6 };
-  ColorType type = ColorType::rgba;
-  if (is_opaque(pixels)) type = is_grey(pixels) ? ColorType::grey : ColorType::rgb;
-  const Buffer<char> packed = compress(type == ColorType::grey  ? filtered_rows<1>(pixels)
-                                       : type == ColorType::rgb ? filtered_rows<3>(pixels)
-                                                                : filtered_rows<4>(pixels));
+Bytes png_of(std::span<const std::uint8_t> rgba, ImageSize size) {
+  const PngColor type = narrowest_color(rgba);
+  const Buffer<char> packed = compress(type == PngColor::grey  ? filtered_rows<1>(rgba, size)
+                                       : type == PngColor::rgb ? filtered_rows<3>(rgba, size)
+                                                               : filtered_rows<4>(rgba, size));
 
   std::string header;
-  append_big_endian(header, pixels.size.width);
-  append_big_endian(header, pixels.size.height);
+  append_big_endian(header, size.width);
+  append_big_endian(header, size.height);
   header += {8, static_cast<char>(type), 0, 0, 0};  // 8 bits a sample, not interlaced.
 
   const auto file_memory = count_memory(packed.size());
@@ -112,6 +115,24 @@ Bytes encode_png(const Pixels& pixels) {
   }
   append_chunk(file, "IEND", "");
   return copy_bytes(std::as_bytes(std::span(file)));
+}
+
+}  // namespace
+
+Bytes encode_png(const Pixels& pixels) {
+  return png_of({pixels.rgba.data(), pixels.rgba.size()}, pixels.size);
+}
+
+Result<Bytes> encode_png(std::span<const std::uint8_t> rgba, std::uint32_t width,
+                         std::uint32_t height) {
+  return guarded([&]() -> Result<Bytes> {
+    const ImageSize size{width, height};
+    if (rgba.empty() || rgba.size() % 4 != 0 || rgba.size() / 4 != size.texels()) {
+      return fail(InvalidArgument{"rgba", std::to_string(rgba.size()) + " bytes",
+                                  "4 bytes for each of width x height texels, and not empty"});
+    }
+    return png_of(rgba, size);
+  });
 }
 
 }  // namespace meshkiln

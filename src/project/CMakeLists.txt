@@ -6,6 +6,7 @@ target_sources(meshkiln_project PRIVATE
   cook/dangling.cpp
   cook/depfile.cpp
   cook/evidence.cpp
+  cook/file_watcher.cpp
   cook/kiln.cpp
   cook/kiln_cache.cpp
   cook/last_good.cpp

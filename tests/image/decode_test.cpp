@@ -9,6 +9,7 @@
 
 #include "image/damage.hpp"
 #include "image/portable_image.hpp"
+#include "meshkiln/png.hpp"
 #include "support/images.hpp"
 #include "support/models.hpp"
 
@@ -308,6 +309,19 @@ TEST(PortableImage, GltfTypesKeepTheirBytes) {
     const Image image = image_of("", file);
     EXPECT_EQ(value_of(portable_image(image, {})).data.data(), image.data.data());
   }
+}
+
+TEST(EncodePng, TakesTheCallersTexelsIfTheyMatchTheSize) {
+  const std::vector<std::uint8_t> rgba{1, 2, 3, 255, 5, 6, 7, 8};
+  const Image image{.type = ImageType::png, .data = value_of(encode_png(rgba, 1, 2))};
+  const Pixels decoded = value_of(decode_image(image, {}));
+  EXPECT_EQ(decoded.size, (ImageSize{1, 2}));
+  EXPECT_EQ(texels_of(decoded), (Texels{{1, 2, 3, 255}, {5, 6, 7, 8}}));
+
+  EXPECT_EQ(error_of(encode_png(rgba, 2, 2)).code, Code::invalid_argument);
+  EXPECT_EQ(error_of(encode_png({}, 0, 1)).code, Code::invalid_argument);
+  // Four times its texels is 0 in 64 bits.
+  EXPECT_EQ(error_of(encode_png({}, 1U << 31, 1U << 31)).code, Code::invalid_argument);
 }
 
 TEST(PortableImage, OtherTypesBecomePng) {

@@ -5,6 +5,7 @@ meshkiln_add_tests(project
   command_test.cpp
   cook_test.cpp
   depfile_test.cpp
+  file_watcher_test.cpp
   identity_test.cpp
   import_test.cpp
   last_good_test.cpp

@@ -1,4 +1,4 @@
 if(TARGET meshkiln_view)
   meshkiln_add_tests(viewer render_test.cpp)
-  add_dependencies(viewer_tests meshkiln_cli meshkiln_view)
+  add_dependencies(viewer_tests meshkiln_cli meshkiln_view viewer_example)
 endif()

@@ -342,6 +342,14 @@ TEST_F(View, AGuidShowsItsAssetFromACookedProject) {
   EXPECT_THAT(unknown.err, HasSubstr("error[unknown-guid]"));
 }
 
+TEST_F(View, TheExampleOnThePublicApiDrawsWhatTheCommandDoes) {
+  const std::string robot = source_path("samples/robot.glb");
+  const Outcome example = run_program({built_path("viewer/viewer_example"), robot, png});
+  ASSERT_EQ(example.status, 0) << example.err;
+  EXPECT_EQ(run_meshkiln({"view", robot, "--png", scratch / "command.png"}).status, 0);
+  EXPECT_TRUE(read_file(png) == scratch.read("command.png"));
+}
+
 TEST_F(View, WrongFlagsExitWithTwoAndWriteNothing) {
   const std::string robot = source_path("samples/robot.glb");
   for (const Words& words : std::vector<Words>{{robot, "--size", "0"},

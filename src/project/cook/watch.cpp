@@ -1,5 +1,3 @@
-// Watching polls, which works the same on every platform and on network drives.
-
 #include <algorithm>
 #include <thread>
 
@@ -8,6 +6,7 @@
 #include "core/paths.hpp"
 #include "core/try.hpp"
 #include "meshkiln/project/cook.hpp"
+#include "meshkiln/project/file_watcher.hpp"
 #include "project/cache/cache.hpp"
 #include "project/cook/catalog.hpp"
 #include "project/cook/places.hpp"
@@ -17,32 +16,16 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-struct Look {
-  /// Changes with any file's name, size or times.
-  std::uint64_t hash = 0;
-  /// False if a file was written so recently that another write might not show.
-  bool settled = true;
-
-  void add(const std::string& path) {
-    const auto stamp = platform::stamp_of(path).value_or(platform::FileStamp{});
-    hash += mix(hash_text(path), stamp.size, static_cast<std::uint64_t>(stamp.modified),
-                static_cast<std::uint64_t>(stamp.changed), stamp.identity);
-    const auto now = std::chrono::system_clock::now().time_since_epoch();
-    // A file dated in the future would never settle.
-    if (std::chrono::nanoseconds(stamp.changed) <= now && !Stamps::has_settled(stamp))
-      settled = false;
-  }
-};
-
-Look look_at(const CookPlaces& places, const std::vector<std::string>& outside) {
-  Look look;
-  for (const std::string& path : outside) look.add(path);
+/// `paths`, and the project's files.
+std::vector<std::string> watched_paths(const CookPlaces& places, std::vector<std::string> paths) {
   for (const std::string& path :
        scan_folder(places.project.root, places.scan).value_or(Scan{}).files) {
-    look.add(join_paths(places.project.root, path));
+    paths.push_back(join_paths(places.project.root, path));
   }
-  if (!platform::stamp_of(join_paths(places.out, catalog_file_name))) ++look.hash;
-  return look;
+  // Cooks rewrite the catalog, so only its loss is a change.
+  std::string catalog = join_paths(places.out, catalog_file_name);
+  if (!platform::stamp_of(catalog)) paths.push_back(std::move(catalog));
+  return paths;
 }
 
 /// All that went wrong. A failed source is tried again in every cook, and is news only once.
@@ -63,17 +46,14 @@ class Watcher {
 
   void run() {
     // Each look comes before its cook, so that a change during the cook is seen afterwards.
-    Look cooked = look_at(places_, outside_);
+    FileWatcher files;
+    for (const std::string& path : watched_paths(places_, outside_)) files.watch(path);
     cook_once();
-    std::uint64_t previous = cooked.hash;
     for (Clock::duration pause = watching_.interval; wait(pause);) {
       const Clock::time_point start = Clock::now();
-      const Look now = look_at(places_, outside_);
+      const bool changed = files.poll(watched_paths(places_, outside_));
       pause = std::max<Clock::duration>(watching_.interval, 10 * (Clock::now() - start));
-      const bool at_rest = std::exchange(previous, now.hash) == now.hash && now.settled;
-      if (!at_rest || (now.hash == cooked.hash && cooked.settled)) continue;
-      cooked = now;
-      cook_once();
+      if (changed) cook_once();
     }
   }
 
