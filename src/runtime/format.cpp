@@ -2,11 +2,14 @@
 
 #include <xxhash.h>
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <memory>
 #include <new>
-#include <variant>
 
 #include "runtime/schema.hpp"
+#include "scene/material_table.hpp"
 
 namespace meshkiln::runtime {
 namespace {
@@ -33,57 +36,8 @@ static_assert(ends_with<fb::LightType>(LightType::spot));
 static_assert(ends_with<fb::ChannelTarget>(ChannelTarget::pointer));
 static_assert(ends_with<fb::Interpolation>(Interpolation::cubic));
 
-using Member = std::variant<float Material::*, Vec3 Material::*, Vec4 Material::*, bool Material::*,
-                            AlphaMode Material::*>;
-
-constexpr auto properties = std::to_array<Member>({
-    &Material::base_color,
-    &Material::metallic,
-    &Material::roughness,
-    &Material::emissive,
-    &Material::emissive_strength,
-    &Material::alpha_mode,
-    &Material::alpha_cutoff,
-    &Material::double_sided,
-    &Material::unlit,
-    &Material::ior,
-    &Material::dispersion,
-    &Material::anisotropy,
-    &Material::anisotropy_rotation,
-    &Material::clearcoat,
-    &Material::clearcoat_roughness,
-    &Material::diffuse_transmission,
-    &Material::diffuse_transmission_color,
-    &Material::iridescence,
-    &Material::iridescence_ior,
-    &Material::iridescence_thickness_min,
-    &Material::iridescence_thickness_max,
-    &Material::sheen_color,
-    &Material::sheen_roughness,
-    &Material::specular,
-    &Material::specular_color,
-    &Material::transmission,
-    &Material::thickness,
-    &Material::attenuation_distance,
-    &Material::attenuation_color,
-});
-static_assert(properties.size() == property_count);
-
-Vec4 widen(float value) { return {value}; }
-Vec4 widen(Vec3 value) { return {value.x, value.y, value.z}; }
-Vec4 widen(Vec4 value) { return value; }
-Vec4 widen(bool value) { return {value ? 1.0f : 0.0f}; }
-Vec4 widen(AlphaMode value) { return {static_cast<float>(value)}; }
-
-void narrow(Vec4 value, float& out) { out = value.x; }
-void narrow(Vec4 value, Vec3& out) { out = {value.x, value.y, value.z}; }
-void narrow(Vec4 value, Vec4& out) { out = value; }
-void narrow(Vec4 value, bool& out) { out = value.x != 0; }
-void narrow(Vec4 value, AlphaMode& out) {
-  out = AlphaMode::opaque;
-  for (const AlphaMode mode : {AlphaMode::mask, AlphaMode::blend}) {
-    if (value == widen(mode)) out = mode;
-  }
+const MaterialFactor& factor_of(std::size_t property) {
+  return *std::ranges::find(material_factors(), property, &MaterialFactor::property);
 }
 
 }  // namespace
@@ -110,11 +64,31 @@ std::uint64_t mip_size(TextureFormat format, std::uint32_t width, std::uint32_t 
 }
 
 Vec4 get_property(const Material& material, std::size_t property) {
-  return std::visit([&](auto member) { return widen(material.*member); }, properties[property]);
+  const auto name = static_cast<fb::Property>(property);
+  if (name == fb::Property::alpha_mode) return {static_cast<float>(material.alpha_mode)};
+  if (name == fb::Property::double_sided) return {material.double_sided ? 1.0f : 0.0f};
+  if (name == fb::Property::unlit) return {material.unlit ? 1.0f : 0.0f};
+  std::array<float, 4> value{};
+  std::ranges::copy(components_of(material, factor_of(property)), value.begin());
+  return std::bit_cast<Vec4>(value);
 }
 
 void set_property(Material& material, std::size_t property, Vec4 value) {
-  std::visit([&](auto member) { narrow(value, material.*member); }, properties[property]);
+  const auto name = static_cast<fb::Property>(property);
+  if (name == fb::Property::alpha_mode) {
+    material.alpha_mode = AlphaMode::opaque;
+    for (const AlphaMode mode : {AlphaMode::mask, AlphaMode::blend}) {
+      if (value == Vec4{static_cast<float>(mode)}) material.alpha_mode = mode;
+    }
+  } else if (name == fb::Property::double_sided) {
+    material.double_sided = value.x != 0;
+  } else if (name == fb::Property::unlit) {
+    material.unlit = value.x != 0;
+  } else {
+    const std::span<float> components = components_of(material, factor_of(property));
+    const auto stored = std::bit_cast<std::array<float, 4>>(value);
+    std::copy_n(stored.begin(), components.size(), components.begin());
+  }
 }
 
 }  // namespace meshkiln::runtime

@@ -8,6 +8,7 @@ target_sources(meshkiln_core PRIVATE
   hazards.cpp
   hierarchy.cpp
   material.cpp
+  material_table.cpp
   mesh.cpp
   pose.cpp
   resample.cpp

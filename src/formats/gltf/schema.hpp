@@ -6,12 +6,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
-#include <variant>
 
 #include "meshkiln/scene.hpp"
+#include "scene/material_table.hpp"
 
 namespace meshkiln::gltf {
 
@@ -181,42 +180,5 @@ inline constexpr Terms<LightType, std::string_view, 3> light_types{{
 
 /// An attribute without data. A name that glTF does not define is custom, and kept as written.
 [[nodiscard]] Attribute attribute_named(std::string_view name);
-
-/// The group of the properties that sit in the material object itself.
-inline constexpr std::string_view material_root{};
-/// The only other group that is not an extension.
-inline constexpr std::string_view metallic_roughness = "pbrMetallicRoughness";
-
-/// A number or colour of a material. Its default is that of `Material`.
-struct MaterialFactor {
-  /// `material_root`, `metallic_roughness` or an extension's name.
-  std::string_view group;
-  std::string_view key;
-  std::variant<float Material::*, Vec3 Material::*, Vec4 Material::*> member;
-  /// What the specification allows each component, both ends included.
-  float min;
-  float max;
-};
-
-struct MaterialTexture {
-  std::string_view group;
-  std::string_view key;
-  TextureSlot slot;
-  /// The key of `TextureBinding::strength`, or empty where the slot has none.
-  std::string_view strength_key{};
-};
-
-/// Rows of one group are adjacent. Every group has a factor.
-[[nodiscard]] std::span<const MaterialFactor> material_factors();
-/// One row for each slot, in slot order.
-[[nodiscard]] std::span<const MaterialTexture> material_textures();
-
-/// Whether `name` is a group of `material_factors` that is an extension.
-[[nodiscard]] bool is_material_extension(std::string_view name);
-
-/// The factor's 1, 3 or 4 components.
-[[nodiscard]] std::span<float> components_of(Material& material, const MaterialFactor& factor);
-[[nodiscard]] std::span<const float> components_of(const Material& material,
-                                                   const MaterialFactor& factor);
 
 }  // namespace meshkiln::gltf

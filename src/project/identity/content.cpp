@@ -6,8 +6,8 @@
 
 #include "core/load_scope.hpp"
 #include "core/text.hpp"
-#include "formats/gltf/schema.hpp"
 #include "project/digest.hpp"
+#include "scene/material_table.hpp"
 
 namespace meshkiln {
 namespace {
@@ -131,9 +131,9 @@ std::uint64_t content_of(const Material& material, const std::vector<std::uint64
                           material.unlit ? 1 : 0);
   // Values at their default are left out, so that a new field changes no fingerprint.
   const Material defaults;
-  for (const gltf::MaterialFactor& factor : gltf::material_factors()) {
-    const std::span<const float> values = gltf::components_of(material, factor);
-    if (std::ranges::equal(values, gltf::components_of(defaults, factor))) continue;
+  for (const MaterialFactor& factor : material_factors()) {
+    const std::span<const float> values = components_of(material, factor);
+    if (std::ranges::equal(values, components_of(defaults, factor))) continue;
     std::uint64_t hash = hash_text(factor.key);
     for (const float value : values) hash = hash_floats(value, hash);
     sum += hash;

@@ -72,12 +72,12 @@ TEST(GltfRoundTrip, EveryMaterialFactorAndSlotSurvives) {
   Scene scene = mapped_scene();
   Material material{.name = "All", .alpha_mode = AlphaMode::mask, .double_sided = true};
   float value = 0;
-  for (const gltf::MaterialFactor& factor : gltf::material_factors()) {
-    for (float& component : gltf::components_of(material, factor)) {
+  for (const MaterialFactor& factor : material_factors()) {
+    for (float& component : components_of(material, factor)) {
       component = std::max(factor.min, 0.0f) + (value += 0.013f);
     }
   }
-  for (const gltf::MaterialTexture& slot : gltf::material_textures()) {
+  for (const MaterialSlot& slot : material_textures()) {
     TextureBinding binding = binding_of(scene, slot.slot, png_image("a", {}));
     binding.transform = {{0.25f, 0.5f}, 1, {2, 3}};
     if (!slot.strength_key.empty()) binding.strength = 0.5f;

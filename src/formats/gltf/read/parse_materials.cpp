@@ -37,7 +37,7 @@ void parse_property(Parser& in, std::string_view group, std::string_view key, Ma
     }
     return;
   }
-  for (const MaterialTexture& texture : material_textures()) {
+  for (const MaterialSlot& texture : material_textures()) {
     if (texture.key != key || texture.group != group) continue;
     TextureBinding binding{.slot = texture.slot};
     parse_binding(in, binding, texture.strength_key);

@@ -16,7 +16,7 @@ bool is_default(const Material& material, const MaterialFactor& factor) {
   return std::ranges::equal(components_of(material, factor), components_of(defaults, factor));
 }
 
-void write_binding(Document& document, const Material& material, const MaterialTexture& slot,
+void write_binding(Document& document, const Material& material, const MaterialSlot& slot,
                    const TextureBinding& binding) {
   JsonWriter& json = document.json;
   json.key(slot.key);
@@ -43,7 +43,7 @@ bool needs_group(const Document& document, const Material& material, std::string
   const auto is_set = [&](const MaterialFactor& factor) {
     return factor.group == group && !is_default(material, factor);
   };
-  const auto is_filled = [&](const MaterialTexture& slot) {
+  const auto is_filled = [&](const MaterialSlot& slot) {
     return slot.group == group && material.texture(slot.slot) != nullptr;
   };
   return std::ranges::any_of(material_factors(), is_set) ||
@@ -61,7 +61,7 @@ void write_group(Document& document, const Material& material, std::string_view 
       document.json.field(factor.key, components);
     }
   }
-  for (const MaterialTexture& slot : material_textures()) {
+  for (const MaterialSlot& slot : material_textures()) {
     if (slot.group != group) continue;
     if (const TextureBinding* binding = material.texture(slot.slot)) {
       write_binding(document, material, slot, *binding);

@@ -21,7 +21,7 @@ namespace meshkiln::gltf {
   return pointer;
 }
 
-[[nodiscard]] inline std::string slot_pointer(std::size_t material, const MaterialTexture& slot) {
+[[nodiscard]] inline std::string slot_pointer(std::size_t material, const MaterialSlot& slot) {
   return group_pointer(material, slot.group).append(slot.key).append("/");
 }
 

@@ -15,7 +15,7 @@ bool has_morphs(const Scene& scene, const Node& node) {
 }
 
 bool lies_in_empty_slot(const Scene& scene, std::size_t material, const std::string& pointer) {
-  return std::ranges::any_of(material_textures(), [&](const MaterialTexture& slot) {
+  return std::ranges::any_of(material_textures(), [&](const MaterialSlot& slot) {
     return scene.materials[material].texture(slot.slot) == nullptr &&
            pointer.starts_with(slot_pointer(material, slot));
   });
