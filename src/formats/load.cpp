@@ -1,4 +1,4 @@
-#include "meshkiln/load.hpp"
+#include "formats/load.hpp"
 
 #include <fmt/core.h>
 
@@ -7,6 +7,7 @@
 #include <mutex>
 #include <numbers>
 
+#include "core/guard.hpp"
 #include "core/limit.hpp"
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
@@ -93,7 +94,6 @@ Result<Model> read_model(Bytes bytes, ReadBy read_by, const std::string& path,
 
   scene.name = to_utf8(stem_of(path));
   add_default_roots(scene);
-  for (Diagnostic& hazard : find_hazards(scene)) context.warn(std::move(hazard));
   std::vector<Diagnostic> warnings = context.take_warnings();
   MESHKILN_CHECK(check_strict(options.strict, warnings));
   MESHKILN_CHECK(context.advance(1));
@@ -132,9 +132,21 @@ Result<Model> load_named(const std::filesystem::path& path, const LoadOptions& o
   return model;
 }
 
+Result<Model> with_hazards(Result<Model> model, bool strict) {
+  if (!model) return model;
+  return guarded([&]() -> Result<Model> {
+    for (Diagnostic& hazard : find_hazards(model->scene)) {
+      hazard.where.file = model->files.front();
+      model->warnings.push_back(std::move(hazard));
+    }
+    MESHKILN_CHECK(check_strict(strict, model->warnings));
+    return std::move(model);
+  });
+}
+
 }  // namespace
 
-Result<Model> load(const std::filesystem::path& path, const LoadOptions& options) {
+Result<Model> load_without_hazards(const std::filesystem::path& path, const LoadOptions& options) {
   return load_named(path, options, [&](const std::string& name) -> Result<Model> {
     if (name.empty()) return fail(Code::empty_path, "the path is empty");
     MESHKILN_TRY(Bytes bytes, read_source_file(name, options));
@@ -142,11 +154,16 @@ Result<Model> load(const std::filesystem::path& path, const LoadOptions& options
   });
 }
 
+Result<Model> load(const std::filesystem::path& path, const LoadOptions& options) {
+  return with_hazards(load_without_hazards(path, options), options.strict);
+}
+
 Result<Model> load(Bytes bytes, const std::filesystem::path& path, const LoadOptions& options) {
-  return load_named(path, options, [&](const std::string& name) -> Result<Model> {
+  Result<Model> model = load_named(path, options, [&](const std::string& name) -> Result<Model> {
     MESHKILN_CHECK(check_source_file(bytes, options));
     return read_model(std::move(bytes), ReadBy::caller, name, options);
   });
+  return with_hazards(std::move(model), options.strict);
 }
 
 bool is_supported(const std::filesystem::path& path, const LoadOptions& options) {

@@ -7,8 +7,9 @@
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
 #include "core/try.hpp"
+#include "formats/load.hpp"
 #include "material/allowed_roots.hpp"
-#include "meshkiln/details.hpp"
+#include "scene/hazards.hpp"
 
 namespace meshkiln {
 namespace {
@@ -28,28 +29,6 @@ void list_with_shared_images(Project& project, const Recorder& recorder, LoadedS
   for (const TextureAsset& texture : loaded.assets.textures) {
     const ImageIndex image = scene[texture.texture].image;
     loaded.image_paths.push_back(texture.shared ? project.files.real_path(scene[image].path) : "");
-  }
-}
-
-/// `load` knows neither the joint limit nor what the steps have dropped.
-void revise_warnings(LoadedSource& loaded) {
-  const Scene& scene = loaded.model.scene;
-  std::vector<Diagnostic>& warnings = loaded.model.warnings;
-  std::erase_if(warnings, [&](const Diagnostic& warning) {
-    return warning.code == Code::too_many_joints ||
-           (loaded.processed && warning.code == Code::missing_uv_set);
-  });
-  std::vector<Diagnostic> found;
-  if (loaded.processed) found = find_missing_uv_sets(scene);
-  for (std::size_t i = 0; i < scene.skins.size(); ++i) {
-    const Skin& skin = scene.skins[i];
-    if (skin.joints.size() <= loaded.settings.max_joints) continue;
-    found.push_back(diagnose(TooManyJoints{skin.name.empty() ? fmt::format("#{}", i) : skin.name,
-                                           skin.joints.size(), loaded.settings.max_joints}));
-  }
-  for (Diagnostic& warning : found) {
-    warning.severity = Severity::warning;
-    warnings.push_back(std::move(warning));
   }
 }
 
@@ -89,7 +68,7 @@ Result<Model> load_in_project(const Project& project, const std::string& path, L
     folder = join_paths(project.defaults.of(path).folder, folder);
   }
   const std::vector<Diagnostic> refused = confine_search_paths(options, recorder);
-  MESHKILN_TRY(Model model, load(to_native(path), options));
+  MESHKILN_TRY(Model model, load_without_hazards(to_native(path), options));
   model.warnings.insert(model.warnings.begin(), refused.begin(), refused.end());
   return model;
 }
@@ -109,7 +88,10 @@ Result<LoadedSource> load_source(Project& project, const Source& source, const R
   if (!steps.drop.patterns.empty() || steps.degenerates) {
     MESHKILN_CHECK(finish_processing(loaded, executor));
   }
-  revise_warnings(loaded);
+  for (Diagnostic& hazard : find_hazards(loaded.model.scene, loaded.settings.max_joints)) {
+    hazard.where.file = source.path;
+    loaded.model.warnings.push_back(std::move(hazard));
+  }
   list_with_shared_images(project, recorder, loaded);
   return loaded;
 }

@@ -21,7 +21,8 @@ struct LoadedSource {
   std::vector<std::string> image_paths{};
 };
 
-/// `load` under the project's limits, with side files confined to it and its allowed roots.
+/// `load_without_hazards` under the project's limits, with side files confined to it and its
+/// allowed roots.
 [[nodiscard]] Result<Model> load_in_project(const Project& project, const std::string& path,
                                             LoadOptions options, const Recorder& recorder,
                                             const Executor& executor);

@@ -38,10 +38,10 @@ void check_uv_sets(const Scene& scene, MeshIndex mesh, std::size_t slot, Materia
   }
 }
 
-void check_skin(const Scene& scene, SkinIndex skin, Warnings& warnings) {
+void check_skin(const Scene& scene, SkinIndex skin, std::size_t max_joints, Warnings& warnings) {
   const std::vector<NodeIndex>& joints = scene[skin].joints;
-  if (joints.size() > usual_joint_limit) {
-    warnings.add(diagnose(TooManyJoints{label(scene, skin), joints.size(), usual_joint_limit}));
+  if (joints.size() > max_joints) {
+    warnings.add(diagnose(TooManyJoints{label(scene, skin), joints.size(), max_joints}));
   }
   for (const NodeIndex joint : joints) {
     if (scene[joint].name.empty())
@@ -80,7 +80,7 @@ std::vector<Diagnostic> find_missing_uv_sets(const Scene& scene) {
   return warnings.take();
 }
 
-std::vector<Diagnostic> find_hazards(const Scene& scene) {
+std::vector<Diagnostic> find_hazards(const Scene& scene, std::size_t max_joints) {
   Warnings warnings;
   warnings.add(find_missing_uv_sets(scene));
   for (std::size_t i = 0; i < scene.materials.size(); ++i) {
@@ -88,7 +88,9 @@ std::vector<Diagnostic> find_hazards(const Scene& scene) {
       warnings.add(diagnose(TransmissionWithBlend{label(scene, MaterialIndex(i))}));
     }
   }
-  for (std::size_t i = 0; i < scene.skins.size(); ++i) check_skin(scene, SkinIndex(i), warnings);
+  for (std::size_t i = 0; i < scene.skins.size(); ++i) {
+    check_skin(scene, SkinIndex(i), max_joints, warnings);
+  }
   if (holds_nothing(scene)) warnings.add(diagnose(Code::empty_scene, "there is nothing to draw"));
   return warnings.take();
 }

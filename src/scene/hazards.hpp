@@ -16,6 +16,7 @@ inline constexpr std::size_t usual_joint_limit = 256;
 [[nodiscard]] std::vector<Diagnostic> find_missing_uv_sets(const Scene& scene);
 
 /// Those, and `transmission_with_blend`, `too_many_joints`, `unnamed_joint` and `empty_scene`.
-[[nodiscard]] std::vector<Diagnostic> find_hazards(const Scene& scene);
+[[nodiscard]] std::vector<Diagnostic> find_hazards(const Scene& scene,
+                                                   std::size_t max_joints = usual_joint_limit);
 
 }  // namespace meshkiln

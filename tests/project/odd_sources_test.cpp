@@ -84,6 +84,20 @@ TEST(Cook, AMissingUvSetFailsItsSourceUnlessAllowed) {
   expect_allowable(project, "chair.obj", Code::missing_uv_set);
 }
 
+TEST(Cook, WhatTheSettingsDropIsNoHazard) {
+  const SmallProject project;
+  project.write("wood.png", png_text(1));
+  project.write("chair.mtl", "newmtl Wood\nmap_Kd wood.png\n");
+  project.write("chair.obj",
+                "mtllib chair.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
+                "o Seat\nf 1 2 3\no Proxy\nusemtl Wood\nf 1 2 3\n");
+  EXPECT_EQ(failure_of(project.cook()).code, Code::missing_uv_set);
+  project.set("chair.obj", R"({"drop": {"patterns": ["Wood"]}})");
+  const CookReport report = project.cook();
+  EXPECT_EQ(report.count(CookOutcome::failed), 0);
+  EXPECT_THAT(warnings_of(report, Code::missing_uv_set), IsEmpty());
+}
+
 TEST(Cook, TransmissionWithBlendFailsItsSourceUnlessAllowed) {
   const SmallProject project;
   Scene scene = load_text("glass.obj", obj_text({{"Glass"}})).scene;

@@ -115,6 +115,8 @@ TEST(Hazards, BlendedTransmissionAndAwkwardSkinsAreReported) {
   EXPECT_THAT(
       codes_of(find_hazards(scene)),
       ElementsAre(Code::transmission_with_blend, Code::too_many_joints, Code::unnamed_joint));
+  EXPECT_THAT(codes_of(find_hazards(scene, scene.skins.back().joints.size())),
+              ElementsAre(Code::transmission_with_blend, Code::unnamed_joint));
 }
 
 TEST(Hazards, ASceneWithOnlyACameraIsNotEmpty) {
