@@ -7,11 +7,21 @@ set(meshkiln_DESCRIPTION "Imports 3D models into one correct scene, fast")
 
 include(CMakeDependentOption)
 option(MESHKILN_IMPORT "Build meshkiln::meshkiln, which reads, processes and writes models" ON)
+option(MESHKILN_LOAD "Build meshkiln::load, which only reads models" ${MESHKILN_IMPORT})
+if(MESHKILN_IMPORT)
+  set(MESHKILN_LOAD ON)
+endif()
 option(MESHKILN_RUNTIME "Build meshkiln::runtime, which loads packs" ON)
 cmake_dependent_option(MESHKILN_PROJECT "Build meshkiln::project, which cooks packs" ON
   "MESHKILN_IMPORT;MESHKILN_RUNTIME" OFF)
 cmake_dependent_option(MESHKILN_BUILD_CLI "Build the meshkiln command" ${PROJECT_IS_TOP_LEVEL}
   MESHKILN_PROJECT OFF)
+
+set(meshkiln_formats collada fbx gltf obj ply stl)
+foreach(format IN LISTS meshkiln_formats)
+  string(TOUPPER ${format} name)
+  option(MESHKILN_${name} "Read ${name} files" ON)
+endforeach()
 
 option(MESHKILN_ASSIMP "Build the bridge to Assimp for other formats, if Assimp is found" ON)
 option(MESHKILN_DRACO "Read Draco-compressed glTF, if Draco is found" ON)

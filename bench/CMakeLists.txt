@@ -22,5 +22,5 @@ meshkiln_add_program(meshkiln_bench meshkiln-bench
   time_tinyobjloader.cpp)
 target_include_directories(meshkiln_bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(meshkiln_bench PRIVATE
-  meshkiln_project fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json
+  meshkiln_project meshkiln_fmt CLI11::CLI11 nlohmann_json::nlohmann_json
   PkgConfig::assimp_peer tinyobjloader::tinyobjloader TinyGLTF::TinyGLTF)

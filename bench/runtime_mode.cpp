@@ -9,7 +9,7 @@
 #include "meshkiln/runtime/runtime.hpp"
 #include "meshkiln/shapes.hpp"
 #include "modes.hpp"
-#include "project/cook/catalog.hpp"
+#include "project/output/catalog.hpp"
 #include "report.hpp"
 #include "temporary_folder.hpp"
 #include "touch.hpp"

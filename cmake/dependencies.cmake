@@ -5,10 +5,18 @@ find_package(tl-expected REQUIRED)
 meshkiln_use_package(core Threads Threads::Threads -pthread "")
 list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE loader_flags)
 list(APPEND meshkiln_core_flags ${loader_flags})
-meshkiln_use_package(core fmt fmt::fmt -lfmt libfmt-dev)
-if(fmt_VERSION VERSION_GREATER_EQUAL 12)
-  # Without this, <fmt/core.h> lacks fmt::format there. Before, <fmt/format.h> is far slower to compile.
-  add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
+
+# Only fmt's headers are used. Before release 11, <fmt/core.h> is light and needs one function,
+# which src/core/format_library.cpp provides.
+find_package(fmt REQUIRED)
+add_library(meshkiln_fmt INTERFACE)
+if(fmt_VERSION VERSION_LESS 11)
+  target_include_directories(meshkiln_fmt SYSTEM INTERFACE
+    $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
+else()
+  target_link_libraries(meshkiln_fmt INTERFACE fmt::fmt-header-only)
+  # Without this, <fmt/core.h> lacks fmt::format from release 12 on.
+  target_compile_definitions(meshkiln_fmt INTERFACE FMT_DEPRECATED_HEAVY_CORE)
 endif()
 if(APPLE)
   # On Linux, iconv is in the C library.
@@ -22,7 +30,7 @@ find_package(glm REQUIRED)
 set(glm_headers $<IF:$<TARGET_EXISTS:glm::glm-header-only>,glm::glm-header-only,glm::glm>)
 meshkiln_use_headers(core glm ${glm_headers})
 
-if(MESHKILN_IMPORT OR MESHKILN_RUNTIME)
+if(MESHKILN_LOAD OR MESHKILN_RUNTIME)
   find_package(PkgConfig REQUIRED)
 endif()
 
@@ -33,28 +41,41 @@ if(MESHKILN_RUNTIME)
   meshkiln_use_module(runtime xxhash libxxhash libxxhash-dev)
 endif()
 
+if(MESHKILN_LOAD)
+  meshkiln_use_headers(load glm ${glm_headers})
+  meshkiln_use_module(load libdeflate libdeflate libdeflate-dev)
+  meshkiln_use_module(load utf8proc libutf8proc libutf8proc-dev)
+  if(MESHKILN_COLLADA)
+    meshkiln_use_package(load pugixml pugixml::pugixml -lpugixml libpugixml-dev)
+    meshkiln_use_module(load minizip minizip libminizip-dev)
+    # minizip's folder has headers with common names, such as crypt.h. A file that needs it adds it.
+    set_property(TARGET PkgConfig::meshkiln_minizip PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
+  endif()
+  if(MESHKILN_GLTF)
+    meshkiln_use_package(load meshoptimizer meshoptimizer::meshoptimizer -lmeshoptimizer
+      libmeshoptimizer-dev)
+    meshkiln_use_headers(load nlohmann_json nlohmann_json::nlohmann_json)
+    meshkiln_look_for(meshkiln_has_draco MESHKILN_DRACO "Draco decompression" PACKAGES draco)
+  endif()
+  if(meshkiln_has_draco)
+    meshkiln_use_package(load draco draco::draco -ldraco libdraco-dev)
+  endif()
+endif()
+
 if(MESHKILN_IMPORT)
-  meshkiln_use_headers(import glm ${glm_headers})
   meshkiln_use_package(import meshoptimizer meshoptimizer::meshoptimizer -lmeshoptimizer
     libmeshoptimizer-dev)
-  meshkiln_use_package(import pugixml pugixml::pugixml -lpugixml libpugixml-dev)
   meshkiln_use_headers(import nlohmann_json nlohmann_json::nlohmann_json)
   meshkiln_use_module(import libdeflate libdeflate libdeflate-dev)
-  meshkiln_use_module(import minizip minizip libminizip-dev)
   meshkiln_use_module(import spng spng libspng-dev)
   meshkiln_use_module(import stb stb libstb-dev)
   meshkiln_use_module(import turbojpeg libturbojpeg libturbojpeg0-dev)
-  meshkiln_use_module(import utf8proc libutf8proc libutf8proc-dev)
   meshkiln_use_module(import webp libwebp libwebp-dev)
 
-  # minizip's folder has headers with common names, such as crypt.h. A file that needs it adds it.
-  set_property(TARGET PkgConfig::meshkiln_minizip PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
-
-  meshkiln_look_for(meshkiln_has_draco MESHKILN_DRACO "Draco decompression" PACKAGES draco)
-  if(meshkiln_has_draco)
-    meshkiln_use_package(import draco draco::draco -ldraco libdraco-dev)
+  # The bridge hands its result over as glTF.
+  if(NOT MESHKILN_GLTF)
+    set(MESHKILN_ASSIMP OFF)
   endif()
-
   meshkiln_look_for(meshkiln_has_assimp MESHKILN_ASSIMP "the bridge to Assimp" MODULES assimp>=5.2)
   if(meshkiln_has_assimp)
     meshkiln_use_module(assimp libassimp assimp libassimp-dev)

@@ -14,6 +14,15 @@ function(meshkiln_configure_target target)
   set_property(GLOBAL APPEND PROPERTY MESHKILN_TARGETS ${target})
 endfunction()
 
+# Adds the .cpp files of these folders, and not those below them.
+function(meshkiln_add_folders target)
+  foreach(folder IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    target_sources(${target} PRIVATE ${sources})
+  endforeach()
+endfunction()
+
 # Makes one translation unit of each folder of each target, once all have their files. Most of a
 # file's compile time goes to the headers and templates that it shares with its neighbours.
 function(meshkiln_unite_folders)
@@ -62,7 +71,7 @@ function(meshkiln_add_library part)
   add_library(${archive} STATIC)
   meshkiln_configure_target(${archive})
   meshkiln_precompile_headers(${archive})
-  target_link_libraries(${archive} PRIVATE fmt::fmt ${meshkiln_${part}_links})
+  target_link_libraries(${archive} PRIVATE $<BUILD_INTERFACE:meshkiln_fmt> ${meshkiln_${part}_links})
 
   set(public ${archive})
   if(meshkiln_is_shared)

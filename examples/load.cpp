@@ -1,7 +1,7 @@
 // Loads a model of any format and lists what it holds.
 
 #include <iostream>
-#include <meshkiln/meshkiln.hpp>
+#include <meshkiln/load.hpp>
 
 int main(int argc, char** argv) {
   const auto model = meshkiln::load(argc > 1 ? argv[1] : "samples/robot.fbx");

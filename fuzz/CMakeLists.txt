@@ -30,22 +30,17 @@ target_link_libraries(meshkiln_fuzz PRIVATE meshkiln_fuzz_targets PkgConfig::mes
 target_compile_options(meshkiln_fuzz PRIVATE -O1 -fno-sanitize=undefined)
 target_link_options(meshkiln_fuzz PRIVATE -fsanitize=fuzzer)
 
-# One build serves the tests, the fuzzer and the coverage report. Only the parsers count their
+# One build serves the tests, the fuzzer and the coverage report. Only parsers.list counts its
 # lines, and the counts are thrown away unless LLVM_PROFILE_FILE says where to put them.
-set(parsers "/src/(formats/(collada|fbx|gltf/read|obj/read|ply|stl)/|runtime/|project/(json|settings|sidecar\\.))")
 set(count_lines -fprofile-instr-generate=/dev/null)
 target_link_options(meshkiln_core INTERFACE ${count_lines})
 
-foreach(library meshkiln_core meshkiln_runtime meshkiln meshkiln_project)
+foreach(library meshkiln_core meshkiln_runtime meshkiln_load meshkiln meshkiln_project)
   # Little of the project library is fuzzed, and optimising nearly doubles the time to compile.
   if(NOT library STREQUAL "meshkiln_project")
     target_compile_options(${library} PRIVATE -O1)
   endif()
   target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
-  get_target_property(sources ${library} SOURCES)
-  get_target_property(folder ${library} SOURCE_DIR)
-  list(TRANSFORM sources PREPEND ${folder}/ REGEX "^[^/]")
-  list(FILTER sources INCLUDE REGEX "${parsers}")
-  set_property(SOURCE ${sources} TARGET_DIRECTORY ${library}
-    APPEND PROPERTY COMPILE_OPTIONS ${count_lines} -fcoverage-mapping)
+  target_compile_options(${library} PRIVATE ${count_lines} -fcoverage-mapping
+    -fprofile-list=${CMAKE_CURRENT_SOURCE_DIR}/parsers.list)
 endforeach()

@@ -1,10 +1,10 @@
 #include "core/guard.hpp"
 #include "core/parallel.hpp"
 #include "core/words.hpp"
-#include "formats/obj/write/write.hpp"
 #include "fuzz/checks.hpp"
 #include "meshkiln/load.hpp"
 #include "meshkiln/save.hpp"
+#include "save/obj/write.hpp"
 
 namespace meshkiln::fuzz {
 namespace {

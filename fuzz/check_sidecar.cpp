@@ -1,6 +1,6 @@
 #include "fuzz/checks.hpp"
-#include "project/settings.hpp"
-#include "project/sidecar.hpp"
+#include "project/identity/sidecar.hpp"
+#include "project/settings/settings.hpp"
 
 namespace meshkiln::fuzz {
 

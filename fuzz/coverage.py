@@ -13,15 +13,15 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build/sanitize"
 FUZZER = BUILD / "meshkiln-fuzz"
 TESTS = "^(obj|gltf|fbx|collada|stl|ply|pack|runtime|project|fuzz)$"
-# Paths below src/. fuzz/CMakeLists.txt says which files count their lines.
+# Paths below src/. fuzz/parsers.list says which files count their lines.
 PARSERS = {
-    "OBJ and MTL": "formats/obj/read/",
+    "OBJ and MTL": "formats/obj/",
     "glTF and GLB": "formats/gltf/read/",
     "FBX": "formats/fbx/",
     "COLLADA": "formats/collada/",
     "STL": "formats/stl/",
     "PLY": "formats/ply/",
-    "Sidecars and settings": r"project/(json|settings|sidecar\.)",
+    "Sidecars and settings": r"project/(files/json|settings/|identity/sidecar\.)",
     "Catalogs": "runtime/catalog",
     "Packs and the runtime": "runtime/(?!catalog)",
 }

@@ -18,7 +18,7 @@ add_library(meshkiln_cli_support STATIC
 meshkiln_configure_target(meshkiln_cli_support)
 target_include_directories(meshkiln_cli_support PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(meshkiln_cli_support
-  PUBLIC meshkiln meshkiln_assimp_child fmt::fmt
+  PUBLIC meshkiln meshkiln_assimp_child meshkiln_fmt
   PRIVATE CLI11::CLI11)
 
 meshkiln_add_program(meshkiln_cli meshkiln

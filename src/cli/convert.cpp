@@ -8,7 +8,7 @@
 #include "core/overwrite.hpp"
 #include "core/paths.hpp"
 #include "core/try.hpp"
-#include "formats/within_scope.hpp"
+#include "input/within_scope.hpp"
 #include "meshkiln/executor.hpp"
 
 namespace meshkiln::cli {

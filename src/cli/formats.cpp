@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "assimp/child.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "formats/assimp/child.hpp"
 #include "meshkiln/format.hpp"
 
 namespace meshkiln::cli {

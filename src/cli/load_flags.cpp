@@ -1,9 +1,9 @@
 #include "cli/load_flags.hpp"
 
+#include "assimp/child.hpp"
 #include "cli/console.hpp"
 #include "core/native_path.hpp"
 #include "core/try.hpp"
-#include "formats/assimp/child.hpp"
 #include "meshkiln/executor.hpp"
 
 namespace meshkiln::cli {

@@ -9,9 +9,9 @@
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "core/warnings.hpp"
-#include "formats/within_scope.hpp"
-#include "mesh/step_table.hpp"
+#include "input/within_scope.hpp"
 #include "meshkiln/details.hpp"
+#include "steps/step_table.hpp"
 
 namespace meshkiln::cli {
 namespace {

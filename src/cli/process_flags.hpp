@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "mesh/option.hpp"
 #include "meshkiln/process.hpp"
+#include "steps/option.hpp"
 
 namespace meshkiln::cli {
 

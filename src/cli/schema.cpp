@@ -3,7 +3,7 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "core/json_writer.hpp"
-#include "project/settings.hpp"
+#include "project/settings/settings.hpp"
 
 namespace meshkiln::cli {
 namespace {

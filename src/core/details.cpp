@@ -1,7 +1,6 @@
 #include "meshkiln/details.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -14,7 +13,9 @@ namespace {
 
 template <class T>
 std::string listed(const std::vector<T>& items) {
-  return items.empty() ? "none" : fmt::format("{}", fmt::join(items, ", "));
+  std::string text;
+  for (const auto& item : items) text += fmt::format(", {}", item);
+  return items.empty() ? "none" : text.substr(2);
 }
 
 }  // namespace

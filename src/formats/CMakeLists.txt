@@ -1,23 +1,22 @@
-target_sources(meshkiln PRIVATE
-  bake_images.cpp
-  files_read.cpp
-  flat.cpp
-  load.cpp
-  private_copy.cpp
-  read_context.cpp
-  save.cpp
-  side_file_list.cpp
-  side_file_users.cpp
-  side_files.cpp
-  source_file.cpp
-  summary.cpp
-  table.cpp
-  vertex_colors.cpp
-  write_log.cpp)
+foreach(format IN LISTS meshkiln_formats)
+  string(TOUPPER MESHKILN_${format} option)
+  set_property(SOURCE ../input/format_table.cpp TARGET_DIRECTORY meshkiln_load
+    APPEND PROPERTY COMPILE_DEFINITIONS ${option}=$<BOOL:${${option}}>)
+  if(${option})
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${format}/*.cpp)
+    list(FILTER sources EXCLUDE REGEX "/draco(_off)?\\.cpp$")
+    target_sources(meshkiln_load PRIVATE ${sources})
+  endif()
+endforeach()
 
-add_subdirectory(collada)
-add_subdirectory(fbx)
-add_subdirectory(gltf)
-add_subdirectory(obj)
-add_subdirectory(ply)
-add_subdirectory(stl)
+if(NOT MESHKILN_GLTF)
+  # The writer needs it too.
+  target_sources(meshkiln_load PRIVATE gltf/schema.cpp)
+elseif(meshkiln_has_draco)
+  target_sources(meshkiln_load PRIVATE gltf/read/draco.cpp)
+else()
+  target_sources(meshkiln_load PRIVATE gltf/read/draco_off.cpp)
+endif()
+
+set_source_files_properties(collada/archive.cpp TARGET_DIRECTORY meshkiln_load
+  PROPERTIES INCLUDE_DIRECTORIES "${meshkiln_minizip_INCLUDE_DIRS}")

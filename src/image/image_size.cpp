@@ -1,15 +1,12 @@
 #include "image/image_size.hpp"
 
-#include <stb_image.h>
-#include <webp/decode.h>
-
 #include <algorithm>
-#include <climits>
+#include <charconv>
 #include <cstdlib>
 #include <string>
 #include <string_view>
 
-#include "image/bmp_runs.hpp"
+#include "core/words.hpp"
 #include "image/fields.hpp"
 #include "image/image_type.hpp"
 
@@ -50,28 +47,71 @@ ImageSize ktx2_size(ImageFields in) {
   return {in.le32(20), std::max(in.le32(24), 1U)};  // A 1D texture has height zero.
 }
 
-ImageSize library_size(const Image& image) {
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(image.data.data());
-  int width = 0;
-  int height = 0;
-  const int sound =
-      image.type == ImageType::webp
-          ? WebPGetInfo(bytes, image.data.size(), &width, &height)
-          : stbi_info_from_memory(
-                bytes, static_cast<int>(std::min<std::size_t>(image.data.size(), INT_MAX)), &width,
-                &height, nullptr);
-  if (sound == 0 || width < 0) return {};
-  // A BMP that is stored from the top down has a negative height.
+/// RFC 9649: the first chunk is the extended header, or a lossless or lossy frame.
+ImageSize webp_size(ImageFields in) {
+  const auto le24 = [&](std::size_t at) { return in.le32(at) & 0xFFFFFFU; };
+  if (in.has(12, "VP8X") && in.le32(16) == 10 && in.file.size() >= 30)
+    return {le24(24) + 1, le24(27) + 1};
+  if (in.has(12, "VP8L") && in.byte(20) == 0x2F && in.file.size() >= 25) {
+    return {(in.le32(21) & 0x3FFFU) + 1, (in.le32(21) >> 14U & 0x3FFFU) + 1};
+  }
+  if (!in.has(12, "VP8 ") || !in.has(23, "\x9D\x01\x2A")) return {};
+  return {in.le16(26) & 0x3FFFU, in.le16(28) & 0x3FFFU};
+}
+
+ImageSize tga_size(ImageFields in) {
+  const bool indexed = in.byte(2) % 8 == 1;
+  if (indexed != (in.byte(1) == 1) || (indexed && in.byte(16) != 8 && in.byte(16) != 16)) return {};
+  return {in.le16(12), in.le16(14)};
+}
+
+ImageSize bmp_size(ImageFields in) {
+  const std::uint32_t header = in.le32(14);
+  if (header == 12) return in.le16(22) == 1 ? ImageSize{in.le16(18), in.le16(20)} : ImageSize{};
+  const auto width = static_cast<std::int32_t>(in.le32(18));
+  // One that is stored from the top down has a negative height.
+  const auto height = static_cast<std::int32_t>(in.le32(22));
+  const bool known = header == 40 || header == 56 || header == 108 || header == 124;
+  if (!known || width < 0 || in.le16(26) != 1 || in.le32(30) > 3) return {};
   return {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(std::llabs(height))};
+}
+
+/// Only RGB at 8 or 16 bits is decoded.
+ImageSize psd_size(ImageFields in) {
+  const bool decodable = in.be16(4) == 1 && in.be16(12) <= 16 &&
+                         (in.be16(22) == 8 || in.be16(22) == 16) && in.be16(24) == 3;
+  return decodable ? ImageSize{in.be32(18), in.be32(14)} : ImageSize{};
+}
+
+/// The line after the blank one is "-Y HEIGHT +X WIDTH". No other order of rows is decoded.
+ImageSize hdr_size(ImageFields in) {
+  const std::size_t blank = in.file.find("\n\n");
+  if (blank == std::string_view::npos || in.file.find("\nFORMAT=32-bit_rle_rgbe\n") > blank)
+    return {};
+  std::string_view line = in.file.substr(blank + 2);
+  const auto side = [&](std::string_view axis) {
+    std::uint32_t texels = 0;
+    if (take_word(line) != axis) return texels;
+    const std::string_view digits = take_word(line);
+    std::from_chars(digits.data(), digits.data() + digits.size(), texels);
+    return texels;
+  };
+  const std::uint32_t height = side("-Y");
+  return {side("+X"), height};
 }
 
 ImageSize declared_size(const Image& image) {
   const ImageFields in{as_text(image.data.span())};
   if (image.type == ImageType::png) return png_size(in);
   if (image.type == ImageType::jpeg) return jpeg_size(in);
+  if (image.type == ImageType::webp) return webp_size(in);
   if (image.type == ImageType::ktx2) return ktx2_size(in);
+  if (image.type == ImageType::tga) return tga_size(in);
   if (has_bmp_runs(image)) return {in.le32(18), in.le32(22)};
-  return library_size(image);
+  if (image.type == ImageType::bmp) return bmp_size(in);
+  if (image.type == ImageType::psd) return psd_size(in);
+  if (image.type == ImageType::hdr) return hdr_size(in);
+  return {in.le16(6), in.le16(8)};  // GIF
 }
 
 // stb does not notice the end of these types: it returns black or uninitialised texels, or spins.
@@ -157,6 +197,12 @@ bool hdr_lacks_texels(ImageFields in, ImageSize size) {
 }
 
 }  // namespace
+
+bool has_bmp_runs(const Image& image) {
+  const ImageFields in{as_text(image.data.span())};
+  const std::uint32_t compression = in.le32(14) >= 40 ? in.le32(30) : 0;
+  return image.type == ImageType::bmp && (compression == 1 || compression == 2);
+}
 
 Result<ImageSize> image_size(const Image& image) {
   if (image.type == ImageType::unknown || image.data.empty()) {

@@ -20,6 +20,9 @@ struct ImageSize {
 /// Fails with `texture_load_failed` or `unsupported_image_type`.
 [[nodiscard]] Result<ImageSize> image_size(const Image& image);
 
+/// Whether it is a run-length BMP.
+[[nodiscard]] bool has_bmp_runs(const Image& image);
+
 /// Whether the file is too short for the texels that its header declares. Where the type's decoder
 /// notices that by itself, this is true only if no compression could make the file so short.
 [[nodiscard]] bool lacks_texels(const Image& image, ImageSize size);

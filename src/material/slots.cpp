@@ -50,4 +50,12 @@ void reset_factor(Material& material, TextureSlot slot) {
   if (slot == TextureSlot::specular_color) material.specular_color = white;
 }
 
+TextureRecipe copy_recipe(ImageIndex image) {
+  TextureRecipe recipe;
+  for (std::size_t i = 0; i < recipe.channels.size(); ++i) {
+    recipe.channels[i] = {.image = image, .channel = static_cast<ImageChannel>(i)};
+  }
+  return recipe;
+}
+
 }  // namespace meshkiln

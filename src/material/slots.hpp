@@ -13,4 +13,7 @@ namespace meshkiln {
 /// Sets what multiplies the slot's texels to 1. Alpha stays, as do factors that carry a unit.
 void reset_factor(Material& material, TextureSlot slot);
 
+/// The recipe that takes each channel of `image` as it is.
+[[nodiscard]] TextureRecipe copy_recipe(ImageIndex image);
+
 }  // namespace meshkiln

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "image/recipes.hpp"
 #include "material/slots.hpp"
 #include "meshkiln/details.hpp"
 

@@ -12,7 +12,7 @@
 #include "core/text.hpp"
 #include "image/image_size.hpp"
 #include "image/image_type.hpp"
-#include "material/file_search.hpp"
+#include "input/file_search.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln {

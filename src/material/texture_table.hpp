@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "input/file_search.hpp"
 #include "meshkiln/format.hpp"
 
 namespace meshkiln {
@@ -15,12 +16,6 @@ struct ImageUse {
   /// Such as "base_color" or "opacity".
   std::string_view slot;
   Location where{};
-};
-
-struct FoundFile {
-  /// Empty if there is none.
-  std::string path;
-  std::vector<std::string> tried;
 };
 
 /// Adds a reader's images, samplers and textures to its scene, each distinct one once.

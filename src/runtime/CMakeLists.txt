@@ -9,21 +9,5 @@ set_target_properties(meshkiln_pack_schema PROPERTIES EXCLUDE_FROM_ALL ON)
 target_include_directories(meshkiln_pack_schema SYSTEM INTERFACE ${generated}
   ${MESHKILN_FLATBUFFERS_INCLUDE})
 
-target_sources(meshkiln_runtime PRIVATE
-  animation.cpp
-  asset_reader.cpp
-  catalog.cpp
-  clip_binder.cpp
-  decode_animation.cpp
-  decode_material.cpp
-  decode_mesh.cpp
-  decode_scene.cpp
-  details.cpp
-  format.cpp
-  instance.cpp
-  material.cpp
-  pack.cpp
-  posed.cpp
-  registry.cpp
-  scene.cpp)
+meshkiln_add_folders(meshkiln_runtime .)
 target_link_libraries(meshkiln_runtime PRIVATE $<BUILD_INTERFACE:meshkiln_pack_schema>)

@@ -20,3 +20,4 @@ set_tests_properties(manual_cook PROPERTIES FIXTURES_SETUP cooked_samples)
 set_tests_properties(manual_snippets PROPERTIES FIXTURES_REQUIRED cooked_samples)
 
 add_test(NAME manual_links COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/links.py ${pages})
+add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.py ${PROJECT_SOURCE_DIR})

@@ -7,8 +7,8 @@
 #include <map>
 #include <random>
 
-#include "image/damage.hpp"
-#include "image/portable_image.hpp"
+#include "codecs/damage.hpp"
+#include "codecs/portable_image.hpp"
 #include "meshkiln/png.hpp"
 #include "support/images.hpp"
 #include "support/models.hpp"

@@ -1,11 +1,11 @@
-#include "image/recipes.hpp"
+#include "codecs/recipes.hpp"
 
 #include <spng.h>
 
 #include <cstdlib>
 
-#include "image/height_map.hpp"
-#include "image/portable_image.hpp"
+#include "codecs/height_map.hpp"
+#include "codecs/portable_image.hpp"
 #include "support/images.hpp"
 #include "support/models.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "image/recipes.hpp"
+#include "codecs/recipes.hpp"
 #include "support/images.hpp"
 #include "support/models.hpp"
 #include "support/scratch.hpp"

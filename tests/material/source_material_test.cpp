@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "image/recipes.hpp"
+#include "codecs/recipes.hpp"
 #include "reading.hpp"
 #include "support/models.hpp"
 

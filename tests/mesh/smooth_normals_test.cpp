@@ -1,4 +1,4 @@
-#include "mesh/shading/smooth_normals.hpp"
+#include "mesh/normals/smooth_normals.hpp"
 
 #include <vector>
 

@@ -1,4 +1,4 @@
-#include "image/mips.hpp"
+#include "codecs/mips.hpp"
 #include "pack/cooked.hpp"
 #include "support/images.hpp"
 

@@ -3,8 +3,8 @@
 #include <chrono>
 
 #include "meshkiln/project/lookup.hpp"
-#include "project/cook/catalog.hpp"
 #include "project/cook_lines.hpp"
+#include "project/output/catalog.hpp"
 #include "project/small_project.hpp"
 
 namespace meshkiln::test {

@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 #include <regex>
 
-#include "mesh/step_table.hpp"
-#include "project/settings.hpp"
+#include "project/settings/settings.hpp"
 #include "project/small_project.hpp"
+#include "steps/step_table.hpp"
 
 namespace meshkiln::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "project/settings.hpp"
+#include "project/settings/settings.hpp"
 #include "project/small_project.hpp"
 
 namespace meshkiln::test {

@@ -4,9 +4,9 @@
 
 #include <thread>
 
+#include "codecs/pixels.hpp"
 #include "core/paths.hpp"
-#include "image/pixels.hpp"
-#include "project/stamps.hpp"
+#include "project/files/stamps.hpp"
 
 namespace meshkiln::test {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "meshkiln/project/cook.hpp"
 #include "meshkiln/project/import.hpp"
-#include "project/sidecar.hpp"
+#include "project/identity/sidecar.hpp"
 #include "support/models.hpp"
 #include "support/scratch.hpp"
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "image/pixels.hpp"
+#include "codecs/pixels.hpp"
 
 namespace meshkiln::test {
 

@@ -1,4 +1,4 @@
-#include "formats/assimp/child.hpp"
+#include "assimp/child.hpp"
 #include "meshkiln/assimp.hpp"
 #include "project/small_project.hpp"
 #include "untrusted/models.hpp"

@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "formats/summary.hpp"
 #include "meshkiln/save.hpp"
+#include "save/summary.hpp"
 #include "untrusted/many.hpp"
 #include "untrusted/models.hpp"
 

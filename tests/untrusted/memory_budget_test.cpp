@@ -10,11 +10,11 @@
 #include "core/platform/cgroup.hpp"
 #include "core/platform/machine.hpp"
 #include "core/share_memory.hpp"
-#include "formats/within_scope.hpp"
+#include "input/within_scope.hpp"
 #include "meshkiln/project/cook_scene.hpp"
 #include "meshkiln/save.hpp"
 #include "meshkiln/shapes.hpp"
-#include "project/digest.hpp"
+#include "project/files/digest.hpp"
 #include "project/small_project.hpp"
 #include "support/images.hpp"
 

@@ -1,6 +1,6 @@
 // A load gives back the parts of a file that it is done with. Its result must not show that.
 
-#include "formats/private_copy.hpp"
+#include "input/private_copy.hpp"
 
 #include <fmt/core.h>
 

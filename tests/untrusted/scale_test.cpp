@@ -1,11 +1,11 @@
 // Inputs so large that quadratic work would run into the timeout, and recursion out of stack.
 
-#include "formats/summary.hpp"
 #include "meshkiln/checks.hpp"
 #include "meshkiln/project/cook_scene.hpp"
 #include "meshkiln/runtime/runtime.hpp"
 #include "meshkiln/save.hpp"
 #include "project/small_project.hpp"
+#include "save/summary.hpp"
 #include "untrusted/many.hpp"
 
 namespace meshkiln::test {

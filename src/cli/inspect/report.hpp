@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/summary.hpp"
 #include "meshkiln/load.hpp"
+#include "save/summary.hpp"
 
 namespace meshkiln::cli {
 

@@ -11,4 +11,4 @@ meshkiln_precompile_headers(meshkiln_viewer)
 meshkiln_add_program(meshkiln_view meshkiln-view main.cpp $<TARGET_OBJECTS:meshkiln_viewer>)
 target_include_directories(meshkiln_view PRIVATE ${PROJECT_SOURCE_DIR}/viewer)
 target_link_libraries(meshkiln_view PRIVATE
-  meshkiln_project meshkiln_cli_support PkgConfig::meshkiln_graphics)
+  meshkiln_project meshkiln_cli_support fmt::fmt PkgConfig::meshkiln_graphics)

@@ -7,9 +7,9 @@
 #include "core/overwrite.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
-#include "formats/within_scope.hpp"
+#include "input/within_scope.hpp"
 #include "meshkiln/executor.hpp"
-#include "project/scan.hpp"
+#include "project/files/scan.hpp"
 #include "view.hpp"
 
 namespace meshkiln::cli {

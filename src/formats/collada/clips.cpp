@@ -8,7 +8,7 @@
 #include "formats/collada/addresses.hpp"
 #include "formats/collada/channels.hpp"
 #include "formats/collada/numbers.hpp"
-#include "mesh/step.hpp"
+#include "mesh/tasks.hpp"
 
 namespace meshkiln::collada {
 namespace {
@@ -113,7 +113,7 @@ class ClipBuilder {
       MESHKILN_TRY(sizes.emplace_back(), cost_of(job));
     }
     std::vector<Result<Baked>> results(jobs.size());
-    step::run_sized(context_.executor(), sizes, step::Task::serial, [&](std::size_t i) {
+    run_sized(context_.executor(), sizes, TaskKind::serial, [&](std::size_t i) {
       results[i] = context_.advance(0.85f).and_then([&] { return bake(jobs[i], duration); });
     });
 

@@ -1,5 +1,3 @@
-#include "formats/collada/collada.hpp"
-
 #include <fmt/core.h>
 
 #include "core/text.hpp"
@@ -7,7 +5,8 @@
 #include "formats/collada/archive.hpp"
 #include "formats/collada/clips.hpp"
 #include "formats/collada/numbers.hpp"
-#include "mesh/step.hpp"
+#include "input/readers.hpp"
+#include "mesh/space/change_space.hpp"
 
 namespace meshkiln::collada {
 namespace {
@@ -89,7 +88,7 @@ Result<Scene> read_document(ReadContext& context) {
     MESHKILN_CHECK(add_clips(hierarchy, morph_users, space.unit, context, scene, log));
   }
 
-  step::Warned changed = step::change_space(scene, {.from = space}, context.executor());
+  Result<std::vector<Diagnostic>> changed = apply_space(scene, {.from = space}, context.executor());
   if (!changed) {
     return fail(Code::invalid_value,
                 fmt::format("a length is too large for a float in a unit of {} m", space.unit),
@@ -110,12 +109,6 @@ Result<Scene> read(ReadContext& context) {
 
 namespace meshkiln {
 
-Format collada_format() {
-  return {.name = "collada",
-          .description = "COLLADA 1.4 and 1.5, plain or zipped",
-          .extensions = {".dae", ".zae"},
-          .recognises = collada::looks_like_collada,
-          .read = collada::read};
-}
+Reader collada_reader() { return {collada::looks_like_collada, collada::read}; }
 
 }  // namespace meshkiln

@@ -10,7 +10,7 @@
 #include "core/paths.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
-#include "formats/pace.hpp"
+#include "input/pace.hpp"
 
 namespace meshkiln::collada {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "core/text.hpp"
 #include "core/try.hpp"
-#include "formats/vertex_colors.hpp"
+#include "input/vertex_colors.hpp"
 
 namespace meshkiln::collada {
 namespace {

@@ -7,7 +7,7 @@
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "core/words.hpp"
-#include "formats/pace.hpp"
+#include "input/pace.hpp"
 
 namespace meshkiln::collada {
 namespace {

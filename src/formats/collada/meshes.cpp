@@ -9,7 +9,7 @@
 
 #include "core/try.hpp"
 #include "formats/collada/faces.hpp"
-#include "mesh/step.hpp"
+#include "mesh/tasks.hpp"
 
 namespace meshkiln::collada {
 namespace {
@@ -198,7 +198,7 @@ Result<std::vector<BuiltMesh>> build_meshes(std::span<const MeshKey> keys, ReadC
   std::vector<Result<BuiltMesh>> results(keys.size());
   std::vector<std::vector<Diagnostic>> warnings(keys.size());
   std::atomic<std::size_t> done = 0;
-  step::run_sized(context.executor(), sizes, step::Task::parallel, [&](std::size_t i) {
+  run_sized(context.executor(), sizes, TaskKind::parallel, [&](std::size_t i) {
     Log own(log.document());
     results[i] = context.advance(0.2f + 0.6f * static_cast<float>(done) / total).and_then([&] {
       return MeshBuilder(keys[i], context, own).run();

@@ -1,11 +1,10 @@
-#include "formats/fbx/fbx.hpp"
-
 #include <algorithm>
 #include <array>
 
 #include "core/try.hpp"
 #include "formats/fbx/geometry/mesh_source.hpp"
 #include "formats/fbx/import.hpp"
+#include "input/readers.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln {
@@ -92,12 +91,6 @@ Result<Scene> read(ReadContext& context) {
 }  // namespace
 }  // namespace fbx
 
-Format fbx_format() {
-  return {.name = "fbx",
-          .description = "Autodesk FBX, binary and ASCII",
-          .extensions = {".fbx"},
-          .recognises = fbx::looks_like_fbx,
-          .read = fbx::read};
-}
+Reader fbx_reader() { return {fbx::looks_like_fbx, fbx::read}; }
 
 }  // namespace meshkiln

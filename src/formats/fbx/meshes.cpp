@@ -10,7 +10,7 @@
 #include "formats/fbx/geometry/jobs.hpp"
 #include "formats/fbx/geometry/primitives.hpp"
 #include "formats/fbx/import.hpp"
-#include "formats/vertex_colors.hpp"
+#include "input/vertex_colors.hpp"
 
 namespace meshkiln::fbx {
 namespace {

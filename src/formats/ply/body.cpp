@@ -9,9 +9,9 @@
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "core/words.hpp"
-#include "formats/bare_mesh.hpp"
-#include "formats/pace.hpp"
 #include "formats/ply/document.hpp"
+#include "input/bare_mesh.hpp"
+#include "input/pace.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::ply {

@@ -4,8 +4,8 @@
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "core/words.hpp"
-#include "formats/pace.hpp"
 #include "formats/ply/document.hpp"
+#include "input/pace.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::ply {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "core/buffer.hpp"
-#include "formats/bare_mesh.hpp"
 #include "formats/ply/document.hpp"
+#include "input/bare_mesh.hpp"
 #include "mesh/polygons/polygon_mesh.hpp"
 
 namespace meshkiln::ply {

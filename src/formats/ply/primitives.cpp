@@ -6,11 +6,11 @@
 
 #include "core/limit.hpp"
 #include "core/try.hpp"
-#include "formats/bare_mesh.hpp"
-#include "formats/pace.hpp"
 #include "formats/ply/attributes.hpp"
 #include "formats/ply/outline.hpp"
-#include "mesh/shading/fill_normals.hpp"
+#include "input/bare_mesh.hpp"
+#include "input/pace.hpp"
+#include "mesh/normals/fill_normals.hpp"
 #include "mesh/vertex_remap.hpp"
 
 namespace meshkiln::ply {

@@ -2,9 +2,9 @@
 
 #include "core/json_writer.hpp"
 #include "core/try.hpp"
-#include "formats/bare_mesh.hpp"
-#include "formats/ply/ply.hpp"
 #include "formats/ply/primitives.hpp"
+#include "input/bare_mesh.hpp"
+#include "input/readers.hpp"
 #include "material/source_material.hpp"
 
 namespace meshkiln::ply {
@@ -65,12 +65,6 @@ Result<Scene> read(ReadContext& context) {
 
 namespace meshkiln {
 
-Format ply_format() {
-  return {.name = "ply",
-          .description = "Stanford PLY meshes and point clouds, ASCII and binary",
-          .extensions = {".ply"},
-          .recognises = ply::looks_like_ply,
-          .read = ply::read};
-}
+Reader ply_reader() { return {ply::looks_like_ply, ply::read}; }
 
 }  // namespace meshkiln

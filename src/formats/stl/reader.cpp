@@ -10,9 +10,9 @@
 #include "core/srgb.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
-#include "formats/bare_mesh.hpp"
-#include "formats/stl/stl.hpp"
 #include "formats/stl/text.hpp"
+#include "input/bare_mesh.hpp"
+#include "input/readers.hpp"
 #include "material/source_material.hpp"
 #include "mesh/polygons/polygon_mesh.hpp"
 #include "mesh/vertex_remap.hpp"
@@ -295,12 +295,6 @@ Result<Scene> read(ReadContext& context) {
 
 namespace meshkiln {
 
-Format stl_format() {
-  return {.name = "stl",
-          .description = "STL, ASCII and binary",
-          .extensions = {".stl"},
-          .recognises = stl::looks_like_stl,
-          .read = stl::read};
-}
+Reader stl_reader() { return {stl::looks_like_stl, stl::read}; }
 
 }  // namespace meshkiln

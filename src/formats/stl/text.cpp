@@ -6,8 +6,8 @@
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "core/words.hpp"
-#include "formats/bare_mesh.hpp"
-#include "formats/pace.hpp"
+#include "input/bare_mesh.hpp"
+#include "input/pace.hpp"
 
 namespace meshkiln::stl {
 namespace {

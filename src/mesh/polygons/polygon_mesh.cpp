@@ -7,9 +7,9 @@
 #include <optional>
 
 #include "core/spread.hpp"
+#include "mesh/normals/smooth_normals.hpp"
 #include "mesh/polygons/corner_weld.hpp"
 #include "mesh/polygons/primitive_streams.hpp"
-#include "mesh/shading/smooth_normals.hpp"
 
 namespace meshkiln {
 namespace {

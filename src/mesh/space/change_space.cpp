@@ -1,3 +1,5 @@
+#include "mesh/space/change_space.hpp"
+
 #include <fmt/core.h>
 
 #include <map>
@@ -6,7 +8,7 @@
 #include "core/buffer.hpp"
 #include "core/parallel.hpp"
 #include "mesh/space/space_map.hpp"
-#include "mesh/step.hpp"
+#include "mesh/tasks.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln {
@@ -86,7 +88,7 @@ class StreamQueue {
   }
 
   void run(const SpaceMap& map, const Executor& executor) {
-    step::run_sized(executor, sizes_, step::Task::serial, [&](std::size_t i) {
+    run_sized(executor, sizes_, TaskKind::serial, [&](std::size_t i) {
       const Stream result = changed(*jobs_[i].users.front(), jobs_[i].rule, map);
       for (Stream* user : jobs_[i].users) *user = result;
     });
@@ -208,8 +210,8 @@ void restore_aim(Scene& scene, const SpaceMap& map, const SpaceMap& back) {
 
 }  // namespace
 
-step::Warned step::change_space(Scene& scene, const SpaceOptions& options,
-                                const Executor& executor) {
+Result<std::vector<Diagnostic>> apply_space(Scene& scene, const SpaceOptions& options,
+                                            const Executor& executor) {
   if (options.from == options.to) return {};
   const SpaceMap map(options);
   change_meshes(scene, map, executor);
@@ -224,14 +226,6 @@ step::Warned step::change_space(Scene& scene, const SpaceOptions& options,
         .allowed = "one in which the scene's lengths fit a float"});
   }
   return warnings;
-}
-
-Result<std::vector<Diagnostic>> change_space(Scene& scene, const SpaceOptions& options,
-                                             const Executor* executor) {
-  MESHKILN_CHECK(validate({.space = options.from}));
-  return step::atomically<std::vector<Diagnostic>>(scene, {.space = options.to}, [&](Scene& copy) {
-    return step::change_space(copy, options, executor_or_default(executor));
-  });
 }
 
 }  // namespace meshkiln

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "project/cache/connection.hpp"
-#include "project/cook/receipt.hpp"
+#include "project/output/receipt.hpp"
 
 namespace meshkiln::cache {
 

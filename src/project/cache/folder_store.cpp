@@ -4,7 +4,7 @@
 #include "core/platform/stamps.hpp"
 #include "meshkiln/file_system.hpp"
 #include "project/cache/store.hpp"
-#include "project/digest.hpp"
+#include "project/files/digest.hpp"
 
 namespace meshkiln::cache {
 namespace {

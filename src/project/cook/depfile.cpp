@@ -5,7 +5,7 @@
 
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
-#include "project/digest.hpp"
+#include "project/files/digest.hpp"
 
 namespace meshkiln {
 namespace {

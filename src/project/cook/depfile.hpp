@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-#include "project/cook/receipt.hpp"
+#include "project/output/receipt.hpp"
 
 namespace meshkiln {
 

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <utility>
 
-#include "project/stamps.hpp"
+#include "project/files/stamps.hpp"
 
 namespace meshkiln {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "core/text.hpp"
 #include "core/try.hpp"
-#include "formats/within_scope.hpp"
+#include "input/within_scope.hpp"
 
 namespace meshkiln {
 

@@ -8,8 +8,8 @@
 
 #include "meshkiln/project/cook.hpp"
 #include "project/cache/cache.hpp"
-#include "project/cook/output.hpp"
-#include "project/sidecar_update.hpp"
+#include "project/output/output.hpp"
+#include "project/sources/sidecar_update.hpp"
 
 namespace meshkiln {
 

@@ -4,7 +4,7 @@
 
 #include "core/paths.hpp"
 #include "project/cook/kiln.hpp"
-#include "project/cook/staleness.hpp"
+#include "project/output/staleness.hpp"
 
 namespace meshkiln {
 

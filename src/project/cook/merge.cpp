@@ -13,13 +13,13 @@
 #include "meshkiln/details.hpp"
 #include "meshkiln/project/parts.hpp"
 #include "meshkiln/runtime/details.hpp"
-#include "project/cook/catalog.hpp"
-#include "project/cook/dangling.hpp"
-#include "project/cook/last_good.hpp"
-#include "project/cook/output.hpp"
-#include "project/cook/ownership.hpp"
 #include "project/cook/places.hpp"
-#include "project/parent_loops.hpp"
+#include "project/output/catalog.hpp"
+#include "project/output/dangling.hpp"
+#include "project/output/last_good.hpp"
+#include "project/output/output.hpp"
+#include "project/output/ownership.hpp"
+#include "project/sources/parent_loops.hpp"
 
 namespace meshkiln {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "core/platform/stamps.hpp"
-#include "project/cook/routes.hpp"
-#include "project/scan.hpp"
+#include "project/files/scan.hpp"
+#include "project/output/routes.hpp"
 
 namespace meshkiln {
 

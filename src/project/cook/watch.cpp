@@ -8,8 +8,8 @@
 #include "meshkiln/project/cook.hpp"
 #include "meshkiln/project/file_watcher.hpp"
 #include "project/cache/cache.hpp"
-#include "project/cook/catalog.hpp"
 #include "project/cook/places.hpp"
+#include "project/output/catalog.hpp"
 
 namespace meshkiln {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "core/load_scope.hpp"
 #include "core/text.hpp"
-#include "project/digest.hpp"
+#include "project/files/digest.hpp"
 #include "scene/material_table.hpp"
 
 namespace meshkiln {

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "project/sidecar.hpp"
+#include "project/identity/sidecar.hpp"
 
 namespace meshkiln {
 

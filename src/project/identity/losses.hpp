@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "project/files/project_files.hpp"
 #include "project/identity/reconcile.hpp"
-#include "project/project_files.hpp"
 
 namespace meshkiln {
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <tuple>
 
-#include "material/folder_index.hpp"
+#include "input/folder_index.hpp"
 
 namespace meshkiln {
 namespace {

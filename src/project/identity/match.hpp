@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "project/sidecar.hpp"
+#include "project/identity/sidecar.hpp"
 
 namespace meshkiln {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "meshkiln/load.hpp"
-#include "project/sidecar.hpp"
+#include "project/identity/sidecar.hpp"
 
 namespace meshkiln {
 

@@ -56,8 +56,8 @@ class Mint {
 /// Puts the IDs of assets that are alike in all things in the order in which the next import will
 /// match them.
 void order_twins(std::vector<Entry>& entries) {
-  using Likeness = std::tuple<AssetKind, std::string, std::uint64_t, std::uint32_t, std::uint32_t>;
-  std::map<Likeness, std::vector<std::size_t>> twins;
+  using TwinKey = std::tuple<AssetKind, std::string, std::uint64_t, std::uint32_t, std::uint32_t>;
+  std::map<TwinKey, std::vector<std::size_t>> twins;
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const Entry& e = entries[i];
     if (!e.is_labelled()) continue;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "meshkiln/project/import.hpp"
-#include "project/sidecar.hpp"
+#include "project/identity/sidecar.hpp"
 
 namespace meshkiln {
 
@@ -38,6 +38,9 @@ struct Reconciled {
 /// The table for the pack writer. `ids` has one for each of `assets`.
 [[nodiscard]] AssetIds id_table(const Guid& source, const AssetList& list,
                                 std::span<const SourceAsset> assets, std::span<const AssetId> ids);
+
+/// The IDs that a first import would give a source with this GUID.
+[[nodiscard]] AssetIds first_ids(const Scene& scene, const AssetList& assets, const Guid& source);
 
 /// `text` as one word of a POSIX shell.
 [[nodiscard]] std::string shell_word(std::string_view text);

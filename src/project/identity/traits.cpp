@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "core/text.hpp"
-#include "project/digest.hpp"
+#include "project/files/digest.hpp"
 #include "project/identity/content.hpp"
 #include "project/identity/keys.hpp"
 #include "scene/hierarchy.hpp"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "project/assets.hpp"
+#include "project/identity/assets.hpp"
 
 namespace meshkiln {
 

@@ -2,11 +2,11 @@
 #include <array>
 #include <optional>
 
+#include "codecs/block_compression.hpp"
+#include "codecs/damage.hpp"
+#include "codecs/mips.hpp"
+#include "codecs/recipes.hpp"
 #include "core/try.hpp"
-#include "image/block_compression.hpp"
-#include "image/damage.hpp"
-#include "image/mips.hpp"
-#include "image/recipes.hpp"
 #include "meshkiln/details.hpp"
 #include "project/pack/encode.hpp"
 

@@ -10,7 +10,7 @@
 #include "meshkiln/limits.hpp"
 #include "meshkiln/project/pack_options.hpp"
 #include "meshkiln/steps.hpp"
-#include "project/assets.hpp"
+#include "project/identity/assets.hpp"
 
 namespace meshkiln {
 

@@ -1,7 +1,7 @@
 #include "meshkiln/assimp.hpp"
 
+#include "assimp/child.hpp"
 #include "core/platform/process.hpp"
-#include "formats/assimp/child.hpp"
 #include "support/images.hpp"
 #include "support/models.hpp"
 #include "support/scratch.hpp"

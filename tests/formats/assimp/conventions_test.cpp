@@ -1,4 +1,4 @@
-#include "image/pixels.hpp"
+#include "codecs/pixels.hpp"
 #include "meshkiln/assimp.hpp"
 #include "support/models.hpp"
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "binary_writer.hpp"
+#include "codecs/pixels.hpp"
 #include "fixture.hpp"
-#include "image/pixels.hpp"
 
 namespace meshkiln::test {
 namespace {

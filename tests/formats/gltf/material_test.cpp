@@ -1,7 +1,7 @@
 // Materials, textures and images.
 
+#include "codecs/pixels.hpp"
 #include "formats/gltf/fixture.hpp"
-#include "image/pixels.hpp"
 
 namespace meshkiln::test {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <random>
 
-#include "formats/obj/read/census.hpp"
-#include "formats/obj/read/quick_lines.hpp"
+#include "formats/obj/census.hpp"
+#include "formats/obj/quick_lines.hpp"
 #include "meshkiln/executor.hpp"
 #include "support/models.hpp"
 

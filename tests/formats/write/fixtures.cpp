@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <fstream>
 
-#include "image/pixels.hpp"
+#include "codecs/pixels.hpp"
 
 namespace meshkiln::test {
 namespace {

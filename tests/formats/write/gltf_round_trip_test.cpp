@@ -1,10 +1,10 @@
 // What glTF can hold comes back from `load` unchanged, and without a warning from the writer.
 
 #include "formats/gltf/schema.hpp"
-#include "formats/gltf/write/write.hpp"
 #include "formats/write/fixtures.hpp"
 #include "meshkiln/executor.hpp"
 #include "meshkiln/pose.hpp"
+#include "save/gltf/write.hpp"
 #include "support/random_scene.hpp"
 
 namespace meshkiln::test {

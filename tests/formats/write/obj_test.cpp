@@ -1,5 +1,5 @@
+#include "codecs/pixels.hpp"
 #include "formats/write/fixtures.hpp"
-#include "image/pixels.hpp"
 #include "meshkiln/executor.hpp"
 #include "meshkiln/flatten.hpp"
 

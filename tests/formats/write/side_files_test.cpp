@@ -1,7 +1,8 @@
 // What `save` may replace and remove, and what it must leave alone.
 
-#include "formats/side_file_list.hpp"
+#include "formats/gltf/side_file_member.hpp"
 #include "formats/write/fixtures.hpp"
+#include "save/side_file_list.hpp"
 
 namespace meshkiln::test {
 namespace {
@@ -234,10 +235,11 @@ TEST(SideFiles, TheListIsNoPartOfTheScene) {
     EXPECT_EQ(read_side_file_list(path.string()).size(), 2);
     EXPECT_EQ(value_of(load(path)).scene.source.metadata.extras, extras);
   }
-  EXPECT_EQ(without_side_file_list(R"({"a":1, "meshkilnSideFiles": {"x":"y"}})"), R"({"a":1})");
+  EXPECT_EQ(gltf::without_side_file_list(R"({"a":1, "meshkilnSideFiles": {"x":"y"}})"),
+            R"({"a":1})");
   for (const char* other : {R"({"meshkilnSideFiles":{"}":1}})", R"({"meshkilnSideFiles":1})",
                             R"({"meshkilnSideFiles":{"a":{}}})", R"(["meshkilnSideFiles",{}])"}) {
-    EXPECT_EQ(without_side_file_list(other), other);
+    EXPECT_EQ(gltf::without_side_file_list(other), other);
   }
 }
 

@@ -12,12 +12,11 @@ function(borrow_headers package target folder)
   file(TOUCH ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/${package}-config.cmake)
 endfunction()
 
-borrow_headers(fmt fmt::fmt fmt)
+borrow_headers(fmt fmt::fmt-header-only fmt)
 borrow_headers(tl-expected tl::expected tl)
 borrow_headers(FastFloat FastFloat::fast_float fast_float)
 borrow_headers(glm glm::glm glm)
 borrow_headers(nlohmann_json nlohmann_json::nlohmann_json nlohmann)
-target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
 
 set(MESHKILN_IMPORT OFF)
 set(MESHKILN_RUNTIME OFF)

@@ -9,7 +9,7 @@
 #include "core/json.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
-#include "formats/private_copy.hpp"
+#include "input/private_copy.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::gltf::read {

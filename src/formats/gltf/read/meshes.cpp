@@ -6,7 +6,7 @@
 #include "formats/gltf/read/parser.hpp"
 #include "formats/gltf/read/plain_primitives.hpp"
 #include "formats/gltf/read/primitive.hpp"
-#include "mesh/shading/fill_normals.hpp"
+#include "mesh/normals/fill_normals.hpp"
 
 namespace meshkiln::gltf::read {
 namespace {

@@ -7,7 +7,7 @@
 #include "core/try.hpp"
 #include "formats/gltf/read/draco.hpp"
 #include "formats/gltf/read/long_lists.hpp"
-#include "formats/side_file_list.hpp"
+#include "formats/gltf/side_file_member.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::gltf::read {

@@ -1,8 +1,8 @@
 #include "core/try.hpp"
-#include "formats/gltf/gltf.hpp"
 #include "formats/gltf/read/assembly.hpp"
 #include "formats/gltf/read/container.hpp"
 #include "formats/gltf/read/parser.hpp"
+#include "input/readers.hpp"
 
 namespace meshkiln {
 namespace gltf::read {
@@ -41,12 +41,6 @@ Result<Scene> read_scene(ReadContext& context) {
 }  // namespace
 }  // namespace gltf::read
 
-Format gltf_format() {
-  return {.name = "gltf",
-          .description = "glTF 2.0 and GLB",
-          .extensions = {".gltf", ".glb", ".vrm"},
-          .recognises = gltf::read::looks_like_gltf,
-          .read = gltf::read::read_scene};
-}
+Reader gltf_reader() { return {gltf::read::looks_like_gltf, gltf::read::read_scene}; }
 
 }  // namespace meshkiln

@@ -60,7 +60,7 @@ std::size_t index_size(const std::optional<Stream>& indices, std::size_t vertice
   return narrow ? 2 : 4;
 }
 
-Stream as_list(Mode mode, std::optional<Stream> indices, std::size_t vertices) {
+Stream as_list(Mode mode, std::optional<Stream>&& indices, std::size_t vertices) {
   if (indices && is_ready(mode, elements_of(*indices))) return std::move(*indices);
   return index_size(indices, vertices) == 2 ? list_of<std::uint16_t>(mode, indices, vertices)
                                             : list_of<std::uint32_t>(mode, indices, vertices);

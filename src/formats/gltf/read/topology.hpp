@@ -22,6 +22,6 @@ namespace meshkiln::gltf::read {
 
 /// A primitive's `index_stream`. It shares `indices` if they are a list of u16 or u32 already.
 /// Without `indices`, the vertices are taken in order.
-[[nodiscard]] Stream as_list(Mode mode, std::optional<Stream> indices, std::size_t vertices);
+[[nodiscard]] Stream as_list(Mode mode, std::optional<Stream>&& indices, std::size_t vertices);
 
 }  // namespace meshkiln::gltf::read

@@ -1,0 +1,115 @@
+#include <assimp/MemoryIOWrapper.h>
+#include <assimp/commonMetaData.h>
+#include <assimp/config.h>
+#include <assimp/importerdesc.h>
+#include <assimp/postprocess.h>
+
+#include <algorithm>
+#include <assimp/IOSystem.hpp>
+#include <assimp/Importer.hpp>
+#include <set>
+
+#include "assimp/bridged_format.hpp"
+#include "assimp/convert.hpp"
+#include "core/paths.hpp"
+#include "core/try.hpp"
+#include "meshkiln/assimp.hpp"
+#include "meshkiln/details.hpp"
+#include "meshkiln/file_system.hpp"
+
+namespace meshkiln::assimp {
+namespace {
+
+class OwningStream final : public Assimp::MemoryIOStream {
+ public:
+  explicit OwningStream(Bytes bytes)
+      : MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()),
+        bytes_(std::move(bytes)) {}
+
+ private:
+  Bytes bytes_;
+};
+
+/// Lets Assimp see files only as the caller's options do.
+class Files final : public Assimp::IOSystem {
+ public:
+  explicit Files(ReadContext& context) : context_(context) {}
+
+  [[nodiscard]] char getOsSeparator() const override { return '/'; }
+
+  bool Exists(const char* path) const override {
+    return path == context_.path() || context_.files().kind(tidied(path)) == FileKind::file;
+  }
+
+  Assimp::IOStream* Open(const char* path, const char* /*mode*/) override {
+    if (normalize_path(path) == normalize_path(context_.path()))
+      return new OwningStream(context_.bytes());
+    Result<Bytes> bytes = context_.read_side_file(tidied(path));
+    const bool refused = !bytes && bytes.error().code == Code::side_file_refused;
+    if (refused && Exists(path) && refused_.insert(path).second) context_.warn(bytes.error());
+    return bytes ? new OwningStream(std::move(*bytes)) : nullptr;
+  }
+
+  void Close(Assimp::IOStream* stream) override { delete stream; }
+
+ private:
+  static std::string tidied(std::string path) {
+    std::ranges::replace(path, '\\', '/');
+    return path;
+  }
+
+  ReadContext& context_;
+  std::set<std::string> refused_;
+};
+
+/// The first extension, without its dot, of the importer that read the file. The file's own name
+/// may be anything.
+std::string kind_of(const Assimp::Importer& importer, const aiScene& source) {
+  aiString name;
+  if (source.mMetaData != nullptr) source.mMetaData->Get(AI_METADATA_SOURCE_FORMAT, name);
+  for (std::size_t i = 0; i < importer.GetImporterCount(); ++i) {
+    const aiImporterDesc* about = importer.GetImporterInfo(i);
+    if (about == nullptr || std::string_view(about->mName) != name.C_Str()) continue;
+    const std::string_view extensions = about->mFileExtensions;
+    return std::string(extensions.substr(0, extensions.find(' ')));
+  }
+  return {};
+}
+
+const aiScene* import_checked(Assimp::Importer& importer, const std::string& path) {
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+  const aiScene* source = importer.ReadFile(path, 0);
+  if (source == nullptr) return nullptr;
+  // Without this flag, validation refuses a file that holds only motion, cameras or lights.
+  if (source->mNumMeshes == 0) const_cast<aiScene*>(source)->mFlags |= AI_SCENE_FLAGS_INCOMPLETE;
+  return importer.ApplyPostProcessing(aiProcess_ValidateDataStructure |
+                                      aiProcess_JoinIdenticalVertices | aiProcess_GenUVCoords);
+}
+
+Result<Scene> read(ReadContext& context) {
+  Assimp::Importer importer;
+  importer.SetIOHandler(new Files(context));  // The importer deletes it.
+  const aiScene* source = import_checked(importer, context.path());
+  if (source == nullptr || source->mRootNode == nullptr) {
+    return fail(Code::assimp_refused,
+                to_utf8(std::string_view(importer.GetErrorString()).substr(0, 300)));
+  }
+  MESHKILN_CHECK(context.advance(0.7f));
+
+  const std::string kind = kind_of(importer, *source);
+  Scene scene;
+  if (context.options().materials) add_materials(*source, kind, context, scene);
+  MESHKILN_CHECK(add_nodes(*source, kind, context, scene));
+  scene.default_roots = scene.add(RootList{.nodes = {NodeIndex(0)}});
+  MESHKILN_CHECK(settle_space(kind, context, scene));
+  return scene;
+}
+
+}  // namespace
+}  // namespace meshkiln::assimp
+
+namespace meshkiln {
+
+Format assimp_format() { return assimp::bridged_format(assimp::read); }
+
+}  // namespace meshkiln

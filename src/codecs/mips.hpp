@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+#include "codecs/pixels.hpp"
+
+namespace meshkiln {
+
+/// How texels are averaged. Alpha is always averaged as it is stored.
+enum class Averaging : std::uint8_t {
+  /// As they are stored.
+  plain,
+  /// In linear light, and weighted by alpha so that what is invisible does not bleed in.
+  srgb,
+  /// As directions, which come out at unit length.
+  normal,
+};
+
+/// The next mip: half of each side, rounded down, but at least 1. Each texel is the mean of the
+/// area that it covers, so an odd side loses no row.
+[[nodiscard]] Pixels half_size(const Pixels& pixels, Averaging averaging);
+
+/// Rewrites sRGB colours as linear ones, for formats that have no sRGB variant.
+void srgb_to_linear(Pixels& pixels);
+
+}  // namespace meshkiln

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "codecs/pixels.hpp"
+#include "meshkiln/scene.hpp"
+
+namespace meshkiln {
+
+struct BakedRecipe {
+  /// Empty if none of the recipe's images is there.
+  Pixels pixels{};
+  /// Set if the texels are exactly those of this image, whose file can then stand for them.
+  ImageIndex same_as{};
+};
+
+/// Carries a recipe out. The result is as wide as its widest source and as high as its highest;
+/// smaller ones are stretched. A source that is missing or of unknown type counts as absent.
+/// Fails as `decode_image` does.
+[[nodiscard]] Result<BakedRecipe> bake_recipe(const Scene& scene, const TextureRecipe& recipe,
+                                              const Limits& limits);
+
+/// The texels of a texture, whether it has an image or a recipe. Empty if no image is there.
+[[nodiscard]] Result<Pixels> texture_pixels(const Scene& scene, const Texture& texture,
+                                            const Limits& limits);
+
+}  // namespace meshkiln

@@ -1,2 +1,0 @@
-add_subdirectory(read)
-add_subdirectory(write)

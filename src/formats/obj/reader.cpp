@@ -1,0 +1,66 @@
+#include "core/text.hpp"
+#include "core/try.hpp"
+#include "formats/obj/chunk_parser.hpp"
+#include "formats/obj/materials.hpp"
+#include "formats/obj/meshes.hpp"
+#include "formats/obj/nodes.hpp"
+#include "formats/obj/words.hpp"
+#include "input/readers.hpp"
+#include "mesh/polygons/polygon_mesh.hpp"
+
+namespace meshkiln::obj {
+namespace {
+
+/// OBJ has no signature. It is taken to be OBJ if statements lead up to a whole vertex.
+bool looks_like_obj(std::span<const std::byte> bytes) {
+  const std::string head = text_head(bytes);
+  for (std::string_view rest = head; !rest.empty();) {
+    std::string_view line = take_line(rest);
+    const std::string_view keyword = take_word(line);
+    if (keyword == "v")
+      return number_in(take_word(line)) && number_in(take_word(line)) && number_in(take_word(line));
+    if (!keyword.empty() && !keyword.starts_with('#') && !is_keyword(keyword)) return false;
+  }
+  return false;
+}
+
+/// Vertices without any element are how scanners save a point cloud.
+Result<void> make_point_cloud(Document& document, ReadContext& context) {
+  const Vertices& vertices = document.vertices;
+  const std::size_t count = vertices.positions.size();
+  MESHKILN_CHECK(context.reserve(count * sizeof(LooseCorner)));
+  document.points.reserve(count);
+  for (std::uint32_t i = 0; i < count; ++i) {
+    document.points.push_back({i, vertices.uvs.size() == count ? i : no_value,
+                               vertices.normals.size() == count ? i : no_value});
+  }
+  return {};
+}
+
+Result<Scene> read(ReadContext& context) {
+  MESHKILN_TRY(Document document, parse_document(context));
+  if (document.end() == Place()) MESHKILN_CHECK(make_point_cloud(document, context));
+  MESHKILN_TRY(const Outline outline, outline_of(document, context));
+
+  Scene scene;
+  Hierarchy hierarchy;
+  std::vector<SideTask> side_tasks{[&] {
+    hierarchy = hierarchy_of(outline);
+    return Result<void>();
+  }};
+  if (context.options().materials)
+    side_tasks.emplace_back([&] { return add_materials(document, outline, context, scene); });
+  MESHKILN_TRY(std::vector<Mesh> meshes, build_meshes(document, outline, context, side_tasks));
+  add_hierarchy(scene, std::move(hierarchy), std::move(meshes));
+  release_text(document, context.executor());
+  return scene;
+}
+
+}  // namespace
+}  // namespace meshkiln::obj
+
+namespace meshkiln {
+
+Reader obj_reader() { return {obj::looks_like_obj, obj::read}; }
+
+}  // namespace meshkiln

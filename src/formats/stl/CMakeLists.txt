@@ -1,3 +1,0 @@
-target_sources(meshkiln PRIVATE
-  reader.cpp
-  text.cpp)

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "input/allowed_roots.hpp"
+#include "input/folder_index.hpp"
+#include "meshkiln/file_system.hpp"
+#include "meshkiln/format.hpp"
+
+namespace meshkiln {
+
+struct FoundFile {
+  /// Empty if there is none.
+  std::string path;
+  std::vector<std::string> tried;
+};
+
+/// Finds the files that a model names. docs/materials.md gives the order of the places.
+/// A folder is listed at most once, and only after a path has failed as it is spelled.
+class FileSearch {
+ public:
+  /// `context` must outlive the search.
+  explicit FileSearch(const ReadContext& context);
+
+  /// `folder` holds the file that names it; empty means the model's. A file that the model may not
+  /// read is the result only if there is no other, so that reading it gives the reason.
+  [[nodiscard]] FoundFile find(std::string_view authored_path, std::string_view folder);
+
+  /// The paths beside the model whose names start with `prefix` in any letter case, sorted.
+  [[nodiscard]] std::vector<std::string> beside_model(std::string_view prefix);
+
+ private:
+  std::vector<std::string> names_in(const std::string& folder, std::string_view name,
+                                    NameMatch match);
+  std::vector<std::string> entries_named(const std::vector<std::string>& folders,
+                                         std::string_view name);
+  std::string find_ignoring_case(const std::string& folder, std::string_view path);
+  bool try_place(const std::string& folder, const std::string& path, FoundFile& found);
+  bool looks_allowed(const std::string& path);
+
+  const ReadContext& context_;
+  const FileSystem& files_;
+  std::string model_folder_;
+  std::string model_stem_;
+  std::vector<std::string> search_paths_;
+  std::unordered_map<std::string, FolderIndex> indices_;
+  std::optional<AllowedRoots> roots_;
+};
+
+/// An authored path without the quotes that some exporters put around it.
+[[nodiscard]] std::string_view without_quotes(std::string_view text);
+
+}  // namespace meshkiln

@@ -1,0 +1,40 @@
+#include "meshkiln/project/cook_scene.hpp"
+
+#include "core/parallel.hpp"
+#include "core/try.hpp"
+#include "core/warnings.hpp"
+#include "input/within_scope.hpp"
+#include "project/identity/reconcile.hpp"
+#include "project/pack/asset_writer.hpp"
+#include "scene/hierarchy.hpp"
+
+namespace meshkiln {
+
+Result<CookedScene> cook_scene(Scene scene, const CookSceneOptions& options) {
+  return within_scope(options.limits, [&]() -> Result<CookedScene> {
+    MESHKILN_CHECK(validate(scene));
+    if (!scene.default_roots) {
+      scene.default_roots = scene.add(RootList{.nodes = parentless_nodes(scene)});
+    }
+    MESHKILN_TRY(Processed processed,
+                 fit_within(options.limits, [&] { return process(scene, options.process); }));
+
+    const AssetList assets = list_assets(scene);
+    const AssetIds ids =
+        first_ids(scene, assets, options.source ? options.source : derive_guid({}, scene.name));
+    const PackJob job{options.pack, options.limits, executor_or_default(options.process.executor)};
+    MESHKILN_TRY(WrittenPack written, fit_within(options.limits, [&] {
+                   return write_pack(scene, assets, ids, processed.lods, job);
+                 }));
+    MESHKILN_CHECK(check_strict(options.process.strict, written.warnings));
+
+    Warnings warnings;
+    warnings.add(std::move(processed.warnings));
+    warnings.add(std::move(written.warnings));
+    return CookedScene{.pack = join_bytes(written.pieces),
+                       .scene = ids.of(AssetKind::scene)[scene.default_roots.value].guid,
+                       .warnings = warnings.take()};
+  });
+}
+
+}  // namespace meshkiln

@@ -1,0 +1,256 @@
+#include "meshkiln/project/import.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/guard.hpp"
+#include "core/native_path.hpp"
+#include "core/parallel.hpp"
+#include "core/paths.hpp"
+#include "core/share_memory.hpp"
+#include "core/text.hpp"
+#include "core/try.hpp"
+#include "input/within_scope.hpp"
+#include "meshkiln/details.hpp"
+#include "project/output/recovery.hpp"
+#include "project/sources/open_project.hpp"
+#include "project/sources/orphans.hpp"
+#include "project/sources/references.hpp"
+#include "project/sources/sidecar_update.hpp"
+
+namespace meshkiln {
+namespace {
+
+class Importer {
+ public:
+  Importer(Project& project, const ImportOptions& options) : project_(project), options_(options) {}
+
+  Result<ImportReport> run(const std::vector<Source*>& sources,
+                           const std::vector<Source*>& images) {
+    const Executor& executor = executor_or_default(options_.executor);
+    ImportReport report;
+    report.sources.resize(sources.size());
+    const auto attempt = [&](std::size_t i) {
+      report.sources[i] =
+          import_one(*sources[i], sources.size() == 1 ? executor : serial_executor());
+    };
+    MESHKILN_CHECK(share_memory(options_.limits.memory_bytes, executor, sources.size(), attempt,
+                                [&](std::size_t /*i*/) { return advance(sources.size()); }));
+
+    for (Source* image : images) {
+      if (image->standing == Standing::copied || image->joined) import_unused(*image);
+    }
+
+    const References references(project_);
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+      finish(report.sources[i], references.dangling(*sources[i], report.sources[i].warnings));
+    }
+    for (auto& image : images_) report.images.push_back(std::move(image.second));
+    return report;
+  }
+
+ private:
+  ImportedSource import_one(Source& source, const Executor& executor) {
+    std::vector<Diagnostic> warnings;
+    Result<ImportedSource> report =
+        within_scope(options_.limits, [&] { return update(source, executor, warnings); });
+    if (!report) {
+      report = ImportedSource{.source = source.path,
+                              .guid = source.has_ids() ? source.sidecar.guid : Guid{},
+                              .outcome = ImportOutcome::failed,
+                              .error = std::move(report.error())};
+    }
+    report->warnings.insert(report->warnings.end(), warnings.begin(), warnings.end());
+    return std::move(*report);
+  }
+
+  Result<ImportedSource> update(Source& source, const Executor& executor,
+                                std::vector<Diagnostic>& warnings) {
+    if (options_.mode == ImportMode::check) MESHKILN_CHECK(check_standing(source));
+    const Recorder recorder(project_.files);
+    MESHKILN_TRY(LoadedSource loaded, load_source(project_, source, recorder, executor));
+    loaded.settings.strict = loaded.settings.strict || options_.strict;
+    MESHKILN_TRY(Identity identity,
+                 identify({project_, source, loaded, recorder, executor}, options_.mappings));
+    MESHKILN_CHECK(check_warnings(loaded.model.warnings, loaded.settings, Scrutiny::import));
+    warnings = std::move(loaded.model.warnings);
+
+    const Scene& scene = loaded.model.scene;
+    for (std::size_t i = 0; i < loaded.image_paths.size(); ++i) {
+      const TextureAsset& texture = loaded.assets.textures[i];
+      if (!texture.shared) continue;
+      MESHKILN_TRY(SharedTexture shared, share_texture(project_, loaded.image_paths[i],
+                                                       scene[scene[texture.texture].image].data,
+                                                       texture.use, options_.mode));
+      note_image(std::move(shared.report));
+    }
+    // With the root known, "rock.obj" and "props/rock.obj" are different places.
+    if (project_.options.bounded) identity.reconciled.sidecar.path = to_utf8(source.path);
+    MESHKILN_TRY(ImportedSource report,
+                 commit_sidecar(project_, source, std::move(identity.reconciled), options_.mode));
+    warnings.insert(warnings.end(), identity.retirements.begin(), identity.retirements.end());
+    return report;
+  }
+
+  /// No model has asked for it, but it must not go on holding the original's IDs, or a conflict.
+  void import_unused(Source& image) {
+    const Sidecar fresh{
+        .guid = new_guid(), .importer = image.sidecar.importer, .settings = image.sidecar.settings};
+    Result<ImportedSource> report = commit_sidecar(
+        project_, image, {.sidecar = image.has_ids() ? image.sidecar : fresh}, options_.mode);
+    note_image(report
+                   ? std::move(*report)
+                   : ImportedSource{.source = image.path,
+                                    .outcome = ImportOutcome::failed,
+                                    .error = project_.files.located(report.error(), image.path)});
+  }
+
+  /// Several models can each add a use to one image, in any order.
+  void note_image(ImportedSource image) {
+    if (image.outcome == ImportOutcome::unchanged) return;
+    const std::scoped_lock lock(mutex_);
+    ImportedSource& known = images_[image.source];
+    for (Diagnostic& warning : image.warnings) warning = project_.files.located(warning, {});
+    image.warnings.insert(image.warnings.end(), known.warnings.begin(), known.warnings.end());
+    image.changes.insert(image.changes.end(), known.changes.begin(), known.changes.end());
+    std::ranges::sort(image.changes, {}, &AssetChange::key);
+    if (known.source.empty() || image.outcome != ImportOutcome::updated) {
+      known = std::move(image);
+    } else {
+      known.changes = std::move(image.changes);
+      known.warnings = std::move(image.warnings);
+    }
+  }
+
+  Result<void> advance(std::size_t total) {
+    const std::scoped_lock lock(mutex_);
+    const float done = static_cast<float>(++done_) / static_cast<float>(total);
+    if (!options_.progress || options_.progress(done)) return {};
+    return fail(Code::cancelled, "the import was cancelled");
+  }
+
+  void finish(ImportedSource& report, std::vector<Diagnostic> dangling) const {
+    for (Diagnostic& problem : dangling) {
+      if (options_.mode == ImportMode::check && !report.error) {
+        report.outcome = ImportOutcome::failed;
+        report.error = std::move(problem);
+      } else {
+        problem.severity = Severity::warning;
+        report.warnings.push_back(std::move(problem));
+      }
+    }
+    for (Diagnostic& warning : report.warnings) {
+      warning = project_.files.located(std::move(warning), report.source);
+    }
+    if (report.error)
+      report.error = project_.files.located(std::move(*report.error), report.source);
+  }
+
+  Project& project_;
+  const ImportOptions& options_;
+  std::mutex mutex_;
+  std::size_t done_ = 0;
+  std::map<std::string, ImportedSource> images_;
+};
+
+Result<ImportReport> import_within(Project& project, const Surroundings& place,
+                                   const ImportOptions& options) {
+  std::vector<Source*> sources;
+  for (Source& model : project.models) {
+    if (place.covers(model.path)) sources.push_back(&model);
+  }
+  std::vector<Source*> images;
+  for (auto& item : project.images) {
+    const bool ours = item.second.sidecar.importer == image_importer;
+    if (ours && place.covers(item.first)) images.push_back(&item.second);
+  }
+  MESHKILN_TRY(ImportReport report, Importer(project, options).run(sources, images));
+  for (const UnlistedFolder& folder : project.unlisted) {
+    if (!place.overlaps(folder.path)) continue;
+    report.sources.push_back(
+        {.source = folder.path, .outcome = ImportOutcome::failed, .error = folder.error});
+  }
+  std::ranges::stable_sort(report.sources, {}, &ImportedSource::source);
+  const Successors successors(project);
+  for (const Source& orphan : project.orphans) {
+    if (place.covers(orphan.path)) report.warnings.push_back(successors.left_behind(orphan));
+  }
+  return report;
+}
+
+Result<ImportReport> import_adopting(Project& project, const Surroundings& place,
+                                     const ImportOptions& options) {
+  std::string gone = path_within(place.root, from_native(options.adopt));
+  if (gone.ends_with(sidecar_suffix)) gone.resize(gone.size() - sidecar_suffix.size());
+  Source& model = *std::ranges::find(project.models, place.within, &Source::path);
+  const Result<bool> leaves_sidecar = hand_over(project, gone, model);
+  if (!leaves_sidecar) return fail(project.files.located(leaves_sidecar.error(), model.path));
+  MESHKILN_TRY(ImportReport report, import_within(project, place, options));
+  if (*leaves_sidecar && options.mode == ImportMode::write && report.first_error() == nullptr) {
+    // If it stays, the model now holds its GUID, and so it counts for nothing.
+    std::error_code ignored;
+    std::filesystem::remove(to_native(project.files.on_disk(sidecar_path(gone))), ignored);
+  }
+  return report;
+}
+
+Result<ImportReport> import_path(const std::string& path, const ImportOptions& options) {
+  MESHKILN_TRY(const Surroundings place, find_project(path));
+  if (place.is_folder && (!options.mappings.empty() || !options.adopt.empty())) {
+    return fail(
+        InvalidArgument{"the path", "a folder", "a single model where IDs are handed over"});
+  }
+  const bool writes = options.mode == ImportMode::write;
+  const platform::FolderLock lock = platform::lock_folder(
+      place.root, writes ? platform::LockMode::exclusive : platform::LockMode::shared,
+      options.on_wait);
+  const Executor& executor = executor_or_default(options.executor);
+  MESHKILN_TRY(const std::unique_ptr<Project> project,
+               open_project({.root = place.root,
+                             .scan = {.recursive = place.marked || place.is_folder},
+                             .named = place.is_folder ? "" : place.within,
+                             .bounded = place.marked,
+                             .limits = options.limits,
+                             .allowed_roots = options.allowed_roots,
+                             .joins_conflicts = options.mode != ImportMode::check},
+                            executor));
+  if (writes && lock) remove_temporaries(*project);
+  if (options.out.empty()) {
+    recover_from_default_output(*project, executor);
+  } else {
+    const Output output(from_native(options.out), executor);
+    if (!output.catalog()) return fail(output.catalog().error());
+    recover_sidecars(*project, output, executor);
+  }
+  return (options.adopt.empty() ? import_within : import_adopting)(*project, place, options);
+}
+
+}  // namespace
+
+const Diagnostic* ImportReport::first_error() const {
+  for (const auto* list : {&sources, &images}) {
+    for (const ImportedSource& source : *list) {
+      if (source.error) return &*source.error;
+    }
+  }
+  return nullptr;
+}
+
+Result<ImportReport> import_sources(const std::filesystem::path& path,
+                                    const ImportOptions& options) {
+  return guarded([&] { return import_path(from_native(path), options); });
+}
+
+std::string_view name_of(Change change) {
+  constexpr std::array<std::string_view, 5> names{"added", "removed", "renamed", "changed",
+                                                  "restored"};
+  return names[static_cast<std::size_t>(change)];
+}
+
+std::string_view name_of(ImportOutcome outcome) {
+  constexpr std::array<std::string_view, 6> names{"unchanged", "created", "updated",
+                                                  "moved",     "copied",  "failed"};
+  return names[static_cast<std::size_t>(outcome)];
+}
+
+}  // namespace meshkiln

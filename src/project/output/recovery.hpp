@@ -1,0 +1,21 @@
+#pragma once
+
+// A cook keeps a copy of the sidecars, so that one that is deleted or emptied loses nothing.
+
+#include "project/output/output.hpp"
+
+namespace meshkiln {
+
+/// Gives each source without a sidecar the one that a cook had for it, unless another source holds
+/// those IDs. It becomes `recovered`. Where the folder has no copies, the receipts give the IDs. So
+/// does an unchanged source whose sidecar an import has made anew: both sets of IDs stay valid. The
+/// sidecars whose source is gone too go into `project.deleted`.
+void recover_sidecars(Project& project, const Output& output, const Executor& executor);
+
+/// The same from the project's `.cooked`, if that is its own.
+void recover_from_default_output(Project& project, const Executor& executor);
+
+/// Copies the project's sidecars. The last copy for a path stays until there is another.
+[[nodiscard]] Result<void> keep_sidecars(const Project& project, const Output& output);
+
+}  // namespace meshkiln

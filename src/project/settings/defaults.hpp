@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "project/files/json.hpp"
+#include "project/files/project_files.hpp"
+
+namespace meshkiln {
+
+/// The default settings of a project's sources. Each takes those of the nearest project file above
+/// it, so it has the same whichever folder is cooked. Any thread may call.
+class Defaults {
+ public:
+  struct File {
+    /// Within the project. Paths in settings are relative to it.
+    std::string folder{};
+    Json settings = Json::object();
+    std::optional<Diagnostic> error{};
+  };
+
+  /// `files` must outlive it.
+  explicit Defaults(const ProjectFiles& files) : files_(files) {}
+
+  /// For the source at `path`. A file is read when it is first asked for.
+  [[nodiscard]] const File& of(std::string_view path) const;
+
+ private:
+  const std::shared_ptr<const File>& in_folder(const std::string& folder) const;
+
+  const ProjectFiles& files_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, std::shared_ptr<const File>> by_folder_;
+};
+
+}  // namespace meshkiln

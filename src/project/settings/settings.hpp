@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "meshkiln/process.hpp"
+#include "meshkiln/project/pack_options.hpp"
+#include "project/files/json.hpp"
+#include "scene/hazards.hpp"
+#include "steps/option.hpp"
+
+namespace meshkiln {
+
+/// How one source is imported and cooked.
+struct Settings {
+  /// Without a file system or executor.
+  LoadOptions load{};
+  ProcessOptions process{};
+  PackOptions pack{};
+  bool strict = false;
+  /// Codes that stay warnings.
+  std::vector<Code> allow{};
+  std::uint32_t max_joints = usual_joint_limit;
+  Guid standard_material{};
+  /// From a material's name, key or GUID.
+  std::map<std::string, Guid> material_remaps{};
+
+  [[nodiscard]] bool allows(Code code) const;
+};
+
+/// Every setting: the steps, then the rest. The rows refer to `settings`.
+[[nodiscard]] option::Rows rows_of(Settings& settings);
+
+/// Whether the setting "allow" may list the code.
+[[nodiscard]] bool is_allowable(Code code);
+/// Whether any warning with the code fails the cook of a source that does not allow it.
+[[nodiscard]] bool fails_a_cook(Code code);
+
+/// `overrides` on top of `defaults`. Objects merge, and null restores the built-in default.
+[[nodiscard]] Json merge_settings(const Json& defaults, const Json& overrides);
+
+/// Reads the "settings" of `file`. Fails with `unknown_setting` or `invalid_value`.
+[[nodiscard]] Result<Settings> read_settings(const Json& json, const std::string& file);
+
+/// The checked "settings" of a project file.
+[[nodiscard]] Result<Json> read_project_file(const Bytes& bytes, const std::string& file);
+
+}  // namespace meshkiln

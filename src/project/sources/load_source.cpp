@@ -1,0 +1,131 @@
+#include "project/sources/load_source.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/native_path.hpp"
+#include "core/paths.hpp"
+#include "core/try.hpp"
+#include "input/allowed_roots.hpp"
+#include "load/load.hpp"
+#include "scene/hazards.hpp"
+
+namespace meshkiln {
+namespace {
+
+/// The image's path in the project if it has a sidecar, or may be given one. Else empty.
+std::string shared_path(Project& project, const Recorder& recorder, const Image& image) {
+  std::string path = project.files.real_path(image.path);
+  if (is_supported(to_native(path))) return {};
+  const bool within = !is_outside(path) || (!project.options.bounded && !is_absolute(image.path));
+  return within || recorder.kind(sidecar_path(path)) == FileKind::file ? path : std::string();
+}
+
+void list_with_shared_images(Project& project, const Recorder& recorder, LoadedSource& loaded) {
+  const Scene& scene = loaded.model.scene;
+  loaded.assets = list_assets(
+      scene, [&](const Image& image) { return !shared_path(project, recorder, image).empty(); });
+  for (const TextureAsset& texture : loaded.assets.textures) {
+    const ImageIndex image = scene[texture.texture].image;
+    loaded.image_paths.push_back(texture.shared ? project.files.real_path(scene[image].path) : "");
+  }
+}
+
+/// Settings come with the models and are trusted no more than they are, so a search path in them
+/// allows nothing. Removes those that lead out of the roots, with a warning for each.
+std::vector<Diagnostic> confine_search_paths(LoadOptions& options, const Recorder& recorder) {
+  std::vector<Diagnostic> warnings;
+  if (options.search_paths.empty()) return warnings;
+  const AllowedRoots roots(recorder, "", {.allowed_roots = options.allowed_roots});
+  std::erase_if(options.search_paths, [&](std::string folder) {
+    std::ranges::replace(folder, '\\', '/');
+    // As an input, it makes the source stale once a link or an allowed root changes its reach.
+    static_cast<void>(recorder.kind(folder));
+    const Reach reach = roots.reach_of(folder);
+    if (reach == Reach::anything) return false;
+    const char* fault = reach == Reach::hidden ? "' is hidden" : "' leads outside the project";
+    warnings.push_back(diagnose(Code::side_file_refused, "the search path '" + folder + fault));
+    warnings.back().severity = Severity::warning;
+    warnings.back().hint = "remove it from the settings, or allow that folder with --allow-root";
+    return true;
+  });
+  return warnings;
+}
+
+}  // namespace
+
+Result<Model> load_in_project(const Project& project, const std::string& path, LoadOptions options,
+                              const Recorder& recorder, const Executor& executor) {
+  options.limits = project.options.limits;
+  options.file_system = &recorder;
+  options.executor = &executor;
+  options.allowed_roots = {"."};
+  for (const std::string& root : project.options.allowed_roots) {
+    options.allowed_roots.push_back(DiskFileSystem().resolve(root));
+  }
+  for (std::string& folder : options.search_paths) {
+    folder = join_paths(project.defaults.of(path).folder, folder);
+  }
+  const std::vector<Diagnostic> refused = confine_search_paths(options, recorder);
+  MESHKILN_TRY(Model model, load_without_hazards(to_native(path), options));
+  model.warnings.insert(model.warnings.begin(), refused.begin(), refused.end());
+  return model;
+}
+
+Result<LoadedSource> load_source(Project& project, const Source& source, const Recorder& recorder,
+                                 const Executor& executor, bool linear_colors) {
+  if (source.error) return fail(*source.error);
+  if (const auto& error = project.defaults.of(source.path).error) return fail(*error);
+  LoadedSource loaded;
+  MESHKILN_TRY(loaded.settings,
+               read_settings(project.settings_of(source), sidecar_path(source.path)));
+  loaded.settings.load.linear_colors = linear_colors;
+  MESHKILN_TRY(loaded.model,
+               load_in_project(project, source.path, loaded.settings.load, recorder, executor));
+
+  const ProcessOptions& steps = loaded.settings.process;
+  if (!steps.drop.patterns.empty() || steps.degenerates) {
+    MESHKILN_CHECK(finish_processing(loaded, executor));
+  }
+  for (Diagnostic& hazard : find_hazards(loaded.model.scene, loaded.settings.max_joints)) {
+    hazard.where.file = source.path;
+    loaded.model.warnings.push_back(std::move(hazard));
+  }
+  list_with_shared_images(project, recorder, loaded);
+  return loaded;
+}
+
+Result<void> finish_processing(LoadedSource& loaded, const Executor& executor) {
+  if (loaded.processed) return {};
+  ProcessOptions steps = loaded.settings.process;
+  steps.executor = &executor;
+  MESHKILN_TRY(loaded.processed, process(loaded.model.scene, steps));
+  for (Diagnostic& warning : loaded.processed->warnings) {
+    loaded.model.warnings.push_back(std::move(warning));
+  }
+  return {};
+}
+
+Result<void> unless_allowed(const Diagnostic& warning, const Settings& settings) {
+  if (settings.allows(warning.code)) return {};
+  Diagnostic error = warning;
+  error.severity = Severity::error;
+  if (is_allowable(error.code)) {
+    error.hint += fmt::format(R"(; or put "allow": ["{}"] in the settings of its sidecar)",
+                              name_of(error.code));
+  }
+  return fail(std::move(error));
+}
+
+Result<void> check_warnings(const std::vector<Diagnostic>& warnings, const Settings& settings,
+                            Scrutiny scrutiny) {
+  for (const Diagnostic& warning : warnings) {
+    if (settings.strict || (fails_a_cook(warning.code) && scrutiny == Scrutiny::cook)) {
+      MESHKILN_CHECK(unless_allowed(warning, settings));
+    }
+  }
+  return {};
+}
+
+}  // namespace meshkiln

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "meshkiln/load.hpp"
+#include "project/sources/project.hpp"
+
+namespace meshkiln {
+
+/// A model as its sidecar describes it.
+struct LoadedSource {
+  Settings settings{};
+  Model model{};
+  /// Set if the steps have run already, because some of them add or remove meshes. Otherwise IDs go
+  /// by the scene as loaded, so that tuning a step changes no sidecar.
+  std::optional<Processed> processed{};
+  AssetList assets{};
+  /// For each of `assets.textures`, the path of its image file if it is shared.
+  std::vector<std::string> image_paths{};
+};
+
+/// `load_without_hazards` under the project's limits, with side files confined to it and its
+/// allowed roots.
+[[nodiscard]] Result<Model> load_in_project(const Project& project, const std::string& path,
+                                            LoadOptions options, const Recorder& recorder,
+                                            const Executor& executor);
+
+/// Reads the model through `recorder` with its own settings. Nothing is written.
+[[nodiscard]] Result<LoadedSource> load_source(Project& project, const Source& source,
+                                               const Recorder& recorder, const Executor& executor,
+                                               bool linear_colors = true);
+
+/// Runs the steps unless they have run, and adds their warnings to the model's.
+[[nodiscard]] Result<void> finish_processing(LoadedSource& loaded, const Executor& executor);
+
+/// Fails with the warning, as an error, unless the settings allow its code.
+[[nodiscard]] Result<void> unless_allowed(const Diagnostic& warning, const Settings& settings);
+
+enum class Scrutiny : std::uint8_t { import, cook };
+
+/// Fails with the first warning that the settings do not allow: under strict any, and in a cook
+/// those that would hide a broken source.
+[[nodiscard]] Result<void> check_warnings(const std::vector<Diagnostic>& warnings,
+                                          const Settings& settings, Scrutiny scrutiny);
+
+}  // namespace meshkiln

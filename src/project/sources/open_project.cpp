@@ -1,0 +1,105 @@
+#include "project/sources/open_project.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/parallel.hpp"
+#include "core/paths.hpp"
+#include "core/try.hpp"
+#include "input/format_table.hpp"
+#include "project/sources/claims.hpp"
+#include "project/sources/moves.hpp"
+#include "project/sources/parent_loops.hpp"
+
+namespace meshkiln {
+namespace {
+
+/// Enough that a task is worth handing to a thread.
+constexpr std::size_t sidecars_per_task = 32;
+
+bool looks_like_image(std::string_view path) {
+  constexpr std::array<std::string_view, 10> extensions{".png", ".jpg", ".jpeg", ".webp", ".ktx2",
+                                                        ".tga", ".bmp", ".psd",  ".gif",  ".hdr"};
+  return std::ranges::count(extensions, extension_of(path)) != 0;
+}
+
+Result<void> check_defaults(const Project& project) {
+  const std::optional<Diagnostic>& error = project.defaults.of("").error;
+  if (error) return fail(project.files.located(*error, {}));
+  return {};
+}
+
+enum class Role : std::uint8_t { model, image, orphan };
+
+struct Found {
+  Role role = Role::model;
+  bool has_sidecar = false;
+  Source source{};
+};
+
+std::vector<Found> classify(const std::vector<std::string>& files, const std::string& named) {
+  const LoadOptions built_in;
+  const auto exists = [&](const std::string& path) {
+    return std::ranges::binary_search(files, path);
+  };
+  std::vector<Found> found;
+  if (!named.empty() && !exists(named)) found.push_back({Role::model, true, {named}});
+  for (const std::string& path : files) {
+    if (path == named || format_by_extension(path, built_in) != nullptr) {
+      found.push_back({Role::model, exists(sidecar_path(path)), {path}});
+    } else if (path.ends_with(sidecar_suffix)) {
+      std::string source = path.substr(0, path.size() - sidecar_suffix.size());
+      if (!exists(source)) found.push_back({Role::orphan, true, {std::move(source)}});
+    } else if (const bool has = exists(sidecar_path(path)); has || looks_like_image(path)) {
+      found.push_back({Role::image, has, {path}});
+    }
+  }
+  return found;
+}
+
+void file_under_role(Found found, Project& project) {
+  Source& source = found.source;
+  if (found.role == Role::model) {
+    project.models.push_back(std::move(source));
+  } else if (found.role == Role::image) {
+    std::string path = source.path;
+    project.images.emplace(std::move(path), std::move(source));
+  } else if (source.standing == Standing::own) {
+    project.orphans.push_back(std::move(source));
+  }
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Project>> open_project(const ProjectOptions& options,
+                                              const Executor& executor) {
+  auto project = std::make_unique<Project>(options);
+  MESHKILN_TRY(Scan scan, scan_folder(options.root, options.scan));
+  project->temporaries = std::move(scan.temporaries);
+  project->unlisted = std::move(scan.unlisted);
+  MESHKILN_CHECK(check_defaults(*project));
+
+  std::vector<Found> found = classify(scan.files, options.named);
+  parallel_ranges(executor, found.size(), sidecars_per_task, [&](std::size_t i, std::size_t end) {
+    for (; i < end; ++i) {
+      Source& source = found[i].source;
+      if (found[i].has_sidecar) source = project->read_source(std::move(source.path));
+    }
+  });
+  for (Found& item : found) file_under_role(std::move(item), *project);
+  std::ranges::sort(project->models, {}, &Source::path);
+
+  settle_claims(*project);
+  adopt_orphans(*project, project->orphans, executor);
+  refuse_parent_loops(*project);
+  return project;
+}
+
+Result<std::unique_ptr<Project>> open_one_model(const ProjectOptions& options) {
+  auto project = std::make_unique<Project>(options);
+  MESHKILN_CHECK(check_defaults(*project));
+  project->models.push_back(project->read_source(options.named));
+  return project;
+}
+
+}  // namespace meshkiln

@@ -1,0 +1,203 @@
+// Each step's options, with their ranges, flags and help, and how `process` runs it.
+
+#include "steps/step_table.hpp"
+
+#include <algorithm>
+
+#include "meshkiln/material_steps.hpp"
+#include "steps/step.hpp"
+
+namespace meshkiln::step {
+namespace {
+
+using option::choice, option::number, option::object, option::Rows;
+
+constexpr option::Range unit_range{1e-9f, 1e9f};
+
+Rows assume_rows(AssumeOptions& o) {
+  return {
+      {"up", choice(o.up, {"x", "y", "z"}), "The up axis of a file that states none", "--up-axis"},
+      {"guessUp", &o.guess_up, "Choose y or z by the extents", "--up-axis guess"},
+      {"unit", number(o.unit, unit_range),
+       "The unit of a file that states none: 0.01 for centimetres", "--unit METRES"}};
+}
+
+option::Row pattern_row(std::string& pattern) {
+  return {.value = option::Text{&pattern, "some text; \"*\" drops every material"}};
+}
+
+Rows drop_rows(DropOptions& o) {
+  return {
+      {"patterns", option::list(o.patterns, pattern_row),
+       "Drop what is drawn with a material whose name contains this, or matches it with * and ?",
+       "--drop-material PATTERN"}};
+}
+
+Rows influence_rows(InfluenceOptions& o) {
+  return {{"maxInfluences", number(o.max_influences, {.low = 1}),
+           "Keep this many of each vertex's heaviest joints",
+           option::step_flag("--max-influences N")}};
+}
+
+Rows weld_rows(WeldOptions& o) {
+  return {{"tolerance", number(o.tolerance, {.low = 0}), "Weld, also vertices this far apart",
+           "--weld-tolerance METRES"}};
+}
+
+Rows degenerate_rows(DegenerateOptions& o) {
+  return {{"maxArea", number(o.max_area, {.low = 0}),
+           "Remove triangles of up to this area, in square metres", "--degenerate-area AREA"}};
+}
+
+option::Choice generate_choice(Generate& mode) {
+  return choice(mode, {"keep", "fill", "recompute"});
+}
+
+Rows normal_rows(NormalOptions& o) {
+  return {{"mode", generate_choice(o.mode), "Leave normals alone, add missing ones or replace all",
+           "--normals"},
+          {"creaseAngle", option::angle(o.crease_angle),
+           "Computed normals are smooth across edges that bend less than this",
+           "--crease-angle DEGREES"},
+          {"tolerance", number(o.tolerance, {0, 1}),
+           "Computed normals join vertices this close, as a share of the mesh's diagonal",
+           "--normal-tolerance SHARE"}};
+}
+
+Rows tangent_rows(TangentOptions& o) {
+  return {
+      {"mode", generate_choice(o.mode), "Leave tangents alone, add missing ones or replace all",
+       option::step_flag("--tangents")},
+      {"onlyWhereNeeded", &o.only_where_needed, "Compute only those that materials need",
+       "--tangents needed"},
+      {"uvSet", number(o.uv_set), "Compute tangents from this UV set, in place of the normal map's",
+       "--tangent-uv-set N"}};
+}
+
+Rows space_rows(Space& o) {
+  return {{"up", choice(o.up, {"x", "y", "z"}), "Write with this axis up", "--to-up-axis"},
+          {"handedness", choice(o.handedness, {"right", "left"}), "Write with these axes",
+           "--to-handedness"},
+          {"unit", number(o.unit, unit_range), "Write in this unit: 0.01 for centimetres",
+           "--to-unit METRES"},
+          {"uvOrigin", choice(o.uv_origin, {"top-left", "bottom-left"}),
+           "Write with this UV origin, except to OBJ, which has its own", "--to-uv-origin"}};
+}
+
+Rows optimize_rows(OptimizeOptions& o) {
+  return {
+      {"cache", &o.cache, "Order triangles for the vertex cache", "--optimize-no-cache"},
+      {"overdraw", &o.overdraw, "Order triangles for less overdraw", "--optimize-no-overdraw"},
+      {"overdrawThreshold", number(o.overdraw_threshold, {.low = 1}),
+       "How much worse the cache may do for the sake of overdraw", "--overdraw-threshold FACTOR"},
+      {"fetch", &o.fetch, "Order vertices by first use", "--optimize-no-fetch"}};
+}
+
+Rows lod_rows(LodOptions& o) {
+  return {{"levels", number(o.levels, {0, 32}),
+           "Build this many levels of detail; convert writes the last in place of each mesh",
+           option::step_flag("--lod LEVEL")},
+          {"ratio", number(o.ratio, {.low = 0, .high = 1, .is_open = true}),
+           "The share of triangles that each level keeps", "--lod-ratio SHARE"},
+          {"maxError", number(o.max_error, {0, 1}),
+           "The largest error, as a share of the mesh's longest side", "--lod-error SHARE"}};
+}
+
+void run_min_roughness(Run& run) {
+  const float minimum = run.options.min_roughness;
+  if (minimum > 0) run.take(apply_minimum_roughness(run.scene, {.minimum = minimum}));
+}
+
+/// Normals differ across a crack, so those about to be replaced must not keep it open.
+bool closes_cracks(const ProcessOptions& options) {
+  return options.weld && options.weld->tolerance > 0 && options.normals.mode == Generate::recompute;
+}
+
+void discard_normals(Scene& scene) {
+  for (Mesh& mesh : scene.meshes) {
+    for (Primitive& primitive : mesh.primitives) {
+      if (primitive.topology != Topology::triangles) continue;
+      std::erase_if(primitive.attributes, [](const Attribute& attribute) {
+        return attribute.semantic == Semantic::normal;
+      });
+    }
+  }
+}
+
+void run_weld(Run& run) {
+  if (closes_cracks(run.options)) discard_normals(run.scene);
+  run.result.welded_vertices = weld(run.scene.meshes, *run.options.weld, run.executor);
+}
+
+std::size_t vertex_count_of(const Scene& scene) {
+  std::size_t count = 0;
+  for (const Mesh& mesh : scene.meshes) {
+    for (const Primitive& primitive : mesh.primitives) count += primitive.vertex_count();
+  }
+  return count;
+}
+
+void run_normals(Run& run) {
+  const std::size_t unsplit = vertex_count_of(run.scene);
+  generate_normals(run.scene.meshes, run.options.normals, run.executor);
+  if (!closes_cracks(run.options)) return;
+  const std::size_t split_again = std::max(vertex_count_of(run.scene), unsplit) - unsplit;
+  run.result.welded_vertices -= std::min(run.result.welded_vertices, split_again);
+}
+
+void run_tangents(Run& run) {
+  const ProcessOptions& o = run.options;
+  generate_tangents(run.scene, o.tangents, run.executor);
+  if (o.weld && (o.normals.mode == Generate::recompute || o.tangents.mode == Generate::recompute)) {
+    run.result.welded_vertices += weld(run.scene.meshes, *o.weld, run.executor);
+  }
+}
+
+}  // namespace
+
+// Limiting influences makes more vertices equal, and welding makes more triangles degenerate.
+// Tangents assume the loaded UV origin, and overdraw needs the final winding.
+std::vector<Step> table(ProcessOptions& options) {
+  return {
+      {{"assume", object(options.assume, assume_rows), "The space of a file that states none"},
+       [](Run& r) { r.warnings.add(r.take(assume_space(r.scene, r.options.assume, r.executor))); }},
+      {{"drop", object(options.drop, drop_rows), "Drop what is drawn with some materials"},
+       [](Run& r) {
+         r.result.dropped_triangles = step::drop_by_material(r.scene, r.options.drop);
+       }},
+      {{"minRoughness", number(options.min_roughness, {0, 1}),
+        "Raise any lower roughness to this, such as 0.04", "--min-roughness R"},
+       run_min_roughness},
+      {{"influences", object(options.influences, influence_rows), "Limit the joints of a vertex"},
+       [](Run& r) {
+         r.result.limited_vertices =
+             limit_influences(r.scene.meshes, *r.options.influences, r.executor);
+       }},
+      {{"weld", object(options.weld, weld_rows), "Merge equal vertices", "--weld"}, run_weld},
+      {{"degenerates", object(options.degenerates, degenerate_rows),
+        "Remove triangles without area", "--remove-degenerates"},
+       [](Run& r) {
+         r.result.degenerate_triangles =
+             remove_degenerates(r.scene, *r.options.degenerates, r.executor);
+       }},
+      {{"normals", object(options.normals, normal_rows), "Compute normals"}, run_normals},
+      {{"tangents", object(options.tangents, tangent_rows), "Compute tangents"}, run_tangents},
+      {{"space", object(options.space, space_rows), "Change the axes, unit or UV origin"},
+       [](Run& r) {
+         r.warnings.add(r.take(apply_space(r.scene, {.to = r.options.space}, r.executor)));
+       }},
+      {{"optimize", object(options.optimize, optimize_rows),
+        "Reorder for the vertex cache, overdraw and vertex fetch", "--optimize"},
+       [](Run& r) { optimize(r.scene.meshes, *r.options.optimize, r.executor); }},
+      {{"lods", object(options.lods, lod_rows), "Build levels of detail"},
+       [](Run& r) { r.result.lods = build_lods(r.scene.meshes, *r.options.lods, r.executor); }},
+  };
+}
+
+option::Rows rows_of(ProcessOptions& options) {
+  option::Rows rows;
+  for (Step& each : table(options)) rows.push_back(std::move(each.row));
+  return rows;
+}
+
+}  // namespace meshkiln::step
