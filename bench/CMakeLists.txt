@@ -10,7 +10,7 @@ meshkiln_add_program(meshkiln_bench meshkiln-bench
   load_mode.cpp
   main.cpp
   outside_peer.cpp
-  race.cpp
+  measure.cpp
   report.cpp
   runtime_mode.cpp
   serial_mode.cpp

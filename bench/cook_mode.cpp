@@ -158,13 +158,13 @@ std::vector<Contender> contenders_for(const Workspace& workspace, const std::opt
           {"assimp", assimp}};
 }
 
-void print_shares(const std::vector<Standing>& standings) {
-  const Standing& assimp = standings.back();
+void print_shares(const std::vector<Measurement>& measurements) {
+  const Measurement& assimp = measurements.back();
   if (assimp.name != "assimp" || !assimp.seconds) return;
-  for (const Standing& standing : standings) {
-    if (&standing == &assimp || !standing.seconds) continue;
-    fmt::print("  {:<14} {:>9.1f}% of Assimp's load\n", standing.name,
-               100 * *standing.seconds / *assimp.seconds);
+  for (const Measurement& measurement : measurements) {
+    if (&measurement == &assimp || !measurement.seconds) continue;
+    fmt::print("  {:<14} {:>9.1f}% of Assimp's load\n", measurement.name,
+               100 * *measurement.seconds / *assimp.seconds);
   }
 }
 
@@ -177,13 +177,13 @@ bool run_cook_mode(const std::string& folder, unsigned copies, const Settings& s
   keep_chosen(contenders, settings.only);
   const auto needs_team = [](const Contender& one) { return one.name.starts_with("bc-"); };
   if (std::ranges::any_of(contenders, needs_team)) team.emplace(folder, copies);
-  const std::vector<Standing> standings = race(contenders, settings);
+  const std::vector<Measurement> measurements = measure(contenders, settings);
   const std::string title =
       fmt::format("cooking {} ({} models)", folder, workspace.models().size());
-  const bool reported = report(title, standings, settings);
-  if (!settings.json) print_shares(standings);
-  return reported && std::ranges::all_of(standings, [](const Standing& standing) {
-           return standing.seconds || standing.name == "assimp";
+  const bool reported = report(title, measurements, settings);
+  if (!settings.json) print_shares(measurements);
+  return reported && std::ranges::all_of(measurements, [](const Measurement& measurement) {
+           return measurement.seconds || measurement.name == "assimp";
          });
 }
 

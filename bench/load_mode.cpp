@@ -89,7 +89,7 @@ bool run_load_mode(const std::string& path, const Settings& settings) {
   }
   for (const std::string& peer : settings.peers) contenders.push_back(outside_peer(peer, path));
   keep_chosen(contenders, settings.only);
-  return report(title, race(contenders, settings), settings);
+  return report(title, measure(contenders, settings), settings);
 }
 
 }  // namespace meshkiln::bench

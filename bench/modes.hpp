@@ -1,13 +1,13 @@
 #pragma once
 
-// What the benchmark can time. A mode races its contenders on one file or folder, reports, and
+// What the benchmark can time. A mode times its contenders on one file or folder, reports, and
 // returns whether that succeeded. It throws `std::invalid_argument` for wrong usage.
 
 #include <cstddef>
 #include <string>
 #include <vector>
 
-#include "race.hpp"
+#include "measure.hpp"
 
 namespace meshkiln::bench {
 

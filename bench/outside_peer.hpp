@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "race.hpp"
+#include "measure.hpp"
 
 namespace meshkiln::bench {
 

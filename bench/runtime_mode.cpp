@@ -90,18 +90,18 @@ std::size_t animated_joints(const SceneAsset& scene) {
   return scene.clips.empty() ? 0 : joints;
 }
 
-bool race_and_report(const std::string& title, const std::vector<Contender>& contenders,
-                     const Settings& settings) {
-  return report(title, race(contenders, settings), settings);
+bool measure_and_report(const std::string& title, const std::vector<Contender>& contenders,
+                        const Settings& settings) {
+  return report(title, measure(contenders, settings), settings);
 }
 
-bool race_model(const std::string& path, const Settings& settings) {
+bool measure_model(const std::string& path, const Settings& settings) {
   const TemporaryFolder folder;
   const Published model = publish(or_throw(load(path)).scene, folder / "model");
   const std::size_t joints = animated_joints(*open_scene(model));
   if (joints == 0) {
     const Published cube = publish(scene_of(or_throw(make_cube())), folder / "cube");
-    return race_and_report(
+    return measure_and_report(
         fmt::format("{}: from the catalog to buffers ({:.1f} MB cooked)", path, model.megabytes),
         {{"meshkiln", [&] { return time_opening(model, false); }},
          {"a-cube", [&] { return time_opening(cube, false); }},
@@ -110,15 +110,15 @@ bool race_model(const std::string& path, const Settings& settings) {
         settings);
   }
 
-  return race_and_report(fmt::format("{}: posing {} instances of {} joints, on one thread", path,
-                                     posed_instances, joints),
-                         {{"meshkiln", [&] { return time_posing(model, false); }},
-                          {"cross-fading", [&] { return time_posing(model, true); }},
-                          {"assimp-load", [&] { return time_assimp(path); }}},
-                         settings);
+  return measure_and_report(fmt::format("{}: posing {} instances of {} joints, on one thread", path,
+                                        posed_instances, joints),
+                            {{"meshkiln", [&] { return time_posing(model, false); }},
+                             {"cross-fading", [&] { return time_posing(model, true); }},
+                             {"assimp-load", [&] { return time_assimp(path); }}},
+                            settings);
 }
 
-bool race_catalog(const Settings& settings) {
+bool measure_catalog(const Settings& settings) {
   std::vector<Receipt> receipts(catalog_packs);
   std::vector<const Receipt*> listed;
   for (Receipt& receipt : receipts) {
@@ -139,7 +139,7 @@ bool race_catalog(const Settings& settings) {
     const Registry registry = or_throw(Registry::open(file.path));
     return stopwatch.seconds();
   };
-  return race_and_report(
+  return measure_and_report(
       fmt::format("opening a catalog of {} assets ({:.1f} MB)", catalog_packs * assets_per_pack,
                   static_cast<double>(file.pieces[0].size()) / 1e6),
       {{"meshkiln", open}}, settings);
@@ -152,8 +152,8 @@ bool run_runtime_mode(const std::vector<std::string>& paths, const Settings& set
     throw std::invalid_argument("--runtime takes neither --only nor --peer");
   }
   bool succeeded = true;
-  for (const std::string& path : paths) succeeded = race_model(path, settings) && succeeded;
-  return race_catalog(settings) && succeeded;
+  for (const std::string& path : paths) succeeded = measure_model(path, settings) && succeeded;
+  return measure_catalog(settings) && succeeded;
 }
 
 }  // namespace meshkiln::bench

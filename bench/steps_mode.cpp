@@ -122,21 +122,23 @@ void print_row(const std::array<std::string, 6>& cells) {
              cells[4], cells[5]);
 }
 
-/// The standings are ours on the small and the large input, then Assimp's on the large one.
-void print_step(const std::string& name, const std::vector<Standing>& standings, bool as_json) {
+/// The measurements are ours on the small and the large input, then Assimp's on the large one.
+void print_step(const std::string& name, const std::vector<Measurement>& measurements,
+                bool as_json) {
   if (as_json) {
     JsonWriter json;
     json.begin_object().field("step", name);
-    for (const Standing& standing : standings) json.field(standing.name, *standing.seconds);
+    for (const Measurement& measurement : measurements)
+      json.field(measurement.name, *measurement.seconds);
     fmt::print("{}\n", json.end_object().take());
     return;
   }
   const auto time = [&](std::size_t i) {
-    return i < standings.size() ? fmt::format("{:.2f}", *standings[i].seconds * 1e3) : "";
+    return i < measurements.size() ? fmt::format("{:.2f}", *measurements[i].seconds * 1e3) : "";
   };
   const auto ratio = [&](std::size_t i) {
-    if (i >= standings.size()) return std::string();
-    return fmt::format("{:.1f}x", *standings[i].seconds / *standings[i - 1].seconds);
+    if (i >= measurements.size()) return std::string();
+    return fmt::format("{:.1f}x", *measurements[i].seconds / *measurements[i - 1].seconds);
   };
   print_row({name, time(0), time(1), ratio(1), time(2), ratio(2)});
 }
@@ -160,13 +162,14 @@ void run_steps_mode(std::size_t triangles, const Settings& settings) {
                                       {"large", [&] { return step.ours(large); }}};
     if (step.assimp) contenders.push_back({"assimp", [&] { return step.assimp(large); }});
     // As for JSON, no round measures memory: the inputs would outweigh the step.
-    const std::vector<Standing> standings = race(contenders, {.runs = settings.runs, .json = true});
-    for (const Standing& standing : standings) {
-      if (standing.seconds) continue;
+    const std::vector<Measurement> measurements =
+        measure(contenders, {.runs = settings.runs, .json = true});
+    for (const Measurement& measurement : measurements) {
+      if (measurement.seconds) continue;
       throw std::runtime_error(
-          fmt::format("{}, {}: {}", step.name, standing.name, standing.failure));
+          fmt::format("{}, {}: {}", step.name, measurement.name, measurement.failure));
     }
-    print_step(step.name, standings, settings.json);
+    print_step(step.name, measurements, settings.json);
   }
 }
 

@@ -5,7 +5,7 @@
 
 #include "assimp_import.hpp"
 #include "loaders.hpp"
-#include "race.hpp"
+#include "measure.hpp"
 #include "touch.hpp"
 
 namespace meshkiln::bench {

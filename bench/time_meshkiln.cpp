@@ -1,10 +1,10 @@
 #include <stdexcept>
 
 #include "loaders.hpp"
+#include "measure.hpp"
 #include "meshkiln/executor.hpp"
 #include "meshkiln/file_system.hpp"
 #include "meshkiln/load.hpp"
-#include "race.hpp"
 #include "touch.hpp"
 
 namespace meshkiln::bench {

@@ -4,7 +4,7 @@
 
 #include "core/paths.hpp"
 #include "loaders.hpp"
-#include "race.hpp"
+#include "measure.hpp"
 #include "touch.hpp"
 
 namespace meshkiln::bench {

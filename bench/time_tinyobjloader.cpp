@@ -3,8 +3,8 @@
 #include <stdexcept>
 
 #include "loaders.hpp"
+#include "measure.hpp"
 #include "peer_weld.hpp"
-#include "race.hpp"
 #include "touch.hpp"
 
 namespace meshkiln::bench {

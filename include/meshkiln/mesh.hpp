@@ -64,7 +64,7 @@ enum class Topology : std::uint8_t { points = 1, lines = 2, triangles = 3 };
   return static_cast<std::size_t>(topology);
 }
 
-/// The material that a primitive wears while a variant is chosen.
+/// The material that a primitive uses while a variant is chosen.
 struct VariantMaterial {
   VariantIndex variant{};
   MaterialIndex material{};

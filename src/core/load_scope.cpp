@@ -6,7 +6,6 @@
 
 #include "core/limit.hpp"
 #include "core/platform/memory.hpp"
-#include "core/platform/system_memory.hpp"
 
 namespace meshkiln {
 namespace {

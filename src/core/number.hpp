@@ -2,6 +2,8 @@
 
 // Numbers in text formats, whatever the locale.
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <string_view>
 
@@ -26,5 +28,11 @@ template <class Float>
 
 /// Reads a signed decimal integer like `parse_number`. A value past the range is clamped.
 [[nodiscard]] const char* parse_integer(const char* first, const char* last, std::int64_t& value);
+
+/// The nearest finite float. NaN becomes zero.
+[[nodiscard]] inline float to_float(double number) {
+  constexpr double largest = 3.4e38;
+  return std::isnan(number) ? 0 : static_cast<float>(std::clamp(number, -largest, largest));
+}
 
 }  // namespace meshkiln

@@ -9,7 +9,7 @@
 
 #include "core/buffer.hpp"
 #include "core/parallel.hpp"
-#include "core/platform/pages.hpp"
+#include "core/platform/memory.hpp"
 
 namespace meshkiln {
 namespace {

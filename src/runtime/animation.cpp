@@ -3,7 +3,7 @@
 #include "core/guard.hpp"
 #include "meshkiln/details.hpp"
 #include "runtime/clip_binder.hpp"
-#include "scene/apply_channel.hpp"
+#include "scene/deform.hpp"
 
 namespace meshkiln::runtime {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <cassert>
 
-#include "scene/apply_channel.hpp"
+#include "scene/deform.hpp"
 
 namespace meshkiln {
 namespace {

@@ -36,4 +36,7 @@ class VertexSkinner {
   std::span<const Mat4> palette_;
 };
 
+/// Sets the part of `transform` that a translation, rotation or scale channel animates.
+void apply_channel(const Channel& channel, float time, Transform& transform);
+
 }  // namespace meshkiln

@@ -1,6 +1,5 @@
 #include "meshkiln/pose.hpp"
 
-#include "scene/apply_channel.hpp"
 #include "scene/deform.hpp"
 #include "scene/hierarchy.hpp"
 

@@ -5,7 +5,7 @@
 #include <glm/gtc/quaternion.hpp>
 #include <limits>
 
-#include "core/to_float.hpp"
+#include "core/number.hpp"
 
 namespace meshkiln {
 namespace {

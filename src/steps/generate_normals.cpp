@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "core/parallel.hpp"
-#include "mesh/normals/corner_attribute.hpp"
 #include "mesh/normals/fill_normals.hpp"
 #include "mesh/normals/smooth_normals.hpp"
 #include "mesh/polygons/triangulate.hpp"

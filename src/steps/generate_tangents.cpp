@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "core/parallel.hpp"
-#include "mesh/normals/corner_attribute.hpp"
+#include "mesh/normals/fill_normals.hpp"
 #include "mesh/used_vertices.hpp"
 #include "scene/deform.hpp"
 #include "steps/step.hpp"

@@ -233,9 +233,9 @@ Result<Mesh> make_cone(const ConeOptions& options) { return make_column(options,
 
 Scene scene_of(Mesh mesh, Material material) {
   Scene scene{.name = mesh.name, .source = {.states_space = true}};
-  const MaterialIndex worn = scene.add(std::move(material));
+  const MaterialIndex assigned = scene.add(std::move(material));
   for (Primitive& primitive : mesh.primitives) {
-    primitive.material = worn;
+    primitive.material = assigned;
     primitive.variants.clear();
   }
   const NodeIndex node = scene.add(Node{.name = scene.name, .mesh = scene.add(std::move(mesh))});

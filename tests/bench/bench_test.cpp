@@ -59,7 +59,7 @@ TEST_F(Bench, JsonHoldsTheSecondsOfTheLoadersThatReadTheFormat) {
   EXPECT_THAT(outcome.out + outcome.err, AllOf(HasSubstr("meshkiln"), Not(HasSubstr("tinygltf"))));
 }
 
-TEST_F(Bench, EveryStepRunsAndNormalsAndTangentsRaceAssimp) {
+TEST_F(Bench, EveryStepRunsAndNormalsAndTangentsAreComparedWithAssimp) {
   const Outcome outcome = bench({"--steps", "--triangles", "2000", "--runs", "1"});
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.out, AllOf(ContainsRegex("normals( +[0-9.]+x?){5}\n"),

@@ -19,7 +19,7 @@ struct Part {
   int size = 1;
 };
 
-/// An OBJ file. With a `library`, its parts wear the material "Paint" of that file.
+/// An OBJ file. With a `library`, its parts use the material "Paint" of that file.
 [[nodiscard]] std::string obj_text(const std::vector<Part>& parts, const std::string& library = {});
 
 /// A PNG file of 8 by 8 texels.

@@ -170,7 +170,7 @@ TEST(DropByMaterial, APlainPatternMatchesAPartAndAWildcardTheWholeName) {
   EXPECT_FALSE(drops("*a*a*a*a*a*a*a*a*a*a*b", std::string(200, 'a')));
 }
 
-TEST(DropByMaterial, OnlyTheNodeThatWearsTheMaterialLosesThePrimitive) {
+TEST(DropByMaterial, OnlyTheNodeThatUsesTheMaterialLosesThePrimitive) {
   Scene scene = scene_with({square(), cube()});
   const MaterialIndex skin = scene.add(Material{.name = "skin"});
   scene.add(Node{.mesh = MeshIndex(0), .materials = {scene.add(Material{.name = "fur"}), skin}});

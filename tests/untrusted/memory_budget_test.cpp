@@ -7,7 +7,6 @@
 #include "core/buffer.hpp"
 #include "core/guard.hpp"
 #include "core/parallel.hpp"
-#include "core/platform/cgroup.hpp"
 #include "core/platform/machine.hpp"
 #include "core/share_memory.hpp"
 #include "input/within_scope.hpp"

@@ -28,7 +28,7 @@ struct MeshMorph {
   std::vector<Attribute> offsets{};
 };
 
-/// The material that a submesh wears while the variant of this name is chosen.
+/// The material that a submesh uses while the variant of this name is chosen.
 struct MeshVariant {
   std::string_view name{};
   std::uint32_t submesh = 0;

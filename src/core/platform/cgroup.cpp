@@ -1,8 +1,8 @@
-#include "core/platform/cgroup.hpp"
-
 #include <algorithm>
 #include <fstream>
 #include <string_view>
+
+#include "core/platform/machine.hpp"
 
 namespace meshkiln::platform {
 namespace {

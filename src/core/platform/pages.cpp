@@ -1,4 +1,4 @@
-#include "core/platform/pages.hpp"
+#include "core/platform/memory.hpp"
 
 #ifdef __linux__
 #include <sys/mman.h>

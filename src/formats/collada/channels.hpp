@@ -7,6 +7,7 @@
 
 #include "formats/collada/curve.hpp"
 #include "formats/collada/hierarchy.hpp"
+#include "formats/collada/instances.hpp"
 
 namespace meshkiln::collada {
 
@@ -35,5 +36,9 @@ struct Baked {
 [[nodiscard]] Result<Baked> bake_weights(std::span<const Morph> morphs,
                                          std::span<const Track> tracks, double duration,
                                          const Limits& limits);
+
+/// Adds a clip for each `<animation_clip>`, or else one for all animations. `unit` is in metres.
+[[nodiscard]] Result<void> add_clips(const Hierarchy& hierarchy, const MorphUsers& morph_users,
+                                     double unit, ReadContext& context, Scene& scene, Log& log);
 
 }  // namespace meshkiln::collada

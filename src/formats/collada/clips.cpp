@@ -1,5 +1,3 @@
-#include "formats/collada/clips.hpp"
-
 #include <algorithm>
 #include <cmath>
 

@@ -3,7 +3,7 @@
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/collada/archive.hpp"
-#include "formats/collada/clips.hpp"
+#include "formats/collada/channels.hpp"
 #include "formats/collada/numbers.hpp"
 #include "input/readers.hpp"
 #include "mesh/space/change_space.hpp"

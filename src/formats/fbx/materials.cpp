@@ -7,7 +7,7 @@
 #include "formats/fbx/geometry/mesh_source.hpp"
 #include "formats/fbx/import.hpp"
 #include "formats/fbx/shading/old_textures.hpp"
-#include "formats/fbx/shading/shaders.hpp"
+#include "formats/fbx/shading/shader_inputs.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::fbx {
@@ -53,7 +53,7 @@ void report_unused_maps(const Graph& graph, const std::vector<Link>& textures) {
   }
 }
 
-/// An instance with fewer materials than there are slots wears its first in the rest.
+/// An instance with fewer materials than there are slots uses its first in the rest.
 MaterialIndex material_in(const Instance& instance, std::uint32_t slot,
                           const std::vector<MaterialIndex>& index_of) {
   if (instance.materials.empty()) return {};
@@ -83,18 +83,18 @@ Result<void> dress(Import& import, Mesh& mesh, const MeshSource& source,
     checkpoint();
     std::vector<MaterialIndex>& overrides = import.scene[instance.holder].materials;
     for (std::size_t i = 0; i < count; ++i) {
-      const MaterialIndex worn = material_in(instance, source.slots[i], index_of);
-      if (worn == mesh.primitives[i].material) continue;
+      const MaterialIndex assigned = material_in(instance, source.slots[i], index_of);
+      if (assigned == mesh.primitives[i].material) continue;
       overrides.resize(count);
-      overrides[i] = worn;
+      overrides[i] = assigned;
     }
   }
   return {};
 }
 
-/// For each material, the attributes of the first primitive that wears it.
-std::vector<std::span<const Attribute>> first_wearers(const Scene& scene, std::size_t materials) {
-  std::vector<std::span<const Attribute>> wearers(materials);
+/// For each material, the attributes of the first primitive that uses it.
+std::vector<std::span<const Attribute>> first_users(const Scene& scene, std::size_t materials) {
+  std::vector<std::span<const Attribute>> users(materials);
   std::vector<bool> is_seen(scene.meshes.size());
   for (const Node& node : scene.nodes) {
     if (!node.mesh) continue;
@@ -105,12 +105,12 @@ std::vector<std::span<const Attribute>> first_wearers(const Scene& scene, std::s
     const std::vector<Primitive>& primitives = scene[node.mesh].primitives;
     for (std::size_t i = 0; i < primitives.size(); ++i) {
       const MaterialIndex material = material_of(scene, node, i);
-      if (material && wearers[material.value].empty()) {
-        wearers[material.value] = primitives[i].attributes;
+      if (material && users[material.value].empty()) {
+        users[material.value] = primitives[i].attributes;
       }
     }
   }
-  return wearers;
+  return users;
 }
 
 }  // namespace
@@ -127,7 +127,7 @@ Result<void> add_materials(Import& import, const std::vector<MeshSource>& meshes
   }
 
   MESHKILN_TRY(TexturesByMaterial textures, find_textures(graph, meshes));
-  const std::vector<std::span<const Attribute>> wearers = first_wearers(scene, materials.size());
+  const std::vector<std::span<const Attribute>> users = first_users(scene, materials.size());
   MESHKILN_CHECK(graph.budget().reserve<Material>(materials.size()));
   scene.materials.reserve(materials.size());
   TextureTable table(import.context, scene);
@@ -135,7 +135,7 @@ Result<void> add_materials(Import& import, const std::vector<MeshSource>& meshes
   for (std::size_t i = 0; i < materials.size(); ++i) {
     checkpoint();
     report_unused_maps(graph, textures[materials[i]]);
-    const ShaderInputs inputs(graph, materials[i], textures[materials[i]], wearers[i], reader);
+    const ShaderInputs inputs(graph, materials[i], textures[materials[i]], users[i], reader);
     scene.add(convert_material(read_shader(inputs, import.settings), table));
   }
   return {};

@@ -1,5 +1,4 @@
-#include "mesh/normals/corner_attribute.hpp"
-
+#include "mesh/normals/fill_normals.hpp"
 #include "mesh/polygons/corner_weld.hpp"
 #include "mesh/vertex_remap.hpp"
 

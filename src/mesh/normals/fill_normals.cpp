@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "mesh/normals/corner_attribute.hpp"
+#include "mesh/normals/fill_normals.hpp"
 #include "mesh/normals/smooth_normals.hpp"
 #include "meshkiln/steps.hpp"
 

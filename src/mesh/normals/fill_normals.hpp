@@ -1,5 +1,6 @@
 #pragma once
 
+#include "mesh/polygons/polygon_mesh.hpp"
 #include "meshkiln/executor.hpp"
 #include "meshkiln/mesh.hpp"
 
@@ -18,5 +19,10 @@ void fill_normals(Primitive& primitive, float crease_angle, const Executor& exec
 /// The same with normals that the caller has computed for each corner.
 void fill_normals_from(Primitive& primitive, const PolygonChannel& computed,
                        const Executor& executor);
+
+/// Sets an attribute from a channel that has a value index for each of the primitive's corners.
+/// A vertex whose corners differ is split, in every stream and morph target, and one without
+/// corners is dropped. The corners keep their order.
+void set_by_corner(Primitive& primitive, const PolygonChannel& channel, const Executor& executor);
 
 }  // namespace meshkiln

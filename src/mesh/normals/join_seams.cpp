@@ -1,10 +1,9 @@
-#include "mesh/normals/join_seams.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
 #include "mesh/match_vertices.hpp"
+#include "mesh/normals/smooth_normals.hpp"
 #include "mesh/vertex_remap.hpp"
 
 namespace meshkiln {

@@ -10,7 +10,7 @@
 #include "core/load_scope.hpp"
 #include "core/parallel.hpp"
 #include "mesh/corner_lists.hpp"
-#include "mesh/normals/join_seams.hpp"
+#include "mesh/normals/smooth_normals.hpp"
 #include "mesh/polygons/triangulate.hpp"
 #include "mesh/position_ids.hpp"
 #include "meshkiln/steps.hpp"

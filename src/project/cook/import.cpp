@@ -38,7 +38,7 @@ class Importer {
                                 [&](std::size_t /*i*/) { return advance(sources.size()); }));
 
     for (Source* image : images) {
-      if (image->standing == Standing::copied || image->joined) import_unused(*image);
+      if (image->sidecar_state == SidecarState::copied || image->joined) import_unused(*image);
     }
 
     const References references(project_);
@@ -66,13 +66,13 @@ class Importer {
 
   Result<ImportedSource> update(Source& source, const Executor& executor,
                                 std::vector<Diagnostic>& warnings) {
-    if (options_.mode == ImportMode::check) MESHKILN_CHECK(check_standing(source));
+    if (options_.mode == ImportMode::check) MESHKILN_CHECK(check_own_sidecar(source));
     const Recorder recorder(project_.files);
     MESHKILN_TRY(LoadedSource loaded, load_source(project_, source, recorder, executor));
     loaded.settings.strict = loaded.settings.strict || options_.strict;
     MESHKILN_TRY(Identity identity,
                  identify({project_, source, loaded, recorder, executor}, options_.mappings));
-    MESHKILN_CHECK(check_warnings(loaded.model.warnings, loaded.settings, Scrutiny::import));
+    MESHKILN_CHECK(check_warnings(loaded.model.warnings, loaded.settings, Stage::import));
     warnings = std::move(loaded.model.warnings);
 
     const Scene& scene = loaded.model.scene;

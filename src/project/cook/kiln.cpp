@@ -47,15 +47,15 @@ std::optional<Kiln::Product> Kiln::cook(const Job& job, CookedSource& result) {
 
 Result<Kiln::Built> Kiln::build(const Job& job, std::vector<Diagnostic>& news) {
   Source& source = job.source;
-  if (mode_ == ImportMode::check) MESHKILN_CHECK(check_standing(source));
+  if (mode_ == ImportMode::check) MESHKILN_CHECK(check_own_sidecar(source));
   MESHKILN_TRY(LoadedSource loaded, load_source(project_, source, job.recorder, job.executor));
   std::vector<Diagnostic>& found = loaded.model.warnings;
-  const auto check = [&] { return check_warnings(found, loaded.settings, Scrutiny::cook); };
+  const auto check = [&] { return check_warnings(found, loaded.settings, Stage::cook); };
 
   // A broken export leaves stored IDs alone. A new source gets its sidecar in any case, since that
   // is where its settings can allow the fault.
-  const bool commits_last = source.standing == Standing::own && mode_ == ImportMode::write;
-  if (source.standing == Standing::own) MESHKILN_CHECK(check());
+  const bool commits_last = source.sidecar_state == SidecarState::own && mode_ == ImportMode::write;
+  if (source.sidecar_state == SidecarState::own) MESHKILN_CHECK(check());
   MESHKILN_TRY(Identity identity,
                identify({project_, source, loaded, job.recorder, job.executor}, {}));
   if (job.moved) identity.reconciled.sidecar.path = to_utf8(source.path);

@@ -38,7 +38,8 @@ bool Kiln::can_be_checked(const Receipt& receipt) const {
 }
 
 std::optional<Kiln::Product> Kiln::recall(const Source& source) {
-  if (cache_ == nullptr || source.error || source.standing != Standing::own) return std::nullopt;
+  if (cache_ == nullptr || source.error || source.sidecar_state != SidecarState::own)
+    return std::nullopt;
   // A receipt does not show the files that its cook was refused, and this one may read.
   if (!project_.options.allowed_roots.empty()) return std::nullopt;
   std::optional<cache::Record> record = cache_->find_latest(inputs_of(project_, source));

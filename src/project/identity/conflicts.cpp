@@ -50,11 +50,11 @@ Result<void> apply_mappings(const MatchInput& input, Matcher& matcher) {
   return {};
 }
 
-KeyConflict conflict_of(const MatchInput& input, const std::vector<Tangle>& tangles,
+KeyConflict conflict_of(const MatchInput& input, const std::vector<MatchGroup>& ambiguous_groups,
                         std::string command) {
-  const Tangle& smallest = *std::ranges::min_element(tangles, {}, [](const Tangle& tangle) {
-    return tangle.entries.size() + tangle.assets.size();
-  });
+  const MatchGroup& smallest = *std::ranges::min_element(
+      ambiguous_groups, {},
+      [](const MatchGroup& tie) { return tie.entries.size() + tie.assets.size(); });
   KeyConflict conflict{.command = std::move(command)};
   for (const std::size_t i : smallest.entries) conflict.guids.push_back(input.entries[i].guid);
   for (const std::size_t i : smallest.assets) {
@@ -68,21 +68,22 @@ KeyConflict conflict_of(const MatchInput& input, const std::vector<Tangle>& tang
 }
 
 Result<void> refuse_repeated_names(const MatchInput& input) {
-  std::map<std::string, Tangle> by_name;
+  std::map<std::string, MatchGroup> by_name;
   for (std::size_t i = 0; i < input.assets.size(); ++i) {
     by_name[plain_key(input.assets[i].kind, input.assets[i].name)].assets.push_back(i);
   }
-  std::vector<Tangle> tangles;
+  std::vector<MatchGroup> ambiguous_groups;
   for (auto& item : by_name) {
-    if (item.second.assets.size() > 1) tangles.push_back(std::move(item.second));
+    if (item.second.assets.size() > 1) ambiguous_groups.push_back(std::move(item.second));
   }
-  if (tangles.empty()) return {};
-  return fail(DuplicateSourceKey{conflict_of(input, tangles, command_so_far(input.options))});
+  if (ambiguous_groups.empty()) return {};
+  return fail(
+      DuplicateSourceKey{conflict_of(input, ambiguous_groups, command_so_far(input.options))});
 }
 
 /// Merging two branches can leave one key on two lines.
 Result<void> refuse_repeated_keys(const MatchInput& input, const Matcher& matcher) {
-  std::map<std::string_view, Tangle> by_key;
+  std::map<std::string_view, MatchGroup> by_key;
   for (std::size_t i = 0; i < input.live; ++i) {
     if (!matcher.is_taken(i)) by_key[input.entries[i].key].entries.push_back(i);
   }
@@ -94,31 +95,31 @@ Result<void> refuse_repeated_keys(const MatchInput& input, const Matcher& matche
     if (found != by_key.end()) found->second.assets.push_back(i);
   }
   std::string command = command_so_far(input.options);
-  std::vector<Tangle> tangles;
+  std::vector<MatchGroup> ambiguous_groups;
   for (auto& item : by_key) {
-    const Tangle& tangle = tangles.emplace_back(std::move(item.second));
+    const MatchGroup& tie = ambiguous_groups.emplace_back(std::move(item.second));
     const auto guid_at = [&](std::size_t i) {
-      return to_string(input.entries[tangle.entries[i]].guid);
+      return to_string(input.entries[tie.entries[i]].guid);
     };
     // The ID that a mapping displaces becomes an alias, and so stays valid.
-    const bool displaces = !tangle.assets.empty() && guid_at(0) != guid_at(1);
-    if (displaces) command += map_flag(guid_at(0), handle_of(input.assets[tangle.assets[0]]));
-    for (std::size_t i = displaces ? 2 : 1; i < tangle.entries.size(); ++i) {
+    const bool displaces = !tie.assets.empty() && guid_at(0) != guid_at(1);
+    if (displaces) command += map_flag(guid_at(0), handle_of(input.assets[tie.assets[0]]));
+    for (std::size_t i = displaces ? 2 : 1; i < tie.entries.size(); ++i) {
       command += map_flag(guid_at(i), "none");
     }
   }
-  return fail(DuplicateSourceKey{conflict_of(input, tangles, std::move(command))});
+  return fail(DuplicateSourceKey{conflict_of(input, ambiguous_groups, std::move(command))});
 }
 
-Failure ambiguous(const MatchInput& input, const std::vector<Tangle>& tangles) {
+Failure ambiguous(const MatchInput& input, const std::vector<MatchGroup>& ambiguous_groups) {
   std::string command = command_so_far(input.options);
-  for (const Tangle& tangle : tangles) {
-    for (std::size_t i = 0; i < std::min(tangle.entries.size(), tangle.assets.size()); ++i) {
-      command += map_flag(to_string(input.entries[tangle.entries[i]].guid),
-                          handle_of(input.assets[tangle.assets[i]]));
+  for (const MatchGroup& tie : ambiguous_groups) {
+    for (std::size_t i = 0; i < std::min(tie.entries.size(), tie.assets.size()); ++i) {
+      command += map_flag(to_string(input.entries[tie.entries[i]].guid),
+                          handle_of(input.assets[tie.assets[i]]));
     }
   }
-  return fail(AmbiguousSourceKey{conflict_of(input, tangles, std::move(command))});
+  return fail(AmbiguousSourceKey{conflict_of(input, ambiguous_groups, std::move(command))});
 }
 
 }  // namespace
@@ -153,8 +154,8 @@ Result<Matcher> match_assets(const MatchInput& input) {
   Matcher matcher(input.entries, input.live, input.assets);
   MESHKILN_CHECK(apply_mappings(input, matcher));
   MESHKILN_CHECK(refuse_repeated_keys(input, matcher));
-  const std::vector<Tangle> tangles = matcher.run();
-  if (!tangles.empty()) return ambiguous(input, tangles);
+  const std::vector<MatchGroup> ambiguous_groups = matcher.run();
+  if (!ambiguous_groups.empty()) return ambiguous(input, ambiguous_groups);
   return matcher;
 }
 

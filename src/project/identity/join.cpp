@@ -53,8 +53,8 @@ std::map<Guid, Guid> counterparts(const std::vector<Entry>& ours,
   }
   Matcher matcher(theirs, theirs.size(), assets);
   std::set<std::size_t> guessed;
-  for (const Tangle& tangle : matcher.run()) {
-    guessed.insert(tangle.assets.begin(), tangle.assets.end());
+  for (const MatchGroup& tie : matcher.run()) {
+    guessed.insert(tie.assets.begin(), tie.assets.end());
   }
   std::map<Guid, Guid> pairs;
   for (std::size_t i = 0; i < assets.size(); ++i) {

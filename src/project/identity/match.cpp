@@ -12,7 +12,7 @@ namespace meshkiln {
 namespace {
 
 /// What a rule compares, as bits.
-enum Evidence : unsigned { key = 1, name = 2, content = 4, place = 8, company = 16, shape = 32 };
+enum Evidence : unsigned { key = 1, name = 2, content = 4, place = 8, used_with = 16, shape = 32 };
 
 enum class Among : std::uint8_t { live, removed };
 
@@ -36,7 +36,7 @@ std::optional<Signature> signature_of(const T& item, std::string_view own_key, u
   if (!has(name) && has(place) && traits.place == 0) return std::nullopt;
   return Signature(item.kind, has(key) ? own_key : "", has(name) ? std::string_view(item.name) : "",
                    has(content) ? traits.content : 0, has(place) ? traits.place : 0,
-                   has(company) ? traits.company : 0, has(shape) ? traits.shape : 0);
+                   has(used_with) ? traits.used_with : 0, has(shape) ? traits.shape : 0);
 }
 
 }  // namespace
@@ -65,8 +65,8 @@ void Matcher::pair(std::size_t entry, std::size_t asset) {
 }
 
 /// The free entries and assets that agree in the rule's evidence, where there are some of both.
-std::vector<Tangle> Matcher::groups(const Rule& rule) const {
-  std::map<Signature, Tangle> by_signature;
+std::vector<MatchGroup> Matcher::groups(const Rule& rule) const {
+  std::map<Signature, MatchGroup> by_signature;
   const bool live = rule.among == Among::live;
   for (std::size_t i = live ? 0 : live_; i < (live ? live_ : entries_.size()); ++i) {
     if (taken_[i]) continue;
@@ -82,9 +82,9 @@ std::vector<Tangle> Matcher::groups(const Rule& rule) const {
     const auto found = signature ? by_signature.find(*signature) : by_signature.end();
     if (found != by_signature.end()) found->second.assets.push_back(i);
   }
-  std::vector<Tangle> found;
+  std::vector<MatchGroup> found;
   for (auto& item : by_signature) {
-    Tangle& group = item.second;
+    MatchGroup& group = item.second;
     if (group.assets.empty()) continue;
     std::ranges::stable_sort(group.entries, label_order,
                              [&](std::size_t i) -> const Entry& { return entries_[i]; });
@@ -93,18 +93,18 @@ std::vector<Tangle> Matcher::groups(const Rule& rule) const {
   return found;
 }
 
-bool Matcher::is_labelled(const Tangle& group) const {
+bool Matcher::is_labelled(const MatchGroup& group) const {
   return entries_[group.entries[0]].is_labelled() || assets_[group.assets[0]].key.empty();
 }
 
-void Matcher::pair_in_order(const Tangle& group) {
+void Matcher::pair_in_order(const MatchGroup& group) {
   for (std::size_t i = 0; i < std::min(group.entries.size(), group.assets.size()); ++i) {
     pair(group.entries[i], group.assets[i]);
   }
 }
 
 void Matcher::apply(const Rule& rule) {
-  for (const Tangle& group : groups(rule)) {
+  for (const MatchGroup& group : groups(rule)) {
     const SourceAsset& asset = assets_[group.assets[0]];
     // A mesh without a name has only its geometry to show that it is not another in the same place.
     const bool unproven = asset.kind == AssetKind::mesh && asset.name.empty() &&
@@ -117,7 +117,7 @@ void Matcher::apply(const Rule& rule) {
 
 /// The only asset of its kind without a name, before and after, is as good as named.
 void Matcher::pair_sole_nameless() {
-  std::array<Tangle, all_asset_kinds.size()> nameless;
+  std::array<MatchGroup, all_asset_kinds.size()> nameless;
   for (std::size_t i = 0; i < live_; ++i) {
     const Entry& entry = entries_[i];
     if (entry.name.empty()) nameless[static_cast<std::size_t>(entry.kind)].entries.push_back(i);
@@ -126,7 +126,7 @@ void Matcher::pair_sole_nameless() {
     const SourceAsset& asset = assets_[i];
     if (asset.name.empty()) nameless[static_cast<std::size_t>(asset.kind)].assets.push_back(i);
   }
-  for (const Tangle& group : nameless) {
+  for (const MatchGroup& group : nameless) {
     if (group.entries.size() != 1 || group.assets.size() != 1) continue;
     if (!taken_[group.entries[0]] && entry_of_[group.assets[0]] == none) pair_in_order(group);
   }
@@ -135,7 +135,7 @@ void Matcher::pair_sole_nameless() {
 /// Pairs the live entries and the assets that are alone with a key, as `spelled` gives it.
 template <class Spelled>
 void Matcher::pair_keys(const Spelled& spelled, bool without_hashes) {
-  std::map<std::string, Tangle> by_key;
+  std::map<std::string, MatchGroup> by_key;
   for (std::size_t i = 0; i < live_; ++i) {
     const Entry& entry = entries_[i];
     if (taken_[i] || entry.is_labelled() || (without_hashes && entry.traits.content != 0)) continue;
@@ -145,31 +145,31 @@ void Matcher::pair_keys(const Spelled& spelled, bool without_hashes) {
     if (entry_of_[i] == none) by_key[spelled(assets_[i].key)].assets.push_back(i);
   }
   for (const auto& item : by_key) {
-    const Tangle& group = item.second;
+    const MatchGroup& group = item.second;
     if (group.entries.size() != 1 || group.assets.size() != 1) continue;
     if (entries_[group.entries[0]].kind == assets_[group.assets[0]].kind) pair_in_order(group);
   }
 }
 
-std::vector<Tangle> Matcher::run() {
+std::vector<MatchGroup> Matcher::run() {
   using enum Among;
   for (const std::size_t entry : entry_of_) mapped_.push_back(entry != none);
-  constexpr unsigned untouched = name | content | place | company;
+  constexpr unsigned untouched = name | content | place | used_with;
   constexpr std::array<Rule, 9> by_key_and_content{{{live, key | name},
                                                     {live, untouched, Ties::in_order},
                                                     {removed, untouched, Ties::in_order},
                                                     {live, content},
                                                     {live, name | content | place},
                                                     {live, content | place},
-                                                    {live, content | company},
+                                                    {live, content | used_with},
                                                     {live, name | content, Ties::in_order},
                                                     {removed, key | name | content}}};
   constexpr std::array<Rule, 9> by_structure{{{removed, name | content, Ties::in_order},
                                               {removed, content},
-                                              {live, name | place | company | shape},
+                                              {live, name | place | used_with | shape},
                                               {live, name | place | shape},
                                               {live, name | shape},
-                                              {live, name | place | company},
+                                              {live, name | place | used_with},
                                               {live, name | place},
                                               {live, name},
                                               {live, place | shape}}};
@@ -180,17 +180,17 @@ std::vector<Tangle> Matcher::run() {
   pair_keys(fold_name, false);
   for (const Rule& rule : by_structure) apply(rule);
 
-  std::vector<Tangle> tangles;
+  std::vector<MatchGroup> ambiguous_groups;
   for (const unsigned evidence : {unsigned{content}, unsigned{name}}) {
-    // Settling one tangle can leave a pair that was part of another.
+    // Settling one tie can leave a pair that was part of another.
     apply({live, evidence});
-    for (Tangle& group : groups({live, evidence})) {
+    for (MatchGroup& group : groups({live, evidence})) {
       if (group.entries.size() == 1 && group.assets.size() == 1) continue;
       pair_in_order(group);
-      tangles.push_back(std::move(group));
+      ambiguous_groups.push_back(std::move(group));
     }
   }
-  return tangles;
+  return ambiguous_groups;
 }
 
 }  // namespace meshkiln

@@ -10,7 +10,7 @@
 namespace meshkiln {
 
 /// Entries and assets that nothing tells apart, by their positions.
-struct Tangle {
+struct MatchGroup {
   std::vector<std::size_t> entries{};
   std::vector<std::size_t> assets{};
 };
@@ -27,7 +27,7 @@ class Matcher {
   void pair(std::size_t entry, std::size_t asset);
 
   /// Pairs the rest, strongest evidence first, and returns what is left ambiguous.
-  [[nodiscard]] std::vector<Tangle> run();
+  [[nodiscard]] std::vector<MatchGroup> run();
 
   [[nodiscard]] bool is_taken(std::size_t entry) const { return taken_[entry]; }
   /// Whether `pair` gave the asset its entry before `run`.
@@ -37,13 +37,13 @@ class Matcher {
 
  private:
   struct Rule;
-  [[nodiscard]] std::vector<Tangle> groups(const Rule& rule) const;
-  [[nodiscard]] bool is_labelled(const Tangle& group) const;
+  [[nodiscard]] std::vector<MatchGroup> groups(const Rule& rule) const;
+  [[nodiscard]] bool is_labelled(const MatchGroup& group) const;
   void apply(const Rule& rule);
   template <class Spelled>
   void pair_keys(const Spelled& spelled, bool without_hashes);
   void pair_sole_nameless();
-  void pair_in_order(const Tangle& group);
+  void pair_in_order(const MatchGroup& group);
 
   std::span<const Entry> entries_;
   std::size_t live_;

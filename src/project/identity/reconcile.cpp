@@ -15,9 +15,10 @@ namespace meshkiln {
 namespace {
 
 /// Hands out labels and GUIDs that nothing has, or has had.
-class Mint {
+class IdAllocator {
  public:
-  Mint(const Sidecar& stored, std::span<const Entry> entries, std::span<const SourceAsset> assets)
+  IdAllocator(const Sidecar& stored, std::span<const Entry> entries,
+              std::span<const SourceAsset> assets)
       : source_(stored.guid) {
     for (const Guid& guid : stored.all_guids()) guids_.insert(guid);
     for (const Entry& entry : entries) reserved_.insert(entry.key);
@@ -61,7 +62,7 @@ void order_twins(std::vector<Entry>& entries) {
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const Entry& e = entries[i];
     if (!e.is_labelled()) continue;
-    twins[{e.kind, e.name, e.traits.content, e.traits.place, e.traits.company}].push_back(i);
+    twins[{e.kind, e.name, e.traits.content, e.traits.place, e.traits.used_with}].push_back(i);
   }
   for (const auto& item : twins) {
     std::vector<Entry> sorted;
@@ -72,7 +73,7 @@ void order_twins(std::vector<Entry>& entries) {
 }
 
 /// What tells which asset an entry was for: its key or, if that is only a label, its content.
-std::pair<std::string, std::uint64_t> likeness_of(const Entry& entry) {
+std::pair<std::string, std::uint64_t> asset_key_of(const Entry& entry) {
   if (entry.is_labelled()) return {plain_key(entry.kind, entry.name), entry.traits.content};
   return {entry.key, 0};
 }
@@ -131,7 +132,7 @@ Result<Reconciled> reconcile(const Sidecar& stored, std::span<const SourceAsset>
   Sidecar& sidecar = result.sidecar;
   sidecar.assets.clear();
   sidecar.removed.clear();
-  Mint mint(stored, entries, assets);
+  IdAllocator allocator(stored, entries, assets);
   std::set<Guid> kept;
   // The IDs that mappings have handed out, by what the asset's own entry would say of it.
   std::map<std::pair<std::string, std::uint64_t>, Guid> mapped;
@@ -139,12 +140,12 @@ Result<Reconciled> reconcile(const Sidecar& stored, std::span<const SourceAsset>
     const std::size_t match = matcher.entry_of(i);
     const Entry* before = match == Matcher::none ? nullptr : &entries[match];
     Entry entry{.kind = assets[i].kind,
-                .key = mint.key(assets[i], before),
+                .key = allocator.key(assets[i], before),
                 .name = assets[i].name,
                 .traits = assets[i].traits};
-    entry.guid = before != nullptr ? before->guid : mint.guid(entry.key);
+    entry.guid = before != nullptr ? before->guid : allocator.guid(entry.key);
     kept.insert(entry.guid);
-    if (matcher.was_mapped(i)) mapped[likeness_of(entry)] = entry.guid;
+    if (matcher.was_mapped(i)) mapped[asset_key_of(entry)] = entry.guid;
     note_changes(entry, before, match >= live, result.changes);
     sidecar.assets.push_back(std::move(entry));
   }
@@ -153,7 +154,7 @@ Result<Reconciled> reconcile(const Sidecar& stored, std::span<const SourceAsset>
     if (!kept.insert(entries[i].guid).second) continue;
     const Entry& entry = entries[i];
     const bool unasked = i < live && !matcher.is_taken(i);
-    if (const auto heir = mapped.find(likeness_of(entry)); unasked && heir != mapped.end()) {
+    if (const auto heir = mapped.find(asset_key_of(entry)); unasked && heir != mapped.end()) {
       add_alias(sidecar.aliases, entry.guid, heir->second);
       continue;
     }

@@ -25,7 +25,7 @@ Traits read_traits(const Json& entry) {
   };
   return {.content = part("content", 0, 16),
           .place = static_cast<std::uint32_t>(part("structure", 0, 8)),
-          .company = static_cast<std::uint32_t>(part("structure", 8, 8)),
+          .used_with = static_cast<std::uint32_t>(part("structure", 8, 8)),
           .shape = static_cast<std::uint32_t>(part("structure", 16, 8))};
 }
 
@@ -59,7 +59,7 @@ std::string write_entries(const std::vector<Entry>& entries) {
     json.field("content", fmt::format("{:016x}", traits.content));
     if (traits != Traits{.content = traits.content}) {
       json.field("structure",
-                 fmt::format("{:08x}{:08x}{:08x}", traits.place, traits.company, traits.shape));
+                 fmt::format("{:08x}{:08x}{:08x}", traits.place, traits.used_with, traits.shape));
     }
     rows.push_back(json.end_object().take());
   }

@@ -17,7 +17,7 @@ namespace {
 /// The sums over all that use an asset, and the user that stands for them.
 struct Usage {
   std::uint64_t place = 0;
-  std::uint64_t company = 0;
+  std::uint64_t used_with = 0;
   NodeIndex node{};
 };
 
@@ -68,9 +68,9 @@ class Describer {
     return std::tuple(name.empty(), name, chains_[node.value].path);
   }
 
-  void use(Usage& usage, NodeIndex node, std::uint64_t company) const {
+  void use(Usage& usage, NodeIndex node, std::uint64_t used_with) const {
     usage.place += chains_[node.value].path;
-    usage.company += company;
+    usage.used_with += used_with;
     if (!usage.node || rank(node) < rank(usage.node)) usage.node = node;
   }
 
@@ -83,14 +83,14 @@ class Describer {
     if (!node.mesh) return;
 
     const MeshContent& mesh = meshes_[node.mesh.value];
-    std::uint64_t worn = 0;
+    std::uint64_t assigned = 0;
     for (std::size_t i = 0; i < mesh.primitives.size(); ++i) {
       const MaterialIndex material = material_of(scene_, node, i);
       if (!material) continue;
-      worn += materials_[material.value];
+      assigned += materials_[material.value];
       use(material_usage_[material.value], index, mix(mesh.primitives[i], chain.pose));
     }
-    use(mesh_usage_[node.mesh.value], index, mix(chain.pose, worn));
+    use(mesh_usage_[node.mesh.value], index, mix(chain.pose, assigned));
     if (node.skin) use(skin_usage_[node.skin.value], index, mesh.surface);
   }
 
@@ -104,7 +104,7 @@ class Describer {
                        .name = to_utf8(name),
                        .traits = {.content = mix(content, 0) | 1U,
                                   .place = narrow(usage.place),
-                                  .company = narrow(usage.company),
+                                  .used_with = narrow(usage.used_with),
                                   .shape = narrow(shape)}});
     qualifiers_.push_back({std::move(context), usage.node});
   }
@@ -140,15 +140,15 @@ class Describer {
   void use_texture(TextureUsage& texture, std::size_t material, TextureSlot slot) const {
     const std::string& owner = scene_.materials[material].name;
     std::string role = fmt::format("{}{}{}", owner, owner.empty() ? "" : "/", name_of(slot));
-    const Usage& wearer = material_usage_[material];
-    texture.usage.place += mix(hash_text(role), owner.empty() ? wearer.place : 0);
-    texture.usage.company += mix(static_cast<unsigned>(slot), wearer.company);
+    const Usage& user = material_usage_[material];
+    texture.usage.place += mix(hash_text(role), owner.empty() ? user.place : 0);
+    texture.usage.used_with += mix(static_cast<unsigned>(slot), user.used_with);
     const bool first = texture.role.empty() || role < texture.role;
-    const bool tie = role == texture.role && wearer.node &&
-                     (!texture.usage.node || rank(wearer.node) < rank(texture.usage.node));
+    const bool tie = role == texture.role && user.node &&
+                     (!texture.usage.node || rank(user.node) < rank(texture.usage.node));
     if (!first && !tie) return;
     texture.role = std::move(role);
-    texture.usage.node = wearer.node;
+    texture.usage.node = user.node;
   }
 
   void add_textures() {
@@ -195,7 +195,7 @@ class Describer {
     std::vector<Usage> usages(list_.skeletons.size());
     for (std::size_t skin = 0; skin < skin_usage_.size(); ++skin) {
       usages[list_.skeleton_of_skin[skin]].place += skin_usage_[skin].place;
-      usages[list_.skeleton_of_skin[skin]].company += skin_usage_[skin].company;
+      usages[list_.skeleton_of_skin[skin]].used_with += skin_usage_[skin].used_with;
     }
     std::vector<bool> is_joint(scene_.nodes.size());
     for (std::size_t i = 0; i < usages.size(); ++i) {

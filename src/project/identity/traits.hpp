@@ -16,7 +16,7 @@ struct Traits {
   /// The node paths at which it is used.
   std::uint32_t place = 0;
   /// What it is used with: transforms, materials, meshes.
-  std::uint32_t company = 0;
+  std::uint32_t used_with = 0;
   /// What an edit tends to leave alone, such as a mesh's triangle count and UVs.
   std::uint32_t shape = 0;
   friend bool operator==(const Traits&, const Traits&) = default;

@@ -139,7 +139,7 @@ std::vector<Diagnostic> find_retired(const Project& project, const Output& outpu
     if (no_news.contains(asset.guid)) continue;
     Diagnostic warning = retired_from(*pack, asset);
     if (const Source* gone = gone_source(project, pack->source)) {
-      const bool on_disk = gone->standing == Standing::own;
+      const bool on_disk = gone->sidecar_state == SidecarState::own;
       warning = retired_with(successors, *gone, asset,
                              on_disk ? "" : " --out " + shell_word(output.folder()));
       warning.severity = Severity::warning;

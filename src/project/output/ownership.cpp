@@ -85,7 +85,7 @@ Result<void> check_packs(const Output& output, const Claim& claim) {
 Claim claim_of(Project& project) {
   Claim claim{.root = DiskFileSystem().resolve(project.files.root())};
   for (const Source* source : project.all_sources()) {
-    if (source->standing == Standing::bare) continue;
+    if (source->sidecar_state == SidecarState::none) continue;
     for (const Guid& guid : source->sidecar.all_guids()) claim.guids.insert(guid);
   }
   claim.has_source = [&project](const Receipt& receipt) {

@@ -111,7 +111,7 @@ class LostSidecars {
   [[nodiscard]] bool is_remade(const CookInputs& inputs, const platform::FileStamp& catalog) const {
     const auto source = scanned_.find(inputs.source);
     if (held_.contains(inputs.guid) || source == scanned_.end()) return false;
-    return source->second->standing == Standing::own &&
+    return source->second->sidecar_state == SidecarState::own &&
            time_of(source->second->sidecar.guid) >= catalog.modified / 1'000'000 &&
            is_unchanged(project_.files, inputs);
   }
@@ -122,7 +122,7 @@ class LostSidecars {
     if (source == scanned_.end())
       return project_.files.kind(sidecar_path(path)) == FileKind::missing;
     return !source->second->error &&
-           (source->second->standing == Standing::bare || remade_.contains(path));
+           (source->second->sidecar_state == SidecarState::none || remade_.contains(path));
   }
 
   Project& project_;
@@ -142,7 +142,7 @@ void restore(Source& source, Source lost) {
     }
     lost = {.sidecar = std::move(joined.value())};
   }
-  source.standing = Standing::recovered;
+  source.sidecar_state = SidecarState::recovered;
   source.sidecar = std::move(lost.sidecar);
   source.guids_in_order = std::move(lost.guids_in_order);
 }
@@ -163,7 +163,7 @@ void recover_sidecars(Project& project, const Output& output, const Executor& ex
       restore(*source, std::move(lost));
     } else if (project.files.kind(path) == FileKind::missing) {
       (all.was_published(path) ? just_gone : project.deleted)
-          .push_back({path, Standing::recovered, std::move(lost.sidecar)});
+          .push_back({path, SidecarState::recovered, std::move(lost.sidecar)});
     }
   }
   adopt_orphans(project, just_gone, executor);
@@ -179,7 +179,7 @@ void recover_from_default_output(Project& project, const Executor& executor) {
 Result<void> keep_sidecars(const Project& project, const Output& output) {
   Copies copies = read_copies(output.folder());
   for (const Source* source : project.all_sources()) {
-    if (source->standing == Standing::own) copies[source->path] = source->text;
+    if (source->sidecar_state == SidecarState::own) copies[source->path] = source->text;
   }
   std::string text(copies_tag);
   for (const auto& [path, sidecar] : copies) {

@@ -19,8 +19,8 @@ std::string why_file_differs(ProjectFiles& files, const CookInputs& inputs) {
 std::string why_inputs_differ(Project& project, const Source& source, const CookInputs& then) {
   if (source.error) return "its sidecar or settings are in error";
   if (source.path != then.source) return "moved from " + then.source;
-  if (source.standing == Standing::recovered) return "its sidecar was lost";
-  if (source.standing != Standing::own) return "it has no sidecar of its own";
+  if (source.sidecar_state == SidecarState::recovered) return "its sidecar was lost";
+  if (source.sidecar_state != SidecarState::own) return "it has no sidecar of its own";
   if (!then.texture.empty() && source.sidecar.find(then.texture) == nullptr) return "IDs changed";
   const CookInputs now = inputs_of(project, source, then.texture);
   if (now.cooker != then.cooker) return "last cooked by " + then.cooker;
@@ -40,9 +40,9 @@ std::string why_search_differs(ProjectFiles& files, const std::vector<Search>& s
 
 std::string why_new(const Source& source) {
   if (source.error) return "its sidecar is in error";
-  if (source.standing == Standing::copied) return "copied from " + source.origin;
-  if (source.standing == Standing::adopted) return "moved from " + source.origin;
-  return source.standing == Standing::bare ? "new" : "not cooked before";
+  if (source.sidecar_state == SidecarState::copied) return "copied from " + source.origin;
+  if (source.sidecar_state == SidecarState::adopted) return "moved from " + source.origin;
+  return source.sidecar_state == SidecarState::none ? "new" : "not cooked before";
 }
 
 }  // namespace

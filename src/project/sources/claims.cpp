@@ -29,7 +29,7 @@ auto claim_rank(const Project& project, const Source& source) {
 }
 
 void mark_copy(Source& copy, const Source& original) {
-  copy.standing = Standing::copied;
+  copy.sidecar_state = SidecarState::copied;
   copy.origin = original.path;
 }
 
@@ -75,10 +75,10 @@ bool repeats_key(const Sidecar& sidecar, const Entry& entry) {
 void find_repeats(const std::vector<Source*>& sources) {
   std::unordered_map<Guid, Source*> owners;
   for (Source* source : sources) {
-    if (source->standing == Standing::own) owners.emplace(source->sidecar.guid, source);
+    if (source->sidecar_state == SidecarState::own) owners.emplace(source->sidecar.guid, source);
   }
   for (Source* source : sources) {
-    if (source->standing != Standing::own) continue;
+    if (source->sidecar_state != SidecarState::own) continue;
     const Sidecar& sidecar = source->sidecar;
     for (const auto* entries : {&sidecar.assets, &sidecar.removed}) {
       for (const Entry& entry : *entries) {
@@ -105,11 +105,13 @@ void settle_claims(Project& project) {
   std::vector<Source*> sources;
   for (Source& model : project.models) sources.push_back(&model);
   for (auto& image : project.images) sources.push_back(&image.second);
-  std::erase_if(sources, [](const Source* source) { return source->standing != Standing::own; });
+  std::erase_if(sources,
+                [](const Source* source) { return source->sidecar_state != SidecarState::own; });
 
   find_copies(project, sources);
   for (Source* source : sources) {
-    const bool named = source->path == project.options.named && source->standing == Standing::own;
+    const bool named =
+        source->path == project.options.named && source->sidecar_state == SidecarState::own;
     if (named && sees_one_folder(project)) look_above(project, *source);
   }
   find_repeats(sources);

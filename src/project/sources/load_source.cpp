@@ -119,9 +119,9 @@ Result<void> unless_allowed(const Diagnostic& warning, const Settings& settings)
 }
 
 Result<void> check_warnings(const std::vector<Diagnostic>& warnings, const Settings& settings,
-                            Scrutiny scrutiny) {
+                            Stage stage) {
   for (const Diagnostic& warning : warnings) {
-    if (settings.strict || (fails_a_cook(warning.code) && scrutiny == Scrutiny::cook)) {
+    if (settings.strict || (fails_a_cook(warning.code) && stage == Stage::cook)) {
       MESHKILN_CHECK(unless_allowed(warning, settings));
     }
   }

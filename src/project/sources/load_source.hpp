@@ -38,11 +38,11 @@ struct LoadedSource {
 /// Fails with the warning, as an error, unless the settings allow its code.
 [[nodiscard]] Result<void> unless_allowed(const Diagnostic& warning, const Settings& settings);
 
-enum class Scrutiny : std::uint8_t { import, cook };
+enum class Stage : std::uint8_t { import, cook };
 
 /// Fails with the first warning that the settings do not allow: under strict any, and in a cook
 /// those that would hide a broken source.
 [[nodiscard]] Result<void> check_warnings(const std::vector<Diagnostic>& warnings,
-                                          const Settings& settings, Scrutiny scrutiny);
+                                          const Settings& settings, Stage stage);
 
 }  // namespace meshkiln

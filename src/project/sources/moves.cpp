@@ -21,7 +21,7 @@ namespace {
 
 /// What a file is known by, on either side of a move. Materials do not count, since a model often
 /// moves ahead of its textures.
-struct Likeness {
+struct Fingerprint {
   Source* source = nullptr;
   std::set<std::uint64_t> contents{};
   /// The sum over the names of its meshes and clips.
@@ -51,85 +51,86 @@ Marks if_known(std::uint64_t evidence, std::uint64_t more = 0) {
 
 class Adoption {
  public:
-  Adoption(const Project& project, std::vector<Likeness> orphans, std::vector<Likeness> sources)
+  Adoption(const Project& project, std::vector<Fingerprint> orphans,
+           std::vector<Fingerprint> sources)
       : project_(project), orphans_(std::move(orphans)), sources_(std::move(sources)) {}
 
   /// Pairs the files that are alone on both sides with a mark and that `accepts`. Returns the other
   /// groups.
   template <class MarksOf, class Accepts>
-  std::vector<Tangle> pair(const MarksOf& marks_of, const Accepts& accepts) {
-    std::map<std::uint64_t, Tangle> groups;
-    const auto gather = [&](const std::vector<Likeness>& side, auto list) {
+  std::vector<MatchGroup> pair(const MarksOf& marks_of, const Accepts& accepts) {
+    std::map<std::uint64_t, MatchGroup> groups;
+    const auto gather = [&](const std::vector<Fingerprint>& side, auto list) {
       for (std::size_t i = 0; i < side.size(); ++i) {
         if (side[i].taken) continue;
         for (const std::uint64_t mark : marks_of(side[i])) (groups[mark].*list).push_back(i);
       }
     };
-    gather(orphans_, &Tangle::entries);
-    gather(sources_, &Tangle::assets);
-    std::vector<Tangle> tangles;
+    gather(orphans_, &MatchGroup::entries);
+    gather(sources_, &MatchGroup::assets);
+    std::vector<MatchGroup> ambiguous_groups;
     for (auto& item : groups) {
-      Tangle& group = item.second;
+      MatchGroup& group = item.second;
       if (group.entries.empty() || group.assets.empty()) continue;
-      Likeness& orphan = orphans_[group.entries[0]];
-      Likeness& source = sources_[group.assets[0]];
+      Fingerprint& orphan = orphans_[group.entries[0]];
+      Fingerprint& source = sources_[group.assets[0]];
       if (group.entries.size() + group.assets.size() > 2) {
-        tangles.push_back(std::move(group));
+        ambiguous_groups.push_back(std::move(group));
       } else if (!orphan.taken && !source.taken && accepts(orphan, source)) {
         adopt(orphan, source);
       }
     }
-    return tangles;
+    return ambiguous_groups;
   }
 
   template <class MarksOf>
-  std::vector<Tangle> pair(const MarksOf& marks_of) {
-    return pair(marks_of, [](const Likeness&, const Likeness&) { return true; });
+  std::vector<MatchGroup> pair(const MarksOf& marks_of) {
+    return pair(marks_of, [](const Fingerprint&, const Fingerprint&) { return true; });
   }
 
-  void refuse(const Tangle& tangle) {
-    const Source& orphan = *orphans_[tangle.entries[0]].source;
+  void refuse(const MatchGroup& tie) {
+    const Source& orphan = *orphans_[tie.entries[0]].source;
     // There is no file to move, so the candidates count as new, and the cook names the lost IDs.
-    if (orphan.standing == Standing::recovered) return;
+    if (orphan.sidecar_state == SidecarState::recovered) return;
     const bool image = orphan.sidecar.importer == image_importer;
     const auto typed = [&](const Source& source) {
       return shell_word(project_.files.on_disk(sidecar_path(source.path)));
     };
-    KeyConflict conflict{.key = orphan.path,
-                         .command = fmt::format("mv {} {}", typed(orphan),
-                                                typed(*sources_[tangle.assets[0]].source))};
-    for (const std::size_t i : tangle.entries) {
+    KeyConflict conflict{
+        .key = orphan.path,
+        .command = fmt::format("mv {} {}", typed(orphan), typed(*sources_[tie.assets[0]].source))};
+    for (const std::size_t i : tie.entries) {
       conflict.guids.push_back(orphans_[i].source->sidecar.guid);
       orphans_[i].taken = true;
     }
-    for (const std::size_t i : tangle.assets) {
+    for (const std::size_t i : tie.assets) {
       conflict.conflicts.push_back(
           {image ? AssetKind::texture : AssetKind::scene, sources_[i].source->path, 0});
     }
     const Diagnostic error = diagnose(AmbiguousSourceKey{std::move(conflict)});
-    for (const std::size_t i : tangle.assets) {
+    for (const std::size_t i : tie.assets) {
       sources_[i].source->error = error;
       sources_[i].taken = true;
     }
   }
 
  private:
-  static void adopt(Likeness& orphan, Likeness& source) {
+  static void adopt(Fingerprint& orphan, Fingerprint& source) {
     orphan.taken = source.taken = true;
-    const bool on_disk = orphan.source->standing == Standing::own;
-    source.source->standing = on_disk ? Standing::adopted : Standing::recovered;
+    const bool on_disk = orphan.source->sidecar_state == SidecarState::own;
+    source.source->sidecar_state = on_disk ? SidecarState::adopted : SidecarState::recovered;
     source.source->origin = orphan.source->path;
     if (on_disk) source.source->text = orphan.source->text;
     source.source->sidecar = std::move(orphan.source->sidecar);
-    orphan.source->standing = Standing::bare;
+    orphan.source->sidecar_state = SidecarState::none;
   }
 
   const Project& project_;
-  std::vector<Likeness> orphans_;
-  std::vector<Likeness> sources_;
+  std::vector<Fingerprint> orphans_;
+  std::vector<Fingerprint> sources_;
 };
 
-bool mostly_alike(const Likeness& a, const Likeness& b) {
+bool mostly_alike(const Fingerprint& a, const Fingerprint& b) {
   const auto shared = std::ranges::count_if(
       a.contents, [&](std::uint64_t content) { return b.contents.contains(content); });
   return static_cast<std::size_t>(shared) * 2 >= std::max(a.contents.size(), b.contents.size());
@@ -138,25 +139,25 @@ bool mostly_alike(const Likeness& a, const Likeness& b) {
 void match_files(Adoption adoption) {
   // On Windows and macOS this is the same file.
   adoption.pair(
-      [](const Likeness& file) { return Marks{hash_text(fold_name(file.source->path))}; });
-  adoption.pair([](const Likeness& file) { return if_known(file.content(), file.stem()); });
-  for (const Tangle& tangle :
-       adoption.pair([](const Likeness& file) { return if_known(file.content()); })) {
-    adoption.refuse(tangle);
+      [](const Fingerprint& file) { return Marks{hash_text(fold_name(file.source->path))}; });
+  adoption.pair([](const Fingerprint& file) { return if_known(file.content(), file.stem()); });
+  for (const MatchGroup& tie :
+       adoption.pair([](const Fingerprint& file) { return if_known(file.content()); })) {
+    adoption.refuse(tie);
   }
   // Edited as well: saved in another format, moved under its name, or with most parts untouched.
-  adoption.pair([](const Likeness& file) {
+  adoption.pair([](const Fingerprint& file) {
     return file.contents.empty() ? Marks()
                                  : if_known(file.stem(), hash_text(folder_of(file.source->path)));
   });
-  adoption.pair([](const Likeness& file) { return if_known(file.names, file.stem()); });
+  adoption.pair([](const Fingerprint& file) { return if_known(file.names, file.stem()); });
   adoption.pair(
-      [](const Likeness& file) { return Marks(file.contents.begin(), file.contents.end()); },
+      [](const Fingerprint& file) { return Marks(file.contents.begin(), file.contents.end()); },
       mostly_alike);
 }
 
-void study_model(Project& project, Likeness& likeness, const std::vector<Entry>& stored) {
-  const std::string& path = likeness.source->path;
+void study_model(Project& project, Fingerprint& fingerprint, const std::vector<Entry>& stored) {
+  const std::string& path = fingerprint.source->path;
   const auto describe = [&](bool linear_colors) -> Result<Described> {
     const Recorder files(project.files);
     LoadOptions options =
@@ -171,32 +172,32 @@ void study_model(Project& project, Likeness& likeness, const std::vector<Entry>&
   keep_stored_fingerprints(*described, stored, [&] { return describe(false); });
   checkpoint();
   for (const SourceAsset& asset : described->assets) {
-    likeness.add(asset.kind, asset.name, asset.traits.content);
+    fingerprint.add(asset.kind, asset.name, asset.traits.content);
   }
 }
 
-void study_image(Project& project, Likeness& likeness) {
-  const Result<Bytes> bytes = project.files.read(likeness.source->path);
-  if (bytes) likeness.contents = {image_file_content(*bytes)};
+void study_image(Project& project, Fingerprint& fingerprint) {
+  const Result<Bytes> bytes = project.files.read(fingerprint.source->path);
+  if (bytes) fingerprint.contents = {image_file_content(*bytes)};
 }
 
 void adopt_kind(Project& project, std::vector<Source>& left, const std::vector<Source*>& sources,
                 bool images, const Executor& executor) {
-  std::vector<Likeness> orphans;
+  std::vector<Fingerprint> orphans;
   std::vector<Entry> stored;
   for (Source& orphan : left) {
     if (!orphan.has_ids() || (orphan.sidecar.importer == image_importer) != images) continue;
-    Likeness& likeness = orphans.emplace_back(Likeness{&orphan});
+    Fingerprint& fingerprint = orphans.emplace_back(Fingerprint{&orphan});
     for (const Entry& entry : orphan.sidecar.assets) {
       stored.push_back(entry);
-      if (images) likeness.contents = {entry.traits.content};
-      likeness.add(entry.kind, entry.name, entry.traits.content);
+      if (images) fingerprint.contents = {entry.traits.content};
+      fingerprint.add(entry.kind, entry.name, entry.traits.content);
     }
   }
   if (orphans.empty()) return;
-  std::vector<Likeness> bare;
+  std::vector<Fingerprint> bare;
   for (Source* source : sources) {
-    if (source->standing == Standing::bare && !source->error) bare.push_back({source});
+    if (source->sidecar_state == SidecarState::none && !source->error) bare.push_back({source});
   }
   const Limits& limits = project.options.limits;
   // A file that cannot be studied matches nothing, and fails when it is imported.

@@ -64,7 +64,7 @@ void file_under_role(Found found, Project& project) {
   } else if (found.role == Role::image) {
     std::string path = source.path;
     project.images.emplace(std::move(path), std::move(source));
-  } else if (source.standing == Standing::own) {
+  } else if (source.sidecar_state == SidecarState::own) {
     project.orphans.push_back(std::move(source));
   }
 }

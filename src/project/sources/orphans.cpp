@@ -67,9 +67,10 @@ Result<bool> hand_over(Project& project, const std::string& path, Source& model)
   std::erase_if(project.orphans, [&](const Source& orphan) { return orphan.path == path; });
   if (model.origin == path) return false;
   // The only error of a model without a sidecar is that several could have taken this one.
-  if (model.standing == Standing::bare && model.text.empty()) {
+  if (model.sidecar_state == SidecarState::none && model.text.empty()) {
     model = {.path = model.path,
-             .standing = gone.standing == Standing::own ? Standing::adopted : gone.standing,
+             .sidecar_state = gone.sidecar_state == SidecarState::own ? SidecarState::adopted
+                                                                      : gone.sidecar_state,
              .sidecar = std::move(gone.sidecar),
              .origin = path,
              .text = gone.text};

@@ -46,7 +46,7 @@ Source Project::read_source(std::string path) const {
     source.error = std::move(sidecar.error());
     return source;
   }
-  source.standing = Standing::own;
+  source.sidecar_state = SidecarState::own;
   source.sidecar = std::move(*sidecar);
   source.error = defaults.of(source.path).error;
   return source;

@@ -17,9 +17,9 @@
 namespace meshkiln {
 
 /// How a source came by the sidecar that it has in memory.
-enum class Standing : std::uint8_t {
+enum class SidecarState : std::uint8_t {
   /// It has none.
-  bare,
+  none,
   /// It lies beside the source.
   own,
   /// It was left behind at `origin`, from where the source has moved.
@@ -33,7 +33,7 @@ enum class Standing : std::uint8_t {
 /// A model or an image file.
 struct Source {
   std::string path{};
-  Standing standing = Standing::bare;
+  SidecarState sidecar_state = SidecarState::none;
   Sidecar sidecar{};
   std::string origin{};
   /// Why it cannot be imported, whatever it holds: a sidecar that is unreadable or in conflict.
@@ -47,7 +47,7 @@ struct Source {
   std::vector<Guid> guids_in_order{};
 
   [[nodiscard]] bool has_ids() const {
-    return standing != Standing::bare && standing != Standing::copied;
+    return standing != SidecarState::none && standing != SidecarState::copied;
   }
 };
 

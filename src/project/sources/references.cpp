@@ -55,7 +55,7 @@ References::References(const Project& project) : project_(project) {
   for (const Source& orphan : project.orphans) note_lost(orphan.path, orphan.sidecar);
   for (const auto& item : project.images) {
     const Source& image = item.second;
-    if (image.standing == Standing::adopted) note_lost(image.origin, image.sidecar);
+    if (image.sidecar_state == SidecarState::adopted) note_lost(image.origin, image.sidecar);
   }
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 /// The file that holds the source's IDs now, within the project.
 std::string present_file(const Source& source) {
-  return sidecar_path(source.standing == Standing::adopted ? source.origin : source.path);
+  return sidecar_path(source.sidecar_state == SidecarState::adopted ? source.origin : source.path);
 }
 
 bool is_link(const std::string& path) {
@@ -38,10 +38,10 @@ Result<void> check_link(const Project& project, const Source& source, const std:
     return refuse("that leaves the project",
                   "import the model where the sidecar really lies, or replace the link by a copy");
   }
-  if (source.standing == Standing::copied) {
+  if (source.sidecar_state == SidecarState::copied) {
     return refuse("to the sidecar of another source", "delete the link");
   }
-  if (source.standing != Standing::adopted) return {};
+  if (source.sidecar_state != SidecarState::adopted) return {};
   return refuse("whose source has moved", "move the link beside the source");
 }
 
@@ -66,7 +66,8 @@ Result<void> put_in_place(const Project& project, const Source& source,
   if (!error) std::filesystem::permissions(to_native(temporary), status.permissions(), error);
   // As late as can be, since nothing holds an editor off between this and the rename.
   MESHKILN_CHECK(check_unedited(project, source));
-  if (source.standing == Standing::adopted) MESHKILN_CHECK(platform::replace_file(present, target));
+  if (source.sidecar_state == SidecarState::adopted)
+    MESHKILN_CHECK(platform::replace_file(present, target));
   return platform::replace_file(temporary, target);
 }
 

@@ -119,18 +119,19 @@ Diagnostic recovery_of(const Source& source) {
 /// only help to follow a move.
 bool must_change(const Source& source, const std::vector<AssetChange>& changes) {
   const bool is_image = source.sidecar.importer == image_importer;
-  return source.standing != Standing::own || source.joined ||
+  return source.sidecar_state != SidecarState::own || source.joined ||
          std::ranges::any_of(changes, [&](const AssetChange& change) {
            return !is_image || change.change != Change::changed;
          });
 }
 
 ImportOutcome outcome_of(const Source& source, const Sidecar& next) {
-  if (source.standing == Standing::bare) return ImportOutcome::created;
-  if (source.standing == Standing::copied) return ImportOutcome::copied;
+  if (source.sidecar_state == SidecarState::none) return ImportOutcome::created;
+  if (source.sidecar_state == SidecarState::copied) return ImportOutcome::copied;
   const bool moved = !source.sidecar.path.empty() && source.sidecar.path != next.path;
-  if (source.standing == Standing::adopted || moved) return ImportOutcome::moved;
-  const bool same = source.standing == Standing::own && !source.joined && source.sidecar == next;
+  if (source.sidecar_state == SidecarState::adopted || moved) return ImportOutcome::moved;
+  const bool same =
+      source.sidecar_state == SidecarState::own && !source.joined && source.sidecar == next;
   return same ? ImportOutcome::unchanged : ImportOutcome::updated;
 }
 
@@ -162,14 +163,14 @@ Result<Identity> identify(const ModelLoad& load, std::span<const IdMapping> mapp
   return identity;
 }
 
-Result<void> check_standing(const Source& source) {
+Result<void> check_own_sidecar(const Source& source) {
   if (source.error) return fail(*source.error);
-  if (source.standing == Standing::own) return {};
-  if (source.standing == Standing::copied) {
+  if (source.sidecar_state == SidecarState::own) return {};
+  if (source.sidecar_state == SidecarState::copied) {
     return fail(DuplicateGuid{source.sidecar.guid, source.origin, true}, {.file = source.path});
   }
   Diagnostic error = diagnose(MetaMissing{source.path}, {.file = source.path});
-  if (source.standing == Standing::recovered) {
+  if (source.sidecar_state == SidecarState::recovered) {
     error.message = "its sidecar has been lost since the last cook";
     error.hint = "restore it from version control, or cook without --frozen, which recovers it";
   }
@@ -182,12 +183,12 @@ Result<ImportedSource> commit_sidecar(const Project& project, Source& source, Re
   checkpoint();
   const LoadScope::Entry uncounted(nullptr);
   if (mode == ImportMode::check) {
-    MESHKILN_CHECK(check_standing(source));
+    MESHKILN_CHECK(check_own_sidecar(source));
     if (reconciled.changes.empty()) return ImportedSource{source.path, source.sidecar.guid};
     return fail(MetaMissing{source.path, summary_of(reconciled.changes)}, {.file = source.path});
   }
   Sidecar& next = reconciled.sidecar;
-  if (source.standing != Standing::own || !is_same_place(next.path, source.path)) {
+  if (source.sidecar_state != SidecarState::own || !is_same_place(next.path, source.path)) {
     next.path = to_utf8(source.path);
   }
   if (source.sidecar != next && !must_change(source, reconciled.changes) &&
@@ -207,10 +208,11 @@ Result<ImportedSource> commit_sidecar(const Project& project, Source& source, Re
     MESHKILN_CHECK(replace_sidecar(project, source, text));
     source.text = std::move(text);
   }
-  if (source.standing == Standing::recovered) report.warnings.push_back(recovery_of(source));
+  if (source.sidecar_state == SidecarState::recovered)
+    report.warnings.push_back(recovery_of(source));
   source.joined = false;
   source.guids_in_order.clear();
-  source.standing = Standing::own;
+  source.sidecar_state = SidecarState::own;
   source.origin.clear();
   source.sidecar = std::move(next);
   return report;

@@ -32,8 +32,8 @@ struct ModelLoad {
 /// a material has lost its definition, or under strict if an ID would be retired.
 [[nodiscard]] Result<Identity> identify(const ModelLoad& load, std::span<const IdMapping> mappings);
 
-/// Fails as `ImportMode::check` would where the source's standing alone says so.
-[[nodiscard]] Result<void> check_standing(const Source& source);
+/// Fails as `ImportMode::check` would where the state of the source's sidecar alone says so.
+[[nodiscard]] Result<void> check_own_sidecar(const Source& source);
 
 /// Makes `reconciled` the source's sidecar, on disk if `mode` is `write` and anything changed.
 /// Under `check`, a change of assets fails with `meta_missing` or `duplicate_guid` instead.

@@ -112,7 +112,7 @@ class Inquiry {
   }
 
   void add_uncooked(const Project& project, const Source& model, Verification& result) {
-    if (const Result<void> sound = check_standing(model); !sound) {
+    if (const Result<void> sound = check_own_sidecar(model); !sound) {
       problems_.push_back(project.files.located(sound.error(), model.path));
     }
     if (!model.has_ids()) return;

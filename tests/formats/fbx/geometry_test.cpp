@@ -174,10 +174,10 @@ TEST(FbxInstances, AMeshIsStoredOnceAndEachInstanceKeepsItsMaterials) {
 
   const Scene scene = file.load().scene;
   ASSERT_THAT(scene.meshes, SizeIs(1));
-  const auto worn = [&](std::size_t node, std::size_t primitive) {
+  const auto assigned = [&](std::size_t node, std::size_t primitive) {
     return scene[material_of(scene, scene.nodes[node], primitive)].name;
   };
-  EXPECT_THAT((std::array{worn(0, 0), worn(0, 1), worn(1, 0), worn(1, 1)}),
+  EXPECT_THAT((std::array{assigned(0, 0), assigned(0, 1), assigned(1, 0), assigned(1, 1)}),
               ElementsAre("Red", "Green", "Red", "Blue"));
   EXPECT_EQ(world_corners(scene, "A")[2], (Vec3{0, 0, 1}));
 }

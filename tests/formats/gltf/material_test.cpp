@@ -16,7 +16,7 @@ std::string tiny_png() {
   return std::string(as_text(encode_png(pixels).span()));
 }
 
-/// A file whose texture 0 is a PNG in view 1, and whose mesh wears `material` and has UV set 0.
+/// A file whose texture 0 is a PNG in view 1, and whose mesh uses `material` and has UV set 0.
 Model with_material(const std::string& material, const LoadOptions& options = {}) {
   return GltfFile()
       .view(tiny_png())

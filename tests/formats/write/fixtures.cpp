@@ -56,7 +56,7 @@ NodeIndex add_root(Scene& scene, Node node) {
   return scene.root_lists[0].nodes.emplace_back(scene.add(std::move(node)));
 }
 
-Material& wear(Scene& scene, Material material) {
+Material& assign_material(Scene& scene, Material material) {
   return scene[only_primitive(scene).material = scene.add(std::move(material))];
 }
 

@@ -21,7 +21,7 @@ namespace meshkiln::test {
 NodeIndex add_root(Scene& scene, Node node);
 
 /// Adds a material and puts it on the first primitive.
-Material& wear(Scene& scene, Material material = {});
+Material& assign_material(Scene& scene, Material material = {});
 
 template <class T>
 void set(Primitive& primitive, Semantic semantic, std::vector<T> values, std::uint32_t number = 0) {

@@ -68,7 +68,7 @@ TEST(GltfVertexRepairs, GapsBetweenSetsAreClosedWithoutChangingTheLook) {
   set(only_primitive(scene), Semantic::color, std::vector<Vec3>(3, {1, 0, 0}), 3);
   TextureBinding binding = binding_of(scene, TextureSlot::base_color, png_image("a", {}));
   binding.uv_set = 4'000'000'000;
-  wear(scene).set(binding);
+  assign_material(scene).set(binding);
   RoundTrip result = round_trip(scene);
 
   const Primitive& primitive = only_primitive(result.scene);
@@ -94,7 +94,7 @@ TEST(GltfVertexRepairs, TheMaterialOfAVariantGetsItsUvs) {
 
 TEST(GltfVertexRepairs, AnisotropyGetsTangentsThatFollowTheUvs) {
   Scene scene = triangle_scene();
-  wear(scene, {.anisotropy = 1});
+  assign_material(scene, {.anisotropy = 1});
   Primitive& primitive = only_primitive(scene);
   Primitive bare = primitive;
   bare.attributes.resize(1);
@@ -113,7 +113,7 @@ TEST(GltfVertexRepairs, AnisotropyGetsTangentsThatFollowTheUvs) {
 
 TEST(GltfVertexRepairs, AnisotropyThatOnlyAClipTurnsOnGetsTangentsToo) {
   Scene scene = triangle_scene();
-  wear(scene);
+  assign_material(scene);
   scene.add(
       Clip{.channels = {pointer_channel(
                "/materials/0/extensions/KHR_materials_anisotropy/anisotropyStrength", {0, 1})}});
@@ -284,7 +284,7 @@ TEST(GltfClipRepairs, PointersFollowTheirTargetsOrGoWithThem) {
 
 TEST(GltfValueRepairs, MaterialFactorsAreBroughtIntoRange) {
   Scene scene = triangle_scene();
-  wear(scene, {.base_color = {2, 0.5f, -1, nan}, .emissive = {4, 2, 0}, .ior = 0.5f});
+  assign_material(scene, {.base_color = {2, 0.5f, -1, nan}, .emissive = {4, 2, 0}, .ior = 0.5f});
   const RoundTrip result = round_trip(scene);
 
   const Material& material = result.scene.materials[0];
@@ -332,10 +332,11 @@ TEST(GltfTextureRepairs, SlotsWithoutAUsableImageAreEmptied) {
   set(only_primitive(scene), Semantic::uv, corner_uvs);
   Image cut = tga_image("cut", {});
   cut.data = cut.data.slice(0, 19);
-  wear(scene, {.textures = {binding_of(scene, TextureSlot::base_color, {.name = "missing"}),
-                            binding_of(scene, TextureSlot::normal, cut),
-                            binding_of(scene, TextureSlot::occlusion, {.data = to_bytes("DDS ")}),
-                            binding_of(scene, TextureSlot::emissive, png_image("good", {}))}});
+  assign_material(
+      scene, {.textures = {binding_of(scene, TextureSlot::base_color, {.name = "missing"}),
+                           binding_of(scene, TextureSlot::normal, cut),
+                           binding_of(scene, TextureSlot::occlusion, {.data = to_bytes("DDS ")}),
+                           binding_of(scene, TextureSlot::emissive, png_image("good", {}))}});
   const RoundTrip result = round_trip(scene);
 
   const Material& material = result.scene.materials[0];

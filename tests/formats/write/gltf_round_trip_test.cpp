@@ -83,7 +83,7 @@ TEST(GltfRoundTrip, EveryMaterialFactorAndSlotSurvives) {
     if (!slot.strength_key.empty()) binding.strength = 0.5f;
     material.set(binding);
   }
-  wear(scene, material);
+  assign_material(scene, material);
   scene.add(Material{.unlit = true, .ior = 0});
 
   EXPECT_TRUE(faithful_round_trip(scene).scene.materials == scene.materials);
@@ -164,7 +164,7 @@ TEST(GltfRoundTrip, MaterialOverridesCopyTheMeshButNotItsVertices) {
   Scene scene = triangle_scene();
   only_primitive(scene).attributes = {{Semantic::position, 0, many_positions()},
                                       {Semantic::normal, 0, many_positions()}};
-  wear(scene, {.name = "Own"});
+  assign_material(scene, {.name = "Own"});
   const MaterialIndex red = scene.add(Material{.name = "Red"});
   only_primitive(scene).variants = {{scene.add(MaterialVariant{"Festive"}), red}};
   for (const MaterialIndex material : {red, red, MaterialIndex()}) {
@@ -172,11 +172,11 @@ TEST(GltfRoundTrip, MaterialOverridesCopyTheMeshButNotItsVertices) {
   }
   const RoundTrip result = round_trip(scene);
 
-  std::vector<std::string> worn;
+  std::vector<std::string> assigned;
   for (const Node& node : result.scene.nodes) {
-    worn.push_back(result.scene[material_of(result.scene, node, 0)].name);
+    assigned.push_back(result.scene[material_of(result.scene, node, 0)].name);
   }
-  EXPECT_THAT(worn, ElementsAre("Own", "Red", "Red", "Own"));
+  EXPECT_THAT(assigned, ElementsAre("Own", "Red", "Red", "Own"));
   EXPECT_THAT(result.scene.meshes, SizeIs(2));
   EXPECT_EQ(result.scene.meshes[0].primitives[0].variants.at(0).material, red);
   EXPECT_EQ(result.scene.variants.at(0).name, "Festive");
@@ -214,7 +214,8 @@ TEST(GltfRoundTrip, ChannelsKeepTheirKeysAndShareTheirTimes) {
 
 TEST(GltfRoundTrip, WhatAPointerNamesIsWrittenEvenAtItsDefault) {
   Scene scene = mapped_scene();
-  wear(scene, {.textures = {binding_of(scene, TextureSlot::emissive, png_image("a", {}))}});
+  assign_material(scene,
+                  {.textures = {binding_of(scene, TextureSlot::emissive, png_image("a", {}))}});
   Channel blink = pointer_channel("/nodes/0/extensions/KHR_node_visibility/visible", {1, 0});
   blink.interpolation = Interpolation::step;
   const Channel scroll = pointer_channel(
@@ -239,11 +240,12 @@ TEST(GltfRoundTrip, PngKeepsItsBytesAndTgaAndRecipesBecomePng) {
   const ChannelSource gloss{scene.add(png_image("gloss", {55, 55, 55, 255})), ImageChannel::red, -1,
                             1};
   const Texture packed{.recipe = TextureRecipe{.channels = {{{}, gloss, {}, {}}}}};
-  wear(scene,
-       {.textures = {binding_of(scene, TextureSlot::base_color, png),
-                     {TextureSlot::metallic_roughness, scene.add(packed)},
-                     {TextureSlot::occlusion, scene.add(packed)},
-                     binding_of(scene, TextureSlot::emissive, tga_image("t", {9, 8, 7, 6}))}});
+  assign_material(
+      scene,
+      {.textures = {binding_of(scene, TextureSlot::base_color, png),
+                    {TextureSlot::metallic_roughness, scene.add(packed)},
+                    {TextureSlot::occlusion, scene.add(packed)},
+                    binding_of(scene, TextureSlot::emissive, tga_image("t", {9, 8, 7, 6}))}});
   const Scene back = faithful_round_trip(scene).scene;
 
   const auto image = [&](TextureSlot slot) { return image_in(back, back.materials[0], slot); };

@@ -86,7 +86,7 @@ TEST_F(ObjWriter, VertexColorsComeBackAsTheyWere) {
 
 TEST_F(ObjWriter, NamesCannotBecomeStatementsAndStayDistinct) {
   scene.nodes[0].name = "a\nv 9 # \\";
-  wear(scene, {.name = "default"});
+  assign_material(scene, {.name = "default"});
   add_root(scene, {.mesh = MeshIndex(0), .materials = {scene.add(Material{.name = "default"})}});
   add_root(scene, {.mesh = scene.add(Mesh{.name = "Mesh", .primitives = {triangle()}})});
   write();
@@ -101,17 +101,17 @@ TEST_F(ObjWriter, NamesCannotBecomeStatementsAndStayDistinct) {
 }
 
 TEST_F(ObjWriter, MaterialValuesComeBack) {
-  wear(scene, {.name = "Paint",
-               .base_color = {0.25f, 0.5f, 1, 0.75f},
-               .metallic = 0.25f,
-               .roughness = 0.5f,
-               .emissive = {1, 0.5f, 0},
-               .emissive_strength = 4,
-               .alpha_mode = AlphaMode::blend,
-               .ior = 1.25f,
-               .clearcoat = 0.5f,
-               .clearcoat_roughness = 0.125f,
-               .sheen_color = {0.5f, 0.5f, 0.5f}});
+  assign_material(scene, {.name = "Paint",
+                          .base_color = {0.25f, 0.5f, 1, 0.75f},
+                          .metallic = 0.25f,
+                          .roughness = 0.5f,
+                          .emissive = {1, 0.5f, 0},
+                          .emissive_strength = 4,
+                          .alpha_mode = AlphaMode::blend,
+                          .ior = 1.25f,
+                          .clearcoat = 0.5f,
+                          .clearcoat_roughness = 0.125f,
+                          .sheen_color = {0.5f, 0.5f, 0.5f}});
   EXPECT_THAT(write(), IsEmpty());
 
   const Material back = reload().scene.materials.at(0);
@@ -133,7 +133,7 @@ TEST_F(ObjWriter, MapOptionsAndTheMaterialsUvSetComeBack) {
   binding.transform = {.offset = {0.5f, 0.25f}, .scale = {2, 4}};
   binding.strength = 0.5f;
   scene.textures[0].sampler = scene.add(Sampler{Wrap::clamp, Wrap::clamp});
-  wear(scene).set(binding);
+  assign_material(scene).set(binding);
   EXPECT_THAT(write(), say({"UV sets"}));
 
   const Model model = reload();
@@ -145,8 +145,9 @@ TEST_F(ObjWriter, MapOptionsAndTheMaterialsUvSetComeBack) {
 
 TEST_F(ObjWriter, PackedChannelsBecomeGreyMapsWithTheirFactors) {
   const Image packed = png_image("orm", {1, 200, 80, 255});
-  wear(scene, {.roughness = 0.5f,
-               .textures = {binding_of(scene, TextureSlot::metallic_roughness, packed)}});
+  assign_material(scene,
+                  {.roughness = 0.5f,
+                   .textures = {binding_of(scene, TextureSlot::metallic_roughness, packed)}});
   write();
 
   EXPECT_THAT(text("a.mtl"), EndsWith("map_Pr a_orm_packed.png\nmap_Pm a_orm_packed-2.png\n"));
@@ -155,8 +156,9 @@ TEST_F(ObjWriter, PackedChannelsBecomeGreyMapsWithTheirFactors) {
 }
 
 TEST_F(ObjWriter, OnlyAnImageWithAlphaBecomesTheOpacityMap) {
-  wear(scene, {.alpha_mode = AlphaMode::blend,
-               .textures = {binding_of(scene, TextureSlot::base_color, png_image("leaf", {}))}});
+  assign_material(
+      scene, {.alpha_mode = AlphaMode::blend,
+              .textures = {binding_of(scene, TextureSlot::base_color, png_image("leaf", {}))}});
   write();
   EXPECT_THAT(text("a.mtl"), EndsWith("map_Kd a_leaf.png\nmap_d a_leaf.png\n"));
 
@@ -168,9 +170,9 @@ TEST_F(ObjWriter, OnlyAnImageWithAlphaBecomesTheOpacityMap) {
 
 TEST_F(ObjWriter, TheAlphaFactorGoesIntoTheOpacityMap) {
   const Image leaf = png_image("leaf", {9, 9, 9, 200});
-  wear(scene, {.base_color = {1, 1, 1, 0.5f},
-               .alpha_mode = AlphaMode::blend,
-               .textures = {binding_of(scene, TextureSlot::base_color, leaf)}});
+  assign_material(scene, {.base_color = {1, 1, 1, 0.5f},
+                          .alpha_mode = AlphaMode::blend,
+                          .textures = {binding_of(scene, TextureSlot::base_color, leaf)}});
   write();
 
   EXPECT_THAT(text("a.mtl"), HasSubstr("\nd 1\n"));
@@ -205,9 +207,9 @@ TEST_F(ObjWriter, ImagesBakedFromOneAddUpAndAlphaPastALimitIsReported) {
 
 TEST_F(ObjWriter, AMapThatItsColourBlacksOutStaysBlack) {
   const Image image = png_image("lamp", {9, 9, 9, 255});
-  wear(scene, {.base_color = {0, 0, 0, 1},
-               .textures = {binding_of(scene, TextureSlot::base_color, image),
-                            binding_of(scene, TextureSlot::emissive, image)}});
+  assign_material(scene, {.base_color = {0, 0, 0, 1},
+                          .textures = {binding_of(scene, TextureSlot::base_color, image),
+                                       binding_of(scene, TextureSlot::emissive, image)}});
   write();
 
   const Material material = reload().scene.materials.at(0);
@@ -217,7 +219,7 @@ TEST_F(ObjWriter, AMapThatItsColourBlacksOutStaysBlack) {
 
 TEST_F(ObjWriter, AnotherModelsLibraryIsKept) {
   scratch.write("a.mtl", "newmtl theirs\n");
-  wear(scene);
+  assign_material(scene);
   write();
 
   EXPECT_EQ(scratch.read("a.mtl"), "newmtl theirs\n");
@@ -230,10 +232,11 @@ TEST_F(ObjWriter, WhatObjCannotHoldIsReported) {
   scene.add(Clip{});
   scene.add(Camera{});
   scene.add(Light{});
-  wear(scene, {.alpha_mode = AlphaMode::mask,
-               .transmission = 1,
-               .textures = {binding_of(scene, TextureSlot::base_color, {}),
-                            binding_of(scene, TextureSlot::occlusion, png_image("ao", {}))}});
+  assign_material(scene,
+                  {.alpha_mode = AlphaMode::mask,
+                   .transmission = 1,
+                   .textures = {binding_of(scene, TextureSlot::base_color, {}),
+                                binding_of(scene, TextureSlot::occlusion, png_image("ao", {}))}});
 
   EXPECT_THAT(write(), say({"hidden", "does not draw", "clips", "cameras", "lights", "transmission",
                             "masking", "occlusion", "usable image"}));

@@ -11,7 +11,7 @@ Scene textured_scene(const std::vector<Image>& images) {
   Scene scene = triangle_scene();
   set(only_primitive(scene), Semantic::uv, std::vector<Vec2>(3));
   for (const Image& image : images) {
-    wear(scene, {.textures = {binding_of(scene, TextureSlot::base_color, image)}});
+    assign_material(scene, {.textures = {binding_of(scene, TextureSlot::base_color, image)}});
   }
   return scene;
 }

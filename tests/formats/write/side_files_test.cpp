@@ -17,9 +17,9 @@ Scene painted_scene(std::uint8_t version, const std::string& image = "wood") {
   Scene scene = triangle_scene();
   const auto share = static_cast<float>(version) / 256;
   set(only_primitive(scene), Semantic::uv, std::vector<Vec2>(3, {share, 0}));
-  wear(scene, {.roughness = share,
-               .textures = {binding_of(scene, TextureSlot::base_color,
-                                       png_image(image, {version, 0, 0, 255}))}});
+  assign_material(scene, {.roughness = share,
+                          .textures = {binding_of(scene, TextureSlot::base_color,
+                                                  png_image(image, {version, 0, 0, 255}))}});
   return scene;
 }
 

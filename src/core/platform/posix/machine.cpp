@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <thread>
 
-#include "core/platform/cgroup.hpp"
+#include "core/platform/machine.hpp"
 
 namespace meshkiln::platform {
 

@@ -9,7 +9,7 @@
 #include <malloc.h>
 #endif
 
-#include "core/platform/system_memory.hpp"
+#include "core/platform/memory.hpp"
 
 namespace meshkiln::platform {
 namespace {

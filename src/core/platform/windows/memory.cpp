@@ -1,7 +1,7 @@
+#include "core/platform/memory.hpp"
+
 #include <cstdlib>
 #include <new>
-
-#include "core/platform/system_memory.hpp"
 
 namespace meshkiln::platform {
 

@@ -1,5 +1,3 @@
-#include "formats/fbx/animation/stacks.hpp"
-
 #include <algorithm>
 #include <map>
 #include <optional>
@@ -7,6 +5,7 @@
 #include "core/limit.hpp"
 #include "core/load_scope.hpp"
 #include "core/try.hpp"
+#include "formats/fbx/animation/takes.hpp"
 
 namespace meshkiln::fbx {
 namespace {

@@ -9,7 +9,7 @@
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/animation/curve_reader.hpp"
-#include "formats/fbx/animation/stacks.hpp"
+#include "formats/fbx/animation/takes.hpp"
 
 namespace meshkiln::fbx {
 namespace {

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/fbx/animation/takes.hpp"
 #include "formats/fbx/objects/graph.hpp"
 
 namespace meshkiln::fbx {
@@ -62,5 +63,9 @@ struct Take {
 
 /// Those that have any keys, in the file's order.
 [[nodiscard]] Result<std::vector<Take>> read_takes(const Graph& graph);
+
+/// A take for each animation stack of version 7, with its bindings not yet sorted. A curve node
+/// that is in several stacks or layers is copied for each, within `Limits::instances`.
+[[nodiscard]] Result<std::vector<Take>> read_stacks(const Graph& graph);
 
 }  // namespace meshkiln::fbx

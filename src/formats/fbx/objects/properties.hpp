@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/to_float.hpp"
+#include "core/number.hpp"
 #include "formats/fbx/syntax/document.hpp"
 
 namespace meshkiln::fbx {

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "formats/fbx/objects/settings.hpp"
+#include "formats/fbx/shading/shader_inputs.hpp"
 #include "formats/fbx/shading/textures.hpp"
 
 namespace meshkiln::fbx {
@@ -47,5 +49,8 @@ class ShaderInputs {
   std::span<const Attribute> attributes_;
   TextureReader& reader_;
 };
+
+/// Tells the kind of shader from its inputs, and reads it by that shader's own rules.
+[[nodiscard]] SourceMaterial read_shader(const ShaderInputs& inputs, const Settings& settings);
 
 }  // namespace meshkiln::fbx

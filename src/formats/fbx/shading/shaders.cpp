@@ -1,8 +1,7 @@
-#include "formats/fbx/shading/shaders.hpp"
-
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "formats/fbx/shading/shader_inputs.hpp"
 #include "formats/fbx/shading/surface.hpp"
 
 namespace meshkiln::fbx {

@@ -15,7 +15,7 @@ class TextureReader {
  public:
   TextureReader(const Graph& graph, TextureTable& table);
 
-  /// Absent if no image feeds the texture. `attributes` are those of a primitive that wears the
+  /// Absent if no image feeds the texture. `attributes` are those of a primitive that uses the
   /// material, whose UV sets the texture may name.
   [[nodiscard]] SourceMap read(ObjectId texture, const ImageUse& use,
                                std::span<const Attribute> attributes);

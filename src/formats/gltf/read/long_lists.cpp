@@ -5,7 +5,7 @@
 #include <iterator>
 
 #include "core/parallel.hpp"
-#include "core/platform/pages.hpp"
+#include "core/platform/memory.hpp"
 
 namespace meshkiln::gltf::read {
 namespace {

@@ -42,7 +42,7 @@ struct Contender {
   std::string command{};
 };
 
-struct Standing {
+struct Measurement {
   std::string name{};
   /// The best run. None if any run failed.
   std::optional<double> seconds{};
@@ -53,8 +53,8 @@ struct Standing {
 
 /// Runs the contenders in turn, `runs` times over, and keeps their order. Unless the output is
 /// JSON, one more round comes first, which measures memory and is not timed.
-[[nodiscard]] std::vector<Standing> race(const std::vector<Contender>& contenders,
-                                         const Settings& settings);
+[[nodiscard]] std::vector<Measurement> measure(const std::vector<Contender>& contenders,
+                                               const Settings& settings);
 
 /// Drops the contenders that `only` leaves out; outside programs always stay. Throws
 /// `std::invalid_argument` if it names one that does not exist, or if two have the same name.

@@ -1,4 +1,4 @@
-#include "race.hpp"
+#include "measure.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -32,35 +32,36 @@ std::string explain(const std::string& failure, const std::string& output) {
   return first_line.empty() ? failure : fmt::format("{} ({})", first_line, failure);
 }
 
-void run_once(const Contender& contender, WatchMemory watch, Standing& standing) {
+void run_once(const Contender& contender, WatchMemory watch, Measurement& measurement) {
   const ChildOutcome outcome = run_child([&] { return compete(contender); }, watch);
   const std::optional<double> seconds = find_seconds(outcome.output);
   if (!outcome.failure.empty() || !seconds) {
-    standing.seconds.reset();
-    standing.failure =
+    measurement.seconds.reset();
+    measurement.failure =
         explain(outcome.failure.empty() ? "printed no seconds" : outcome.failure, outcome.output);
   } else if (watch == WatchMemory::yes) {
-    standing.peak_bytes = outcome.peak_bytes;
+    measurement.peak_bytes = outcome.peak_bytes;
   } else {
-    standing.seconds = std::min(*seconds, standing.seconds.value_or(*seconds));
+    measurement.seconds = std::min(*seconds, measurement.seconds.value_or(*seconds));
   }
 }
 
 }  // namespace
 
-std::vector<Standing> race(const std::vector<Contender>& contenders, const Settings& settings) {
-  std::vector<Standing> standings;
-  standings.reserve(contenders.size());
-  for (const Contender& contender : contenders) standings.push_back({.name = contender.name});
+std::vector<Measurement> measure(const std::vector<Contender>& contenders,
+                                 const Settings& settings) {
+  std::vector<Measurement> measurements;
+  measurements.reserve(contenders.size());
+  for (const Contender& contender : contenders) measurements.push_back({.name = contender.name});
 
   const auto run_round = [&](WatchMemory watch) {
     for (std::size_t i = 0; i < contenders.size(); ++i) {
-      if (standings[i].failure.empty()) run_once(contenders[i], watch, standings[i]);
+      if (measurements[i].failure.empty()) run_once(contenders[i], watch, measurements[i]);
     }
   };
   if (!settings.json) run_round(WatchMemory::yes);
   for (int round = 0; round < settings.runs; ++round) run_round(WatchMemory::no);
-  return standings;
+  return measurements;
 }
 
 void keep_chosen(std::vector<Contender>& contenders, const std::vector<std::string>& only) {
