@@ -4,10 +4,7 @@
 // what a negative index counts back from. A file past a limit is refused before it costs memory.
 
 #include <cstddef>
-#include <span>
 #include <string_view>
-
-#include "formats/obj/chunk_parser.hpp"
 
 namespace meshkiln::obj {
 
@@ -37,9 +34,5 @@ struct Counts {
 
 /// The same on any machine.
 [[nodiscard]] Counts count_statements_scalar(std::string_view text);
-
-/// Refuses a file with more groups than `Limits::nodes` before it is parsed. The census cannot
-/// tell, since a group may recur any number of times. This keeps eight bytes for each allowed node.
-[[nodiscard]] Result<void> check_group_count(std::span<const Chunk> chunks, ReadContext& context);
 
 }  // namespace meshkiln::obj

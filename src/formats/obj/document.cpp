@@ -12,9 +12,9 @@
 #include "core/spread.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
-#include "formats/obj/census.hpp"
 #include "formats/obj/chunk_parser.hpp"
 #include "formats/obj/colors.hpp"
+#include "formats/obj/group_count.hpp"
 #include "formats/obj/words.hpp"
 #include "input/private_copy.hpp"
 

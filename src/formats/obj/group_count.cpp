@@ -1,10 +1,11 @@
+#include "formats/obj/group_count.hpp"
+
 #include <mutex>
 #include <optional>
 
 #include "core/limit.hpp"
 #include "core/parallel.hpp"
 #include "core/prefetch.hpp"
-#include "formats/obj/census.hpp"
 #include "formats/obj/words.hpp"
 
 namespace meshkiln::obj {
