@@ -48,8 +48,6 @@ struct ProcessOptions {
   bool strict = false;
   /// Null means a thread for each core. It must outlive the call.
   const Executor* executor = nullptr;
-  Limits limits{};
-  ProgressCallback progress{};
 };
 
 struct Processed {

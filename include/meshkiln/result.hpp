@@ -9,7 +9,7 @@
 
 namespace meshkiln {
 
-/// A value, or the error that prevented it. No exception crosses the API.
+/// A value, or the error that prevented it. A call that returns one never throws.
 template <class T>
 using Result = tl::expected<T, Diagnostic>;
 
