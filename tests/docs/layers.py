@@ -16,7 +16,8 @@ def main() -> int:
     ranks = {folder: rank for rank, row in enumerate(rows) for folder in re.findall(r"`src/([\w/]+/)`", row)}
 
     def folder_of(path: str) -> str | None:
-        return max((folder for folder in ranks if path.startswith(folder)), key=len, default=None)
+        around = sorted(folder for folder in ranks if path.startswith(folder))
+        return around[-1] if around else None
 
     faults = [f"src/{folder} is not there" for folder in ranks if not (root / "src" / folder).is_dir()]
     for file in sorted((root / "src").rglob("*.[ch]pp")):

@@ -47,7 +47,7 @@ struct Source {
   std::vector<Guid> guids_in_order{};
 
   [[nodiscard]] bool has_ids() const {
-    return standing != SidecarState::none && standing != SidecarState::copied;
+    return sidecar_state != SidecarState::none && sidecar_state != SidecarState::copied;
   }
 };
 
