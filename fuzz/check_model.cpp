@@ -44,7 +44,10 @@ void check_glb(const Scene& scene, bool read_back) {
 void check_obj(const Scene& scene) {
   WriteLog log("");
   const SaveOptions options{.limits = small_limits, .executor = &serial_executor()};
-  const auto files = guarded([&] { return obj::obj_files(scene, "absent/a.obj", options, log); });
+  const auto files = guarded([&] {
+    SideFiles side_files("absent/a.obj", InputFiles({}));
+    return obj::obj_pieces(scene, options, side_files, log);
+  });
   // OBJ has no transforms, so it cannot hold a vertex that one moves past the range of a float.
   if (files || files.error().code != Code::non_finite_value) written(files, "writing OBJ");
 }
