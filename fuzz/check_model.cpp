@@ -45,7 +45,7 @@ void check_obj(const Scene& scene) {
   WriteLog log("");
   const SaveOptions options{.limits = small_limits, .executor = &serial_executor()};
   const auto files = guarded([&] {
-    SideFiles side_files("absent/a.obj", InputFiles({}));
+    SideFiles side_files("absent/a.obj", InputFiles());
     return obj::obj_pieces(scene, options, side_files, log);
   });
   // OBJ has no transforms, so it cannot hold a vertex that one moves past the range of a float.

@@ -6,6 +6,7 @@
 
 #include "codecs/height_map.hpp"
 #include "codecs/portable_image.hpp"
+#include "material/slots.hpp"
 #include "support/images.hpp"
 #include "support/models.hpp"
 

@@ -8,6 +8,7 @@
 #include "meshkiln/project/cook.hpp"
 #include "meshkiln/shapes.hpp"
 #include "pack/cooked.hpp"
+#include "project/identity/reconcile.hpp"
 #include "project/pack/pack_writer.hpp"
 #include "runtime/format.hpp"
 #include "support/images.hpp"
