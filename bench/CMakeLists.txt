@@ -24,3 +24,5 @@ target_include_directories(meshkiln_bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(meshkiln_bench PRIVATE
   meshkiln_project meshkiln_fmt CLI11::CLI11 nlohmann_json::nlohmann_json
   PkgConfig::assimp_peer tinyobjloader::tinyobjloader TinyGLTF::TinyGLTF)
+# It prints with fmt, which takes that library too.
+target_link_libraries(meshkiln_bench PRIVATE $<LINK_ONLY:fmt::fmt>)

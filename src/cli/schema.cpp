@@ -3,6 +3,7 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "core/json_writer.hpp"
+#include "project/files/project_files.hpp"
 #include "project/settings/settings.hpp"
 
 namespace meshkiln::cli {
