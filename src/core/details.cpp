@@ -38,7 +38,7 @@ Description describe(const LimitExceeded& detail) {
   // The others are bounds of a file format.
   const bool is_setting =
       std::ranges::count(limit_fields, std::string_view(detail.limit), &LimitField::name) != 0;
-  return {.message = fmt::format("the limit '{}' is {}, but this needs {}", detail.limit,
+  return {.message = fmt::format("the limit '{}' is {}, but this needs at least {}", detail.limit,
                                  detail.allowed, detail.needed),
           .json = detail_fields("limit", detail.limit, "needed", detail.needed, "allowed",
                                 detail.allowed),

@@ -87,7 +87,8 @@ std::shared_ptr<void> LoadScope::hold(std::uint64_t bytes) {
 }
 
 std::shared_ptr<void> LoadScope::allocate(std::size_t bytes) {
-  if (batches_ && bytes < large_block) {
+  // A batch is never given back, so only a count that is far from the limit can afford one.
+  if (batches_ && bytes < large_block && used() < limit_ / 8) {
     // The batch shrinks with the limit, and so does what one load can leave to the next.
     const std::uint64_t batch = std::min(large_block, limit_ / 64);
     uncounted_bytes = std::min(uncounted_bytes, batch) + bytes;

@@ -11,6 +11,7 @@
 #include "meshkiln/details.hpp"
 #include "save/gltf/write.hpp"
 #include "save/obj/write.hpp"
+#include "scene/count_tables.hpp"
 
 namespace meshkiln {
 namespace {
@@ -67,6 +68,7 @@ Result<Saved> save(const Scene& scene, const std::filesystem::path& path,
   return fit_within(options.limits, [&]() -> Result<Saved> {
     if (path.empty()) return fail(Code::empty_path, "the output's path is empty");
     MESHKILN_CHECK(validate(scene));
+    const auto tables = count_tables(scene);
     const std::string target = landing_place(from_native(path));
     MESHKILN_CHECK(check_extension(target));
     InputFiles inputs;
@@ -80,6 +82,7 @@ Result<Saved> save(const Scene& scene, const std::filesystem::path& path,
 Result<Encoded> to_glb(const Scene& scene, const SaveOptions& options) {
   return fit_within(options.limits, [&]() -> Result<Encoded> {
     MESHKILN_CHECK(validate(scene));
+    const auto tables = count_tables(scene);
     WriteLog log("");
     MESHKILN_TRY(const std::vector<Bytes> pieces, gltf::glb_pieces(scene, options, log));
 

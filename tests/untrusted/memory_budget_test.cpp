@@ -122,6 +122,23 @@ TEST(MemoryBudget, NestedScopesShareOneCountAndGiveAllOfItBack) {
   EXPECT_EQ(budget.used(), 0);
 }
 
+TEST(MemoryBudget, SmallBlocksThatWereFreedDoNotAddUpToARefusal) {
+  constexpr std::uint64_t limit = 8 << 20;
+  LoadScope scope(limit);
+  scope.batch_small_blocks();
+  for (int i = 0; i < 1000; ++i) static_cast<void>(scope.allocate(32 << 10));
+  EXPECT_LT(scope.used(), limit / 4);
+}
+
+TEST(MemoryBudget, TheTablesOfManyTinyMeshesAreCounted) {
+  Scene scene = load_text("a.obj", obj_text({{"A"}})).scene;
+  const Limits limits{.memory_bytes = 4 << 20};
+  value_of(to_glb(scene, {.limits = limits}));
+  scene.meshes.resize(4000, Mesh(scene.meshes[0]));
+  expect_memory_refusal(error_of(to_glb(scene, {.limits = limits})), limits);
+  expect_memory_refusal(error_of(cook_scene(scene, {.limits = limits})), limits);
+}
+
 TEST(MemoryBudget, TasksThatCrowdEachOtherOutAreRepeatedAlone) {
   const std::vector<std::uint64_t> sizes{6 * mib, 6 * mib, 11 * mib, 10 * mib, mib};
   std::vector<int> fitted(sizes.size());

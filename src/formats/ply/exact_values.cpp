@@ -16,7 +16,8 @@ bool is_a_float(T value) {
   if constexpr (std::is_integral_v<T>) {
     // The largest integers round up to a float that is past their type's range.
     const auto rounded = static_cast<float>(value);
-    constexpr auto past_range = static_cast<float>(std::numeric_limits<T>::max() / 2 + 1) * 2;
+    constexpr T half_range = std::numeric_limits<T>::max() / 2 + 1;
+    constexpr float past_range = static_cast<float>(half_range) * 2;
     return rounded < past_range && static_cast<T>(rounded) == value;
   } else {
     return !std::isfinite(value) ||

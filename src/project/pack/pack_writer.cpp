@@ -6,6 +6,7 @@
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 #include "project/pack/encode.hpp"
+#include "scene/count_tables.hpp"
 
 namespace meshkiln {
 namespace {
@@ -67,6 +68,7 @@ void identify(EncodedAsset& asset, AssetKind kind, const AssetId& id) {
 Result<WrittenPack> write_pack(const Scene& scene, const AssetList& assets, const AssetIds& ids,
                                std::span<const std::vector<LodChain>> lods, const PackJob& job) {
   return guarded([&]() -> Result<WrittenPack> {
+    const auto tables = count_tables(scene);
     const NodeTree tree(scene);
     const PackInput input{scene, assets, ids, lods, job, tree};
     const std::vector<Task> tasks = list_tasks(assets, ids);
