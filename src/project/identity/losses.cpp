@@ -22,6 +22,11 @@ bool read_a_library(const std::vector<Input>& inputs) {
          }) > 1;
 }
 
+bool has_content(const Sidecar& sidecar, std::uint64_t content) {
+  return std::ranges::any_of(sidecar.assets,
+                             [&](const Entry& entry) { return entry.traits.content == content; });
+}
+
 }  // namespace
 
 std::vector<Diagnostic> retirements_of(const Reconciled& result,
@@ -90,11 +95,10 @@ const Diagnostic* find_lost_materials(const Sidecar& stored, const Reconciled& r
       if (none_defined) return no_library;
       const auto found = undefined.find(result.sidecar.find(change.key)->name);
       if (found != undefined.end()) return no_library != nullptr ? no_library : found->second;
-    } else if (change.change == Change::removed && none_defined) {
-      // One that had default values already is like those that are left.
-      const std::uint64_t content = stored.find(change.guid)->traits.content;
-      const auto is_alike = [&](const Entry& entry) { return entry.traits.content == content; };
-      if (std::ranges::none_of(result.sidecar.assets, is_alike)) return no_library;
+    } else if (change.change == Change::removed && none_defined &&
+               !has_content(result.sidecar, stored.find(change.guid)->traits.content)) {
+      // One that had default values already would be like those that are left.
+      return no_library;
     }
   }
   return nullptr;
