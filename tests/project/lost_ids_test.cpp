@@ -215,16 +215,17 @@ TEST(LostIdsByName, ACaseOnlyOrDecomposingRenameWithAnEditKeepsThem) {
   for (const auto& [from, to] : renames) {
     const SmallProject project;
     const auto write = [&](const std::string& name, int size) {
-      project.write(name + "/" + name + ".png", png_text(static_cast<std::uint8_t>(size)));
-      project.write(name + "/m.mtl", "newmtl Paint\nmap_Kd " + name + ".png\n");
-      project.write(name + "/" + name + ".obj",
+      project.write(fmt::format("{0}/{0}.png", name), png_text(static_cast<std::uint8_t>(size)));
+      project.write(name + "/m.mtl", fmt::format("newmtl Paint\nmap_Kd {}.png\n", name));
+      project.write(fmt::format("{0}/{0}.obj", name),
                     obj_text({{name, size}, {"Frame", size + 1}}, "m.mtl"));
       EXPECT_EQ(project.import().first_error(), nullptr);
-      return std::pair(project.ids(name + "/" + name + ".obj").at("mesh:" + name),
-                       project.ids(name + "/" + name + ".png"));
+      return std::pair(project.ids(fmt::format("{0}/{0}.obj", name)).at("mesh:" + name),
+                       project.ids(fmt::format("{0}/{0}.png", name)));
     };
     const auto before = write(from, 1);
-    for (const char* extension : {".obj", ".png"}) project.remove(from + "/" + from + extension);
+    for (const char* extension : {".obj", ".png"})
+      project.remove(fmt::format("{0}/{0}{1}", from, extension));
     EXPECT_EQ(write(to, 5), before) << from;
   }
 }
