@@ -47,7 +47,8 @@ class MESHKILN_API ReadContext {
   /// Records a warning. A location without a file gets this one, as does a reader's error.
   void warn(Diagnostic warning);
 
-  /// Reports the share of the file that is read. Fails with `cancelled` once the caller has asked.
+  /// Reports the share of the file that is read. Fails once the load has to stop: with `cancelled`
+  /// if the caller has asked.
   [[nodiscard]] Result<void> advance(float done);
 
   /// Counts memory that the reader is about to take for a number that the file states. Fails with

@@ -16,7 +16,8 @@ struct Limits {
   /// The memory that one call takes, on all its threads, for bulk data and tables. Mapped files do
   /// not count.
   std::uint64_t memory_bytes = default_memory_limit();
-  /// What one file decompresses, or makes from counts alone.
+  /// Any one piece that is decompressed or made from a count; and all that a load derives from a
+  /// model, beyond 16 times the model's size.
   std::uint64_t decoded_bytes = std::uint64_t{2} << 30;
   /// Vertices or corners in one mesh. Values above the default have no effect.
   std::uint64_t elements = INT32_MAX;

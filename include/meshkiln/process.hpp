@@ -48,6 +48,10 @@ struct ProcessOptions {
   bool strict = false;
   /// Null means a thread for each core. It must outlive the call.
   const Executor* executor = nullptr;
+  /// Only `memory_bytes` applies.
+  Limits limits{};
+  /// Cancelling leaves the scene unchanged.
+  ProgressCallback progress{};
 };
 
 struct Processed {

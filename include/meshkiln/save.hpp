@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "meshkiln/api.hpp"
-#include "meshkiln/limits.hpp"
+#include "meshkiln/load_options.hpp"
 #include "meshkiln/result.hpp"
 #include "meshkiln/scene.hpp"
 
@@ -26,6 +26,8 @@ struct SaveOptions {
   /// Lets the model replace one of `inputs`, and lets read-only files be replaced. A side file that
   /// `save` did not make is safe even so.
   bool force = false;
+  /// Is last asked, with 1, just before the files are put in place. Cancelling leaves none behind.
+  ProgressCallback progress{};
 };
 
 struct Saved {

@@ -7,6 +7,7 @@
 
 #include "assimp/bridged_format.hpp"
 #include "assimp/request.hpp"
+#include "core/budget.hpp"
 #include "core/limit.hpp"
 #include "core/platform/process.hpp"
 #include "core/try.hpp"
@@ -70,7 +71,7 @@ Result<Bytes> run_child(const ChildOptions& options, ReadContext& context) {
   std::string output;
   std::optional<platform::ChildEnd> end;
   while (!(end = child->step(output))) {
-    MESHKILN_CHECK(context.advance(0));
+    checkpoint();
     MESHKILN_CHECK(check_limit("file_bytes", output.size(), load.limits.file_bytes));
     if (options.time.count() != 0 && std::chrono::steady_clock::now() > deadline) {
       return fail(Code::assimp_timed_out,
@@ -97,6 +98,7 @@ Result<Scene> read_in_child(const ChildOptions& options, ReadContext& context) {
 
   // A copy, so that the GLB is aligned.
   ReadContext glb(copy_bytes(std::as_bytes(std::span(rest))), context.path(), context.options());
+  count_input(rest.size());
   MESHKILN_TRY(Scene scene, gltf_reader().read(glb));
   for (Diagnostic& warning : glb.take_warnings()) context.warn(std::move(warning));
   scene.source = {};

@@ -11,6 +11,7 @@
 
 #include "assimp/bridged_format.hpp"
 #include "assimp/convert.hpp"
+#include "core/budget.hpp"
 #include "core/paths.hpp"
 #include "core/try.hpp"
 #include "meshkiln/assimp.hpp"
@@ -94,7 +95,7 @@ Result<Scene> read(ReadContext& context) {
     return fail(Code::assimp_refused,
                 to_utf8(std::string_view(importer.GetErrorString()).substr(0, 300)));
   }
-  MESHKILN_CHECK(context.advance(0.7f));
+  report_progress(0.7f);
 
   const std::string kind = kind_of(importer, *source);
   Scene scene;

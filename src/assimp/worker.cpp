@@ -4,13 +4,13 @@
 
 #include "assimp/child.hpp"
 #include "assimp/request.hpp"
+#include "core/budget.hpp"
 #include "core/guard.hpp"
 #include "core/parallel.hpp"
 #include "core/platform/process.hpp"
 #include "core/try.hpp"
 #include "input/files_read.hpp"
 #include "input/source_file.hpp"
-#include "input/within_scope.hpp"
 #include "meshkiln/assimp.hpp"
 
 namespace meshkiln::assimp {
@@ -33,7 +33,7 @@ Result<Encoded> convert(const std::string& path, LoadOptions options) {
 Result<Encoded> serve(const std::vector<std::string>& request) {
   MESHKILN_TRY(LoadOptions options, options_of_request(std::span(request).subspan(1)));
   options.executor = &serial_executor();
-  return within_scope(options.limits, [&] { return convert(request[0], options); });
+  return within_budget(options.limits, [&] { return convert(request[0], options); });
 }
 
 }  // namespace

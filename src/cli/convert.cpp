@@ -5,10 +5,10 @@
 #include "cli/load_flags.hpp"
 #include "cli/process_flags.hpp"
 #include "cli/save_model.hpp"
+#include "core/budget.hpp"
 #include "core/overwrite.hpp"
 #include "core/paths.hpp"
 #include "core/try.hpp"
-#include "input/within_scope.hpp"
 #include "meshkiln/executor.hpp"
 
 namespace meshkiln::cli {
@@ -46,8 +46,8 @@ Exit convert(const ConvertFlags& flags) {
   LoadOptions load = with_normals({}, steps->normals);
   // Normals that were filled first would differ across the cracks, and so keep them open.
   if (steps->weld && steps->weld->tolerance > 0) load.fill_normals = false;
-  LoadScope budget(limits->memory_bytes);
-  const LoadScope::Entry entry(&budget);
+  Budget budget(*limits);
+  const Budget::Entry entry(&budget);
   Result<Model> model = fit_within(*limits, [&] { return flags.load.load(flags.input, load); });
   if (!model) return report_failure(model.error());
   print_diagnostics(model->warnings);
@@ -57,8 +57,9 @@ Exit convert(const ConvertFlags& flags) {
   const ThreadExecutor executor(flags.load.threads);
   steps->strict = flags.load.strict;
   steps->executor = &executor;
+  steps->limits = *limits;
   Result<void> processed =
-      within_scope(*limits, [&] { return process_for_file(model->scene, *steps, extension); });
+      within_budget(*limits, [&] { return process_for_file(model->scene, *steps, extension); });
   if (!processed) {
     if (processed.error().where.file.empty()) processed.error().where.file = flags.input;
     return report_failure(processed.error());

@@ -9,7 +9,6 @@
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "core/warnings.hpp"
-#include "input/within_scope.hpp"
 #include "meshkiln/details.hpp"
 #include "steps/step_table.hpp"
 
@@ -77,7 +76,9 @@ Result<void> use_last_levels(Scene& scene, const Processed& processed,
   print_line(
       fmt::format("simplified {} triangles to {}, with an error of {:.3g}", before, after, error));
   if (!options.optimize) return {};
-  MESHKILN_CHECK(process(scene, {.optimize = options.optimize, .executor = options.executor}));
+  MESHKILN_CHECK(process(
+      scene,
+      {.optimize = options.optimize, .executor = options.executor, .limits = options.limits}));
   return {};
 }
 
@@ -185,9 +186,7 @@ Result<void> process_for_file(Scene& scene, const ProcessOptions& options,
   if (scene.source.states_space && (assume.up != Axis::y || assume.guess_up || assume.unit != 1)) {
     print_line("the file states its own axes and unit, so --up-axis and --unit were not used");
   }
-  // The limit is that of the caller's scope.
-  MESHKILN_TRY(Processed processed,
-               fit_within({.memory_bytes = UINT64_MAX}, [&] { return process(scene, options); }));
+  MESHKILN_TRY(Processed processed, process(scene, options));
 
   Warnings warnings;
   warnings.add(std::move(processed.warnings));

@@ -12,8 +12,8 @@
 
 #include "codecs/bmp_runs.hpp"
 #include "codecs/pixels.hpp"
+#include "core/budget.hpp"
 #include "core/limit.hpp"
-#include "core/load_scope.hpp"
 #include "core/try.hpp"
 #include "image/image_type.hpp"
 

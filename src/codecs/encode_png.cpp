@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "codecs/pixels.hpp"
+#include "core/budget.hpp"
 #include "core/guard.hpp"
-#include "core/load_scope.hpp"
 #include "meshkiln/details.hpp"
 #include "meshkiln/png.hpp"
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <system_error>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
 #include "core/platform/files.hpp"
@@ -48,6 +48,8 @@ Result<void> write_files(std::span<const OutputFile> files) {
     MESHKILN_TRY(std::string temporary, platform::write_temporary(file.path, file.pieces));
     temporaries.paths.push_back(std::move(temporary));
   }
+  // The last moment at which a stop leaves everything as it was.
+  report_progress(1);
   for (auto& paths = temporaries.paths; !paths.empty(); paths.pop_back()) {
     MESHKILN_CHECK(platform::replace_file(paths.back(), files[paths.size() - 1].path));
   }

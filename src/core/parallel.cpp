@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/platform/machine.hpp"
 
 namespace meshkiln {
@@ -51,8 +51,8 @@ const Executor& executor_or_default(const Executor* executor) {
 
 void parallel_for(const Executor& executor, std::size_t count,
                   const std::function<void(std::size_t)>& task) {
-  LoadScope* const scope = LoadScope::current();
-  const bool alone = scope != nullptr && scope->is_alone();
+  Budget* const budget = Budget::current();
+  const bool alone = budget != nullptr && budget->is_alone();
   if (count < 2 || inside_task || alone || executor.concurrency() < 2) {
     for (std::size_t i = 0; i < count; ++i) {
       if (i != 0) checkpoint();
@@ -61,16 +61,17 @@ void parallel_for(const Executor& executor, std::size_t count,
     return;
   }
   // An engine's executor may run its other jobs on this thread while it waits.
-  const LoadScope::Entry callers_code(nullptr);
+  const Budget::Entry callers_code(nullptr);
   std::atomic<bool> thrown = false;
   std::exception_ptr exception;
   executor.run(count, [&](std::size_t i) {
     if (thrown) return;
     const bool was_inside = std::exchange(inside_task, true);
-    const LoadScope::Entry entry(scope);
+    const Budget::Entry entry(budget);
     try {
       checkpoint();
       task(i);
+      Budget::end_batch();
     } catch (...) {
       if (!thrown.exchange(true)) exception = std::current_exception();
     }

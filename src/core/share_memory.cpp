@@ -5,7 +5,7 @@
 #include <mutex>
 #include <set>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 
@@ -16,18 +16,24 @@ namespace meshkiln {
 Result<void> share_memory(std::uint64_t memory_bytes, const Executor& executor, std::size_t count,
                           const std::function<void(std::size_t)>& attempt,
                           const std::function<Result<void>(std::size_t)>& finish) {
-  LoadScope budget(memory_bytes);
-  const auto fits = [&](std::size_t i, LoadScope::Attempt how) {
-    LoadScope scope(memory_bytes, &budget, how);
-    const LoadScope::Entry entry(&scope);
+  const Limits limits{.memory_bytes = memory_bytes};
+  Budget shared(limits, Budget::Attempt::inherited, nullptr);
+  const auto fits = [&](std::size_t i, Budget::Attempt how) {
+    Budget own(limits, how, &shared);
+    const Budget::Entry entry(&own);
     try {
       attempt(i);
     } catch (...) {
-      if (!scope.was_refused()) throw;
+      if (!own.was_refused() && !shared.stop_reason()) throw;
     }
-    return !scope.was_refused();
+    return !own.was_refused();
   };
-  const auto conclude = [&](std::size_t i) { return finish ? finish(i) : Result<void>(); };
+  const auto conclude = [&](std::size_t i) -> Result<void> {
+    if (std::optional<Diagnostic> reason = shared.stop_reason()) return fail(std::move(*reason));
+    Result<void> finished = finish ? finish(i) : Result<void>();
+    if (!finished) shared.stop(finished.error());
+    return finished;
+  };
 
   std::atomic<std::size_t> next = 0;
   while (next < count) {
@@ -38,7 +44,7 @@ Result<void> share_memory(std::uint64_t memory_bytes, const Executor& executor, 
       while (!ending) {
         const std::size_t i = next++;
         if (i >= count) break;
-        if (!fits(i, LoadScope::Attempt::side_by_side)) {
+        if (!fits(i, Budget::Attempt::side_by_side)) {
           ending = true;
           const std::scoped_lock lock(mutex);
           refused.insert(i);
@@ -52,7 +58,7 @@ Result<void> share_memory(std::uint64_t memory_bytes, const Executor& executor, 
     const std::size_t workers = std::clamp<std::size_t>(executor.concurrency(), 1, count);
     MESHKILN_CHECK(parallel_try(executor, workers, work));
     for (const std::size_t i : refused) {
-      fits(i, LoadScope::Attempt::alone);
+      fits(i, Budget::Attempt::alone);
       MESHKILN_CHECK(conclude(i));
     }
   }

@@ -6,7 +6,7 @@
 #include <array>
 #include <charconv>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/platform/encoding.hpp"
 
 namespace meshkiln {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/paths.hpp"
 #include "core/text.hpp"
 #include "image/image_type.hpp"

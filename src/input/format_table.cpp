@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/budget.hpp"
 #include "core/paths.hpp"
 #include "input/readers.hpp"
 #include "meshkiln/details.hpp"
@@ -17,7 +18,15 @@ bool is_built(const Format& format) { return format.recognises != nullptr; }
 Format built_in(Format format, const char* option, Reader reader) {
   if (reader.read != nullptr) {
     format.recognises = reader.recognises;
-    format.read = reader.read;
+    // A reader stops by throwing and needs a budget, but anyone may call `Format::read`.
+    format.read = [read = reader.read](ReadContext& context) {
+      const auto body = [&] {
+        count_input(context.bytes().size());
+        return read(context);
+      };
+      if (Budget::current() != nullptr) return guarded(body);
+      return within_budget(context.options().limits, body, context.options().progress);
+    };
   } else {
     format.read = [name = format.name, option](ReadContext&) -> Result<Scene> {
       return fail(FeatureDisabled{"the reader for " + name, option});

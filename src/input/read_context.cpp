@@ -1,9 +1,8 @@
 #include <algorithm>
-#include <atomic>
 #include <mutex>
 #include <optional>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "core/paths.hpp"
 #include "core/text.hpp"
@@ -40,7 +39,19 @@ bool is_named_as_part_of_a_model(std::string_view path, const LoadOptions& optio
 struct ReadContext::State {
   State(Bytes file, std::string file_path, const LoadOptions& given)
       : bytes(std::move(file)), path(std::move(file_path)), options(given) {
-    if (scope == nullptr) scope = &own_scope.emplace(options.limits.memory_bytes);
+    if (budget != nullptr) return;
+    budget = &own_budget.emplace(options.limits);
+    budget->set_progress(options.progress);
+  }
+
+  /// For a caller's reader, which gets a stop as a result, and may call from a thread of its own.
+  template <class Value>
+  Result<void> pass_on(void (*function)(Value), Value value) {
+    const Budget::Entry entry(budget);
+    return guarded([&] {
+      function(value);
+      return Result<void>();
+    });
   }
 
   /// Resolving them takes system calls, which a model without side files is spared.
@@ -73,16 +84,12 @@ struct ReadContext::State {
   Warnings warnings;
   FilesRead* files_read = FilesRead::current();
 
-  LoadScope* scope = LoadScope::current();
+  Budget* budget = Budget::current();
   /// For a context that is made outside `load`.
-  std::optional<LoadScope> own_scope;
+  std::optional<Budget> own_budget;
 
   std::mutex roots_mutex;
   std::optional<AllowedRoots> known_roots;
-
-  std::mutex progress_mutex;
-  float done = 0;
-  std::atomic<bool> cancelled = false;
 };
 
 ReadContext::ReadContext(Bytes bytes, std::string path, const LoadOptions& options)
@@ -111,7 +118,7 @@ Result<Bytes> ReadContext::read_side_file(const std::string& path, SideFileKind 
     // A reader goes on without a file that is unreadable, but these are not the file's fault.
     const Code code = bytes.error().code;
     if (code == Code::limit_exceeded || code == Code::out_of_memory || code == Code::file_changed) {
-      state_->scope->stop(bytes.error());
+      state_->budget->stop(bytes.error());
     }
   } else if (real.reach == Reach::images && !is_image_file(*bytes, real.path)) {
     return refuse(path, "lies outside the allowed folders and is not an image");
@@ -127,21 +134,11 @@ void ReadContext::warn(Diagnostic warning) {
   state_->warnings.add(std::move(warning));
 }
 
-Result<void> ReadContext::advance(float done) {
-  if (!options().progress) return {};
-  std::unique_lock lock(state_->progress_mutex, std::try_to_lock);
-  // A call with nothing to report need not wait for the thread that is asking just now.
-  if (!lock && done > 0) lock.lock();
-  if (lock && !state_->cancelled) {
-    state_->done = std::max(state_->done, std::min(done, 1.0f));
-    const LoadScope::Entry callers_code(nullptr);
-    state_->cancelled = !options().progress(state_->done);
-  }
-  if (state_->cancelled) return fail(Code::cancelled, "loading was cancelled");
-  return {};
-}
+Result<void> ReadContext::advance(float done) { return state_->pass_on(report_progress, done); }
 
-Result<void> ReadContext::reserve(std::uint64_t bytes) { return state_->scope->reserve(bytes); }
+Result<void> ReadContext::reserve(std::uint64_t bytes) {
+  return state_->pass_on(reserve_memory, bytes);
+}
 
 std::vector<Diagnostic> ReadContext::take_warnings() { return state_->warnings.take(); }
 

@@ -3,11 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <memory>
-#include <mutex>
 #include <numbers>
 
-#include "core/guard.hpp"
+#include "core/budget.hpp"
 #include "core/limit.hpp"
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
@@ -18,7 +16,6 @@
 #include "input/format_table.hpp"
 #include "input/private_copy.hpp"
 #include "input/source_file.hpp"
-#include "input/within_scope.hpp"
 #include "mesh/normals/fill_normals.hpp"
 #include "scene/hazards.hpp"
 #include "scene/hierarchy.hpp"
@@ -83,9 +80,7 @@ Result<Model> read_model(Bytes bytes, ReadBy read_by, const std::string& path,
 
   FilesRead side_files;  // NOLINT(misc-const-correctness): the context adds to it.
   ReadContext context(std::move(bytes), path, options);
-  // Nothing asks after `context` is gone: the scope ends right after this call.
-  if (options.progress) LoadScope::current()->set_poll([&] { return context.advance(0); });
-  MESHKILN_CHECK(context.advance(0));
+  checkpoint();
   MESHKILN_TRY(Scene scene, format->read(context));
   MESHKILN_CHECK(check_limit("nodes", scene.nodes.size(), options.limits.nodes));
   if (is_foreign) MESHKILN_CHECK(finish_foreign(scene, context));
@@ -96,26 +91,10 @@ Result<Model> read_model(Bytes bytes, ReadBy read_by, const std::string& path,
   add_default_roots(scene);
   std::vector<Diagnostic> warnings = context.take_warnings();
   MESHKILN_CHECK(check_strict(options.strict, warnings));
-  MESHKILN_CHECK(context.advance(1));
+  report_progress(1);
   std::vector<std::string> files = side_files.paths();
   files.insert(files.begin(), path);
   return Model{std::move(scene), std::move(warnings), format->name, std::move(files)};
-}
-
-/// Lets the caller cancel while the file is copied, before there is a `ReadContext` to ask.
-void poll_without_context(const LoadOptions& options) {
-  if (!options.progress) return;
-  struct Asking {
-    std::mutex mutex;
-    bool goes_on = true;
-  };
-  LoadScope::current()->set_poll([&options, asking = std::make_shared<Asking>()]() -> Result<void> {
-    const std::scoped_lock lock(asking->mutex);
-    const LoadScope::Entry callers_code(nullptr);
-    asking->goes_on = asking->goes_on && options.progress(0);
-    if (asking->goes_on) return {};
-    return fail(Code::cancelled, "loading was cancelled");
-  });
 }
 
 /// Runs `read` on the path as text. An error that names no file gets this one.
@@ -123,11 +102,11 @@ template <class Read>
 Result<Model> load_named(const std::filesystem::path& path, const LoadOptions& options,
                          const Read& read) {
   std::string name;
-  Result<Model> model = within_scope(options.limits, [&] {
-    LoadScope::current()->batch_small_blocks();
-    poll_without_context(options);
+  const auto body = [&] {
+    Budget::current()->batch_small_blocks();
     return read(name = from_native(path));
-  });
+  };
+  Result<Model> model = within_budget(options.limits, body, options.progress);
   if (!model && model.error().where.file.empty()) model.error().where.file = std::move(name);
   return model;
 }

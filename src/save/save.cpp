@@ -3,11 +3,11 @@
 #include <string>
 #include <utility>
 
+#include "core/budget.hpp"
 #include "core/buffer.hpp"
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
 #include "core/try.hpp"
-#include "input/within_scope.hpp"
 #include "meshkiln/details.hpp"
 #include "save/gltf/write.hpp"
 #include "save/obj/write.hpp"
@@ -65,7 +65,8 @@ Bytes join(const std::vector<Bytes>& pieces) {
 
 Result<Saved> save(const Scene& scene, const std::filesystem::path& path,
                    const SaveOptions& options) {
-  return fit_within(options.limits, [&]() -> Result<Saved> {
+  const auto body = [&]() -> Result<Saved> {
+    checkpoint();
     if (path.empty()) return fail(Code::empty_path, "the output's path is empty");
     MESHKILN_CHECK(validate(scene));
     const auto tables = count_tables(scene);
@@ -76,11 +77,13 @@ Result<Saved> save(const Scene& scene, const std::filesystem::path& path,
     if (!options.force) MESHKILN_CHECK(check_overwrite(target, inputs));
     if (extension_of(target) == ".glb") return save_glb(scene, target, options);
     return save_with_side_files(scene, target, std::move(inputs), options);
-  });
+  };
+  return fit_within(options.limits, body, options.progress);
 }
 
 Result<Encoded> to_glb(const Scene& scene, const SaveOptions& options) {
-  return fit_within(options.limits, [&]() -> Result<Encoded> {
+  const auto body = [&]() -> Result<Encoded> {
+    checkpoint();
     MESHKILN_CHECK(validate(scene));
     const auto tables = count_tables(scene);
     WriteLog log("");
@@ -89,8 +92,10 @@ Result<Encoded> to_glb(const Scene& scene, const SaveOptions& options) {
     Encoded encoded{.warnings = log.take()};
     MESHKILN_CHECK(check_strict(options.strict, encoded.warnings));
     encoded.bytes = join(pieces);
+    report_progress(1);
     return encoded;
-  });
+  };
+  return fit_within(options.limits, body, options.progress);
 }
 
 }  // namespace meshkiln

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "meshkiln/scene.hpp"
 
 namespace meshkiln {

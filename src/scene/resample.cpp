@@ -4,8 +4,8 @@
 #include <cmath>
 #include <optional>
 
+#include "core/budget.hpp"
 #include "core/limit.hpp"
-#include "core/load_scope.hpp"
 #include "core/try.hpp"
 #include "scene/samples.hpp"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "mesh/has_hub.hpp"
 #include "mesh/match_vertices.hpp"

@@ -1,6 +1,6 @@
 #include <meshoptimizer.h>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "mesh/has_hub.hpp"
 #include "mesh/used_vertices.hpp"

@@ -1,5 +1,6 @@
 #include "meshkiln/process.hpp"
 
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "steps/step.hpp"
 #include "steps/step_table.hpp"
@@ -9,13 +10,17 @@ namespace {
 
 Result<Processed> run_steps(Scene& scene, ProcessOptions options) {
   step::Run run{scene, options, executor_or_default(options.executor)};
-  for (const step::Step& each : step::table(options)) {
+  const auto steps = step::table(options);
+  float done = 0;
+  for (const step::Step& each : steps) {
+    report_progress(done++ / static_cast<float>(steps.size()));
     const auto* object = std::get_if<option::Object>(&each.row.value);
     if (object == nullptr || object->is_on) each.run(run);
     MESHKILN_CHECK(run.outcome);
   }
   run.result.warnings = run.warnings.take();
   MESHKILN_CHECK(check_strict(options.strict, run.result.warnings));
+  report_progress(1);
   return std::move(run.result);
 }
 
@@ -29,8 +34,9 @@ Result<void> validate(const ProcessOptions& options) {
 }
 
 Result<Processed> process(Scene& scene, const ProcessOptions& options) {
-  return step::atomically<Processed>(scene, options,
-                                     [&](Scene& copy) { return run_steps(copy, options); });
+  const auto run = [&](Scene& copy) { return run_steps(copy, options); };
+  const auto body = [&] { return step::atomically<Processed>(scene, options, run); };
+  return fit_within(options.limits, body, options.progress);
 }
 
 LoadOptions with_normals(LoadOptions load, const NormalOptions& normals) {

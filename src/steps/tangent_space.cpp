@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "mesh/corner_lists.hpp"
 #include "mesh/match_vertices.hpp"

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 
 namespace meshkiln::test {
 
@@ -10,12 +10,10 @@ namespace meshkiln::test {
 template <class Work>
 int polls_during(const Work& work) {
   int polls = 0;
-  LoadScope scope(UINT64_MAX);
-  scope.set_poll([&]() -> Result<void> {
-    ++polls;
-    return {};
-  });
-  const LoadScope::Entry entry(&scope);
+  const Budget::Progress count = [&](float) { return ++polls > 0; };
+  Budget budget(Limits{});
+  budget.set_progress(count);
+  const Budget::Entry entry(&budget);
   work();
   return polls;
 }

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <random>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "mesh/polls.hpp"
 #include "support/models.hpp"
 
@@ -16,15 +16,20 @@ namespace {
 using testing::ElementsAre;
 using Outline = std::vector<Vec2>;
 
-std::vector<std::uint32_t> cut(const Outline& outline) {
+std::vector<std::uint32_t> cut(const Outline& outline, Poller& poller) {
   // Standing in the YZ plane and facing -X, so that the projection has to choose and flip.
   std::vector<Vec3> positions;
   for (const Vec2 p : outline) positions.push_back({5, p.x, -p.y});
   std::vector<std::uint32_t> corners(outline.size());
   std::iota(corners.begin(), corners.end(), 0);
   std::vector<std::uint32_t> triangles;
-  triangulate(positions, corners, triangles);
+  triangulate(positions, corners, triangles, poller);
   return triangles;
+}
+
+std::vector<std::uint32_t> cut(const Outline& outline) {
+  Poller poller(triangulation_steps_per_poll);
+  return cut(outline, poller);
 }
 
 double area(Vec2 a, Vec2 b, Vec2 c) {
@@ -52,10 +57,12 @@ Vec2 polar(float radius, double turns) {
 
 /// Cuts the polygon so many times in a load that has been cancelled.
 void cut_after_cancelling(const Outline& outline, int times) {
-  LoadScope scope(UINT64_MAX);
-  scope.set_poll([]() -> Result<void> { return fail(Code::cancelled, "cancelled"); });
-  const LoadScope::Entry entry(&scope);
-  for (int i = 0; i < times; ++i) cut(outline);
+  const Budget::Progress cancel = [](float) { return false; };
+  Budget budget(Limits{});
+  budget.set_progress(cancel);
+  const Budget::Entry entry(&budget);
+  Poller poller(triangulation_steps_per_poll);
+  for (int i = 0; i < times; ++i) cut(outline, poller);
 }
 
 Outline random_outline(std::size_t corners) {

@@ -3,6 +3,7 @@ meshkiln_configure_target(meshkiln_untrusted_models)
 target_link_libraries(meshkiln_untrusted_models PUBLIC meshkiln_test_support meshkiln_project)
 
 meshkiln_add_tests(untrusted
+  budget_test.cpp
   changing_files_test.cpp
   failing_allocations.cpp
   huge_file_test.cpp

@@ -4,12 +4,12 @@
 
 #include <latch>
 
+#include "core/budget.hpp"
 #include "core/buffer.hpp"
 #include "core/guard.hpp"
 #include "core/parallel.hpp"
 #include "core/platform/machine.hpp"
 #include "core/share_memory.hpp"
-#include "input/within_scope.hpp"
 #include "meshkiln/project/cook_scene.hpp"
 #include "meshkiln/save.hpp"
 #include "meshkiln/shapes.hpp"
@@ -104,18 +104,21 @@ void expect_memory_refusal(const Diagnostic& error, const Limits& limits) {
   EXPECT_EQ(detail_of<LimitExceeded>(error).allowed, limits.memory_bytes);
 }
 
-TEST(MemoryBudget, NestedScopesShareOneCountAndGiveAllOfItBack) {
+TEST(MemoryBudget, NestedBudgetsShareOneCountAndGiveAllOfItBack) {
   const Limits limits{.memory_bytes = 10 * mib};
-  LoadScope budget(limits.memory_bytes);
-  const LoadScope::Entry entry(&budget);
-  const auto outer = within_scope(limits, [&]() -> Result<void> {
+  Budget budget(limits);
+  const Budget::Entry entry(&budget);
+  const auto outer = within_budget(limits, [&]() -> Result<void> {
     const Buffer<char> held(6 * mib);
-    EXPECT_TRUE(within_scope(limits, [] { return LoadScope::current()->reserve(mib); }));
+    EXPECT_TRUE(within_budget(limits, [] {
+      reserve_memory(mib);
+      return Result<void>();
+    }));
     for (int i = 0; i < 20'000; ++i) Buffer<char>(1000)[0] = 1;
     EXPECT_EQ(budget.used(), 7 * mib);
     // The refusal counts although its result is dropped.
     static_cast<void>(
-        within_scope(limits, [] { return Result<std::size_t>(Buffer<char>(4 * mib).size()); }));
+        within_budget(limits, [] { return Result<std::size_t>(Buffer<char>(4 * mib).size()); }));
     return {};
   });
   EXPECT_EQ(detail_of<LimitExceeded>(error_of(outer)).needed, 11 * mib);
@@ -124,10 +127,11 @@ TEST(MemoryBudget, NestedScopesShareOneCountAndGiveAllOfItBack) {
 
 TEST(MemoryBudget, SmallBlocksThatWereFreedDoNotAddUpToARefusal) {
   constexpr std::uint64_t limit = 8 << 20;
-  LoadScope scope(limit);
-  scope.batch_small_blocks();
-  for (int i = 0; i < 1000; ++i) static_cast<void>(scope.allocate(32 << 10));
-  EXPECT_LT(scope.used(), limit / 4);
+  Budget budget({.memory_bytes = limit});
+  const Budget::Entry entry(&budget);
+  budget.batch_small_blocks();
+  for (int i = 0; i < 1000; ++i) static_cast<void>(budget.allocate(32 << 10));
+  EXPECT_LT(budget.used(), limit / 4);
 }
 
 TEST(MemoryBudget, TheTablesOfManyTinyMeshesAreCounted) {
@@ -239,7 +243,7 @@ TEST(MemoryBudget, CheckingASourceAndItsPackHoldsNeitherInMemory) {
   ASSERT_EQ(project.cook().count(CookOutcome::cooked), 2);
   std::filesystem::remove(project / ".cooked/.stamps");
   const auto again =
-      within_scope({.memory_bytes = 100 * kib}, [&] { return cook(project.path()); });
+      within_budget({.memory_bytes = 100 * kib}, [&] { return cook(project.path()); });
   EXPECT_EQ(value_of(again).count(CookOutcome::current), 2);
 }
 
@@ -288,8 +292,8 @@ TEST(MemoryBudget, ADecodersOwnCopyIsCounted) {
   const std::string header = "\0\0\2\0\0\0\0\0\0\0\0\0\0\1\0\1\x20\0"s;
   const Image tga = image_of("a.tga", header + std::string(256 * kib, 'x'));
   const auto decode = [&](const Image& image, const Limits& limits) {
-    return within_scope(limits,
-                        [&] { return decode_image(image, limits).map([](const Pixels&) {}); });
+    return within_budget(limits,
+                         [&] { return decode_image(image, limits).map([](const Pixels&) {}); });
   };
   const Limits limits{.memory_bytes = 400 * kib};
   EXPECT_TRUE(decode(image_of("a.png", flat_png(1)), limits));

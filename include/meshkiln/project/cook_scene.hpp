@@ -11,7 +11,8 @@
 namespace meshkiln {
 
 struct CookSceneOptions {
-  /// The steps to run first. Its `executor` and `strict` apply to the whole call.
+  /// The steps to run first. Its `executor`, `strict` and `progress` apply to the whole call, and
+  /// its `limits` give way to those below.
   ProcessOptions process{};
   PackOptions pack{};
   /// What the assets' GUIDs are derived from. Nil means one made from the scene's name, so give

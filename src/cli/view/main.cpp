@@ -3,11 +3,11 @@
 #include "cli/console.hpp"
 #include "cli/load_flags.hpp"
 #include "cli/parser.hpp"
+#include "core/budget.hpp"
 #include "core/output_file.hpp"
 #include "core/overwrite.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
-#include "input/within_scope.hpp"
 #include "meshkiln/executor.hpp"
 #include "project/files/scan.hpp"
 #include "view.hpp"
@@ -26,8 +26,8 @@ struct ViewFlags : viewer::Options {
 Result<viewer::Subject> open_model(const LoadFlags& flags, const std::string& path,
                                    const FileSystem& files) {
   MESHKILN_TRY(const Limits limits, flags.trust.limits());
-  LoadScope budget(limits.memory_bytes);
-  const LoadScope::Entry entry(&budget);
+  Budget budget(limits);
+  const Budget::Entry entry(&budget);
   MESHKILN_TRY(Model model,
                fit_within(limits, [&] { return flags.load(path, {.file_system = &files}); }));
   const ThreadExecutor executor(flags.threads);

@@ -9,6 +9,7 @@
 #include <pugixml.hpp>
 #include <set>
 
+#include "core/budget.hpp"
 #include "core/buffer.hpp"
 #include "core/limit.hpp"
 #include "core/paths.hpp"
@@ -57,8 +58,7 @@ zlib_filefunc64_def functions_for(Cursor& cursor) {
 class Archive final : public FileSystem {
  public:
   explicit Archive(ReadContext& context)
-      : context_(context),
-        outer_(context.files()),
+      : outer_(context.files()),
         limits_(context.options().limits),
         root_(normalize_path(context.path()) + '/'),
         cursor_{as_text(context.bytes().span())} {}
@@ -68,7 +68,7 @@ class Archive final : public FileSystem {
     zip_.reset(unzOpen2_64("", &functions));
     int status = zip_ ? unzGoToFirstFile(zip_.get()) : UNZ_BADZIPFILE;
     while (status == UNZ_OK && (status = add_current()) == UNZ_OK) {
-      MESHKILN_CHECK(context_.advance(0));
+      checkpoint();
       status = unzGoToNextFile(zip_.get());
     }
     if (status == UNZ_END_OF_LIST_OF_FILE) return {};
@@ -109,7 +109,7 @@ class Archive final : public FileSystem {
     if (found == entries_.end()) {
       return fail(Code::file_not_found, "the archive has no such file", {.file = path});
     }
-    Result<Bytes> bytes = unpack(found->second);
+    Result<Bytes> bytes = guarded([&] { return unpack(found->second); });
     if (!bytes) bytes.error().where.file = path;
     return bytes;
   }
@@ -176,8 +176,7 @@ class Archive final : public FileSystem {
     const std::uint64_t size = entry.info.uncompressed_size;
     if ((entry.info.flag & 1) != 0) return fail(Code::read_failed, "the file is encrypted");
     MESHKILN_CHECK(check_limit("file_bytes", size, limits_.file_bytes));
-    MESHKILN_CHECK(check_limit("decoded_bytes", size, limits_.decoded_bytes));
-    MESHKILN_CHECK(check_limit("decoded_bytes", unpacked_ + size, limits_.decoded_bytes));
+    count_decoded(size);
     const auto damaged = [] {
       return fail(Code::corrupt_data, "the file is damaged, or packed otherwise than by Deflate");
     };
@@ -186,11 +185,10 @@ class Archive final : public FileSystem {
         unzOpenCurrentFile(zip_.get()) != UNZ_OK) {
       return damaged();
     }
-    unpacked_ += size;
     Buffer<std::byte> bytes(size);
     std::size_t done = 0;
     for (int got = 1; got > 0 && done < size; done += static_cast<std::size_t>(std::max(got, 0))) {
-      MESHKILN_CHECK(context_.advance(0));
+      checkpoint();
       const auto wanted = static_cast<unsigned>(std::min<std::uint64_t>(size - done, 1 << 20));
       got = unzReadCurrentFile(zip_.get(), bytes.data() + done, wanted);
     }
@@ -199,14 +197,12 @@ class Archive final : public FileSystem {
     return std::move(bytes).share();
   }
 
-  ReadContext& context_;
   const FileSystem& outer_;
   Limits limits_;
   std::string root_;
   std::map<std::string, Entry> entries_;
   mutable std::mutex mutex_;
   mutable Cursor cursor_;
-  mutable std::uint64_t unpacked_ = 0;
   std::unique_ptr<void, Close> zip_;
 };
 
@@ -225,10 +221,9 @@ Result<Scene> read_archive(ReadContext& context,
   options.file_system = &archive;
   options.allowed_roots.push_back(normalize_path(context.path()));
   options.allowed_roots.emplace_back(folder_of(context.path()));
-  if (options.progress)
-    options.progress = [&](float done) { return context.advance(done).has_value(); };
+  count_input(bytes.size());
   ReadContext inner(std::move(bytes), path, options);
-  Result<Scene> scene = read(inner);
+  Result<Scene> scene = guarded([&] { return read(inner); });
   for (Diagnostic& warning : inner.take_warnings()) context.warn(std::move(warning));
   if (!scene) {
     if (scene.error().where.file.empty()) scene.error().where.file = path;

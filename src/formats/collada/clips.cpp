@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/budget.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/collada/addresses.hpp"
@@ -21,8 +22,7 @@ struct Take {
 };
 
 /// Appends the channels in and below each animation, in the file's order.
-Result<void> collect_channels(const Document& document, std::vector<Element> pending,
-                              std::vector<Element>& channels) {
+void collect_channels(std::vector<Element> pending, std::vector<Element>& channels) {
   std::ranges::reverse(pending);
   while (!pending.empty()) {
     const Element element = pending.back();
@@ -30,18 +30,17 @@ Result<void> collect_channels(const Document& document, std::vector<Element> pen
     if (kind_of(element) == "channel") channels.push_back(element);
     if (kind_of(element) != "animation") continue;
     for (Element child = element.last_child(); child; child = child.previous_sibling()) {
-      MESHKILN_CHECK(document.spend(sizeof(Track)));
+      count_derived(sizeof(Track));
       pending.push_back(child);
     }
   }
-  return {};
 }
 
 /// Animations that set the same value cannot play together, so each repeat starts another take.
 Result<std::vector<Take>> implied_takes(const Document& document) {
   const std::vector<Element> animations = document.library("library_animations", "animation");
   std::vector<Element> channels;
-  MESHKILN_CHECK(collect_channels(document, animations, channels));
+  collect_channels(animations, channels);
   std::vector<Take> takes;
   std::map<std::string_view, std::size_t> repeats;
   for (const Element channel : channels) {
@@ -63,7 +62,7 @@ Result<std::vector<Take>> find_takes(Log& log) {
       animations.push_back(log.follow(instance, "url", "animation"));
     }
     takes.push_back({clip, label_of(clip), {}, number_of(clip, "start"), number_of(clip, "end")});
-    MESHKILN_CHECK(collect_channels(log.document(), std::move(animations), takes.back().channels));
+    collect_channels(std::move(animations), takes.back().channels);
   }
   if (takes.empty()) return implied_takes(log.document());
   return takes;
@@ -107,12 +106,12 @@ class ClipBuilder {
     if (jobs.empty()) return {};
     const double duration = set_times(take, jobs);
     std::vector<std::size_t> sizes;
-    for (const Job& job : jobs) {
-      MESHKILN_TRY(sizes.emplace_back(), cost_of(job));
-    }
+    sizes.reserve(jobs.size());
+    for (const Job& job : jobs) sizes.push_back(cost_of(job));
     std::vector<Result<Baked>> results(jobs.size());
     run_sized(context_.executor(), sizes, TaskKind::serial, [&](std::size_t i) {
-      results[i] = context_.advance(0.85f).and_then([&] { return bake(jobs[i], duration); });
+      report_progress(0.85f);
+      results[i] = bake(jobs[i], duration);
     });
 
     Clip clip{.name = take.name};
@@ -212,13 +211,13 @@ class ClipBuilder {
   }
 
   /// Every track and step is evaluated at the keys of all of them.
-  Result<std::size_t> cost_of(const Job& job) const {
+  [[nodiscard]] std::size_t cost_of(const Job& job) const {
     constexpr std::size_t cost_of_key = 16;
     std::size_t keys = 0;
     for (const Track& track : job.tracks) keys += track.curve.key_count();
     const std::size_t parts = job.address.weights ? morphs_of(first_node(job.address)).size()
                                                   : prototype(job.address).steps.size();
-    MESHKILN_CHECK(log_.document().spend(keys * (job.tracks.size() + parts + cost_of_key)));
+    count_derived(keys * (job.tracks.size() + parts + cost_of_key));
     return keys * cost_of_key;
   }
 
@@ -256,7 +255,7 @@ class ClipBuilder {
         clip.channels.emplace_back(channel).node = node;
         keys_ += channel.times.size();
       }
-      MESHKILN_CHECK(document.spend(3 * sizeof(Channel)));
+      count_derived(3 * sizeof(Channel));
       return document.check("keys", keys_, document.limits().keys, take.element);
     };
     if (address.weights) {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "core/budget.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/collada/archive.hpp"
@@ -70,7 +71,7 @@ Result<Scene> read_document(ReadContext& context) {
     return fail(UnsupportedVersion{"COLLADA", version, "1.4 and 1.5"},
                 document.where(document.root()));
   }
-  MESHKILN_CHECK(context.advance(0.1f));
+  report_progress(0.1f);
 
   Log log(document);
   const Element asset = document.root().child("asset");
@@ -83,7 +84,7 @@ Result<Scene> read_document(ReadContext& context) {
     log.dropped(shelved, "library nodes in a file without a scene");
   }
   MESHKILN_TRY(const MorphUsers morph_users, add_instances(hierarchy, context, scene, log));
-  MESHKILN_CHECK(context.advance(0.8f));
+  report_progress(0.8f);
   if (context.options().clips) {
     MESHKILN_CHECK(add_clips(hierarchy, morph_users, space.unit, context, scene, log));
   }

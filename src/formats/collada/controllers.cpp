@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/budget.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/collada/numbers.hpp"
@@ -46,7 +47,7 @@ Result<std::vector<std::uint32_t>> match_joints(Element weights, Element joint_s
   }
   std::map<std::string_view, std::uint32_t> place_of;
   for (std::uint32_t i = 0; i < skin.joints.size(); ++i) place_of.emplace(skin.joints[i], i);
-  MESHKILN_TRY(const std::vector<std::string> names, sources.words(source));
+  const std::vector<std::string> names = sources.words(source);
   for (const std::string& name : names) {
     const auto found = place_of.find(name);
     places.push_back(found != place_of.end() ? found->second : no_value);
@@ -134,7 +135,7 @@ Result<SkinSource> read_skin(Element skin, std::size_t positions,
                              std::span<BuiltPrimitive> primitives, Sources& sources) {
   const Element joint_source = sources.source_of(input_of(skin.child("joints"), "JOINT"));
   SkinSource out{.by_id = !joint_source.child("IDREF_array").empty()};
-  MESHKILN_TRY(out.joints, sources.words(joint_source));
+  out.joints = sources.words(joint_source);
   if (out.joints.size() > most_joints) {
     return fail(Code::invalid_value, "a skin has more than 65535 joints",
                 sources.document().where(skin));
@@ -158,8 +159,7 @@ Result<SkinSource> read_skin(Element skin, std::size_t positions,
     MESHKILN_TRY(const bool unweighted, attach_influences(built, influences, lists.spare_joint,
                                                           sources.document().limits()));
     out.has_spare_joint = out.has_spare_joint || unweighted;
-    MESHKILN_CHECK(sources.document().spend(built.primitive.attributes.size() *
-                                            built.sources.size() * sizeof(Joints)));
+    count_derived(built.primitive.attributes.size() * built.sources.size() * sizeof(Joints));
   }
   return out;
 }
@@ -168,8 +168,8 @@ Result<MorphSource> read_morph(Element morph, Sources& sources) {
   const Element inputs = morph.child("targets");
   MorphSource out{.is_relative = attribute_of(morph, "method") == "RELATIVE",
                   .weights = sources.source_of(input_of(inputs, "MORPH_WEIGHT"))};
-  MESHKILN_TRY(const std::vector<std::string> ids,
-               sources.words(sources.source_of(input_of(inputs, "MORPH_TARGET"))));
+  const std::vector<std::string> ids =
+      sources.words(sources.source_of(input_of(inputs, "MORPH_TARGET")));
   MESHKILN_TRY(const Table weights, sources.table(out.weights, Columns::all));
   for (std::size_t i = 0; i < ids.size(); ++i) {
     const Element target = out.targets.emplace_back(sources.document().find(ids[i], "geometry"));

@@ -54,8 +54,8 @@ Result<std::optional<Curve>> Curve::read(Element sampler, Sources& sources) {
 }
 
 Result<void> Curve::read_shapes(Element sampler, Sources& sources) {
-  MESHKILN_TRY(const std::vector<std::string> names,
-               sources.words(sources.source_of(input_of(sampler, "INTERPOLATION"))));
+  const std::vector<std::string> names =
+      sources.words(sources.source_of(input_of(sampler, "INTERPOLATION")));
   MESHKILN_TRY(const Table in, read_input(sampler, "IN_TANGENT", sources));
   MESHKILN_TRY(const Table out, read_input(sampler, "OUT_TANGENT", sources));
   const std::size_t numbers = key_count() * width_;

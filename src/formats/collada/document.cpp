@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/budget.hpp"
 #include "core/limit.hpp"
 #include "core/number.hpp"
 #include "core/paths.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
-#include "input/pace.hpp"
 
 namespace meshkiln::collada {
 namespace {
@@ -77,7 +77,7 @@ std::string_view fragment_of(std::string_view url) {
 Result<void> Document::parse() {
   bytes_ = decode_text(context_.bytes());
   text_ = as_text(bytes_.span());
-  MESHKILN_TRY(markup_, cut_lists(text_, context_));
+  MESHKILN_TRY(markup_, cut_lists(text_, limits_));
   const pugi::xml_parse_result result = xml_.load_buffer_inplace(
       markup_.text.data(), markup_.text.size(), pugi::parse_default, pugi::encoding_utf8);
   if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();
@@ -101,18 +101,18 @@ Result<void> Document::parse() {
                                        .hint = "save the file as UTF-8 to keep its names"},
                            {.line = 1}));
   }
-  return index_elements();
+  index_elements();
+  return {};
 }
 
-Result<void> Document::index_elements() {
+void Document::index_elements() {
   const std::string_view top = kind_of(root());
   const std::string prefix(top.substr(0, top.find(':') + 1));
   std::uint64_t depth = 1;
-  std::size_t seen = 0;
-  Pace pace(context_, markup_.text.size(), 1 << 14, 0.05f, 0.1f);
+  Poller poller(1 << 14, markup_.text.size(), 0.05f, 0.1f);
   for (Element element = root(); depth > 0;) {
     if (element.type() == pugi::node_element) {
-      MESHKILN_CHECK(pace.reach(seen++));
+      poller.add(1);
       index(element, prefix);
     }
     if (const Element child = element.first_child()) {
@@ -125,7 +125,6 @@ Result<void> Document::index_elements() {
     element = element.next_sibling();
   }
   std::ranges::sort(ids_, {}, order_of);
-  return {};
 }
 
 void Document::index(Element element, std::string_view prefix) {
@@ -218,20 +217,6 @@ Result<void> Document::check(std::string_view limit, std::uint64_t needed, std::
   Result<void> within = check_limit(limit, needed, allowed);
   if (!within) within.error().where = where(at);
   return within;
-}
-
-Result<void> Document::spend(std::uint64_t bytes) const {
-  // What the file's own bytes back is free.
-  const std::uint64_t free = std::uint64_t{32} * text_.size();
-  const std::uint64_t spent = spent_ += std::min(bytes, std::uint64_t{1} << 48);
-  if (spent <= free || spent - free <= limits_.decoded_bytes) return context_.advance(0);
-  // The sum at this moment depends on the other threads, so it is not reported.
-  return check_limit("decoded_bytes", limits_.decoded_bytes + 1, limits_.decoded_bytes);
-}
-
-Result<void> Document::hold(std::uint64_t bytes) const {
-  MESHKILN_CHECK(context_.reserve(bytes));
-  return context_.advance(0);
 }
 
 std::string_view authoring_tool(const Document& document) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <mutex>
 #include <pugixml.hpp>
@@ -64,12 +63,6 @@ class Document {
   [[nodiscard]] Result<void> check(std::string_view limit, std::uint64_t needed,
                                    std::uint64_t allowed, Element at) const;
 
-  /// Accounts for memory or work that references can multiply beyond the size of the file.
-  /// Also fails once the load is cancelled.
-  [[nodiscard]] Result<void> spend(std::uint64_t bytes) const;
-  /// Accounts for the memory of a container, in a loop that must stay cancellable.
-  [[nodiscard]] Result<void> hold(std::uint64_t bytes) const;
-
  private:
   struct Entry {
     std::string_view id;
@@ -78,7 +71,7 @@ class Document {
     Element element;
   };
 
-  Result<void> index_elements();
+  void index_elements();
   void index(Element element, std::string_view prefix);
   [[nodiscard]] Element find_id(std::string_view id, std::string_view kind, Element scope) const;
   [[nodiscard]] std::size_t offset_in_text(std::size_t in_markup) const;
@@ -93,7 +86,6 @@ class Document {
   std::vector<Entry> ids_;
   std::vector<Element> inner_assets_;
 
-  mutable std::atomic<std::uint64_t> spent_ = 0;
   mutable std::once_flag lines_counted_;
   mutable std::vector<std::uint64_t> lines_before_block_;
 };

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/budget.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "input/vertex_colors.hpp"
@@ -143,7 +144,7 @@ Result<void> FaceReader::add_channel(Faces& faces, const Input& input, std::size
   }
   MESHKILN_TRY(const Table table, values_of(input));
   if (table.rows == 0) return {};
-  MESHKILN_CHECK(sources_.document().spend(faces.mesh.corners.size() * sizeof(Vec4)));
+  count_derived(faces.mesh.corners.size() * sizeof(Vec4));
   channel.components = static_cast<std::uint8_t>(table.width);
   channel.values = table.values.span();
 
@@ -188,7 +189,7 @@ Result<Faces> FaceReader::read(Element primitive) {
   }
   std::vector<std::size_t> offsets{count_of(vertex, "offset", 0)};
   const std::vector<Input> inputs = inputs_of(primitive, offsets[0]);
-  MESHKILN_CHECK(sources_.document().spend(inputs.size() * sizeof(PolygonChannel)));
+  count_derived(inputs.size() * sizeof(PolygonChannel));
   std::map<std::size_t, std::size_t> column_of{{offsets[0], 0}};
   for (const Input& input : inputs) {
     if (column_of.emplace(input.offset, offsets.size()).second) offsets.push_back(input.offset);

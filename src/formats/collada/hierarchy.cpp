@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/budget.hpp"
 #include "core/json_writer.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
@@ -59,7 +60,8 @@ Result<void> Hierarchy::read_prototype(std::size_t index) {
     if (kind_of(child) == "node") {
       MESHKILN_CHECK(
           document.check("nodes", prototype.children.size() + 1, document.limits().nodes, child));
-      MESHKILN_CHECK(document.hold(sizeof(Prototype)));
+      reserve_memory(sizeof(Prototype));
+      checkpoint();
       prototype.children.push_back({intern(child), false});
     } else if (kind_of(child) == "instance_node") {
       const Element target = log_.follow(child, "url", "node");
@@ -69,7 +71,9 @@ Result<void> Hierarchy::read_prototype(std::size_t index) {
     }
   }
   prototypes_[index] = std::move(prototype);
-  return document.hold(prototypes_[index].steps.size() * sizeof(Step));
+  reserve_memory(prototypes_[index].steps.size() * sizeof(Step));
+  checkpoint();
+  return {};
 }
 
 /// Empty if one of them is also an instance, and so must keep its transform.
@@ -166,8 +170,9 @@ Result<void> Hierarchy::check_size(std::size_t visual_scenes) const {
     MESHKILN_CHECK(document.check("nodes", total, document.limits().nodes, at));
   }
   const std::uint64_t bytes = std::min(total, ceiling >> 12) * (sizeof(Node) + sizeof(Placement));
-  MESHKILN_CHECK(document.spend(bytes));
-  return document.hold(bytes);
+  count_derived(bytes);
+  reserve_memory(bytes);
+  return {};
 }
 
 std::size_t Hierarchy::place(std::size_t prototype, std::size_t scope) {
@@ -226,7 +231,7 @@ Result<void> Hierarchy::place_all(std::size_t visual_scene) {
     MESHKILN_CHECK(
         document.check("depth", stack.size(), document.limits().depth, prototype.element));
     const Node& described = prototypes_[child.prototype].node;
-    MESHKILN_CHECK(document.spend(described.name.size() + described.metadata.extras.size()));
+    count_derived(described.name.size() + described.metadata.extras.size());
     const std::size_t placed = place(child.prototype, scope);
     (frame.placement ? scene_[placements_[*frame.placement].node].children : scene_[roots].nodes)
         .push_back(placements_[placed].top);

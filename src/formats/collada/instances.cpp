@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/budget.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/collada/cameras.hpp"
@@ -74,9 +75,9 @@ class Instancer {
   }
 
   /// Adds the mesh with the materials of its first instance. Returns the overrides of this one.
-  Result<std::vector<MaterialIndex>> dress(std::size_t mesh, Element instance) {
-    MESHKILN_TRY(std::vector<MaterialIndex> materials,
-                 materials_.bind(instance, keys_[mesh].geometry, meshes_[mesh].slots));
+  std::vector<MaterialIndex> dress(std::size_t mesh, Element instance) {
+    std::vector<MaterialIndex> materials =
+        materials_.bind(instance, keys_[mesh].geometry, meshes_[mesh].slots);
     const bool is_first = !indices_[mesh];
     if (is_first) indices_[mesh] = scene_.add(std::move(meshes_[mesh].mesh));
     std::vector<Primitive>& primitives = scene_[indices_[mesh]].primitives;
@@ -147,18 +148,18 @@ class Instancer {
     if (found == mesh_of_.end() || meshes_[found->second].slots.empty()) return {};
     const std::size_t mesh = found->second;
     const BuiltMesh& built = meshes_[mesh];
-    MESHKILN_TRY(const std::vector<MaterialIndex> overrides, dress(mesh, instance));
+    const std::vector<MaterialIndex> overrides = dress(mesh, instance);
     const std::string& name = scene_[indices_[mesh]].name;
     const std::size_t bytes = overrides.size() * sizeof(MaterialIndex) + name.size() +
                               built.skin.joints.size() * sizeof(Mat4);
-    MESHKILN_CHECK(log_.document().spend(prototype.placements.size() * bytes));
+    count_derived(prototype.placements.size() * bytes);
 
     for (const std::size_t placement : prototype.placements) {
       const NodeIndex node = holder(placement, is_shared, name);
       scene_[node].mesh = indices_[mesh];
       scene_[node].materials = overrides;
       if (keys_[mesh].skin) {
-        MESHKILN_TRY(scene_[node].skin, add_skin(mesh, instance, placement));
+        scene_[node].skin = add_skin(mesh, instance, placement);
       }
       if (!built.morph.morphs.empty()) morph_users_[built.morph.weights].push_back(node);
     }
@@ -179,14 +180,14 @@ class Instancer {
     return std::nullopt;
   }
 
-  Result<SkinIndex> add_skin(std::size_t mesh, Element instance, std::size_t placement) {
+  SkinIndex add_skin(std::size_t mesh, Element instance, std::size_t placement) {
     const SkinSource& source = meshes_[mesh].skin;
     const std::vector<Placement>& placements = hierarchy_.placements();
     std::vector<std::size_t> roots;
     for (const Element skeleton : instance.children("skeleton")) {
       const std::string id = percent_decode(fragment_of(word_of(skeleton)));
       if (const auto root = hierarchy_.find_around(Key::id, id, placement)) roots.push_back(*root);
-      MESHKILN_CHECK(log_.document().spend(source.joints.size() + sizeof(Placement)));
+      count_derived(source.joints.size() + sizeof(Placement));
     }
 
     // What no joint moves stays in the bind shape, and follows the mesh's own node.
@@ -218,7 +219,7 @@ class Instancer {
     }
     for (std::size_t mesh = 0; mesh < meshes_.size(); ++mesh) {
       if (indices_[mesh] || meshes_[mesh].slots.empty()) continue;
-      MESHKILN_CHECK(dress(mesh, {}));
+      dress(mesh, {});
       if (is_library) scene_.add(Node{.name = scene_[indices_[mesh]].name, .mesh = indices_[mesh]});
     }
     return {};

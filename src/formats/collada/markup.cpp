@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "core/budget.hpp"
 #include "core/limit.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "core/words.hpp"
-#include "input/pace.hpp"
 
 namespace meshkiln::collada {
 namespace {
@@ -107,7 +107,7 @@ class ElementCounter {
 
 }  // namespace
 
-Result<Markup> cut_lists(std::string_view text, ReadContext& context) {
+Result<Markup> cut_lists(std::string_view text, const Limits& limits) {
   Markup markup{Buffer<char>(text.size())};
   std::size_t size = 0;
   std::size_t copied = 0;
@@ -115,13 +115,13 @@ Result<Markup> cut_lists(std::string_view text, ReadContext& context) {
     size += text.copy(markup.text.data() + size, end - copied, copied);
     copied = end;
   };
-  ElementCounter elements(context.options().limits);
-  Pace pace(context, text.size(), std::size_t{1} << 19, 0, 0.05f);
+  ElementCounter elements(limits);
+  Poller poller(1 << 19, text.size(), 0, 0.05f);
 
   for (std::size_t open = text.find('<'); open != std::string_view::npos;) {
-    if (pace.is_due(open)) {
+    if (poller.is_due(open)) {
       copy_to(open);
-      MESHKILN_CHECK(pace.report(open));
+      poller.poll(open);
     }
     const Tag tag = first_tag(text.substr(open));
     if (tag.text.empty()) break;
@@ -129,7 +129,7 @@ Result<Markup> cut_lists(std::string_view text, ReadContext& context) {
       fits.error().where.line = line_at(text, open);
       return fail(std::move(fits.error()));
     }
-    pace.took(node_bytes + tag.attributes * attribute_bytes);
+    poller.took(node_bytes + tag.attributes * attribute_bytes);
 
     const std::size_t after = open + tag.text.size();
     const std::size_t next = text.find('<', after);
@@ -143,7 +143,7 @@ Result<Markup> cut_lists(std::string_view text, ReadContext& context) {
     }
     open = next;
   }
-  MESHKILN_CHECK(pace.report(text.size()));
+  poller.poll(text.size());
   copy_to(text.size());
   markup.text.truncate(size);
   return markup;

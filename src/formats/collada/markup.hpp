@@ -25,9 +25,9 @@ struct Markup {
   std::vector<Cut> cuts{};
 };
 
-/// Fails with `cancelled`, or with `limit_exceeded` for `nesting`, `nodes`, `depth` or
-/// `memory_bytes`. Malformed XML is left to the parser.
-[[nodiscard]] Result<Markup> cut_lists(std::string_view text, ReadContext& context);
+/// Fails with `limit_exceeded` for `nesting`, `nodes` or `depth`. Malformed XML is left to the
+/// parser.
+[[nodiscard]] Result<Markup> cut_lists(std::string_view text, const Limits& limits);
 
 [[nodiscard]] inline std::string_view without_prefix(std::string_view name) {
   return name.substr(name.find(':') + 1);

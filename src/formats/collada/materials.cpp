@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/budget.hpp"
 #include "core/text.hpp"
-#include "core/try.hpp"
 #include "formats/collada/numbers.hpp"
 
 namespace meshkiln::collada {
@@ -47,9 +47,9 @@ MaterialIndex MaterialTable::add(Element material, const UvBindings& uv_sets, bo
   return entry->second;
 }
 
-Result<std::vector<MaterialIndex>> MaterialTable::bind(Element instance, Element geometry,
-                                                       const std::vector<Slot>& slots) {
-  MESHKILN_CHECK(log_.document().spend(slots.size() * sizeof(Slot)));
+std::vector<MaterialIndex> MaterialTable::bind(Element instance, Element geometry,
+                                               const std::vector<Slot>& slots) {
+  count_derived(slots.size() * sizeof(Slot));
   std::vector<MaterialIndex> materials(slots.size());
   if (!is_wanted_) return materials;
   std::map<std::string_view, Element> bindings;

@@ -16,8 +16,8 @@ class MaterialTable {
   MaterialTable(ReadContext& context, Scene& scene, Log& log);
 
   /// A material or none for each slot. `instance` is null for a mesh that no node draws.
-  [[nodiscard]] Result<std::vector<MaterialIndex>> bind(Element instance, Element geometry,
-                                                        const std::vector<Slot>& slots);
+  [[nodiscard]] std::vector<MaterialIndex> bind(Element instance, Element geometry,
+                                                const std::vector<Slot>& slots);
 
   /// Adds the materials that nothing was bound to.
   void add_unused();

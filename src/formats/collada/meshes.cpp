@@ -7,6 +7,7 @@
 #include <deque>
 #include <numeric>
 
+#include "core/budget.hpp"
 #include "core/try.hpp"
 #include "formats/collada/faces.hpp"
 #include "mesh/tasks.hpp"
@@ -95,7 +96,7 @@ class MeshBuilder {
     MESHKILN_TRY(const Positions* base, reader_.positions());
     for (const Element geometry : out_.morph.targets) {
       Target& target = targets_.emplace_back(Target{FaceReader(geometry, sources_)});
-      MESHKILN_CHECK(sources_.document().spend(target.reader.primitives().size() * sizeof(Faces)));
+      count_derived(target.reader.primitives().size() * sizeof(Faces));
       MESHKILN_TRY(const Positions* positions, target.reader.positions());
       if (positions->values.size() == base->values.size() && positions->unusable.empty()) {
         target.positions = positions;
@@ -153,8 +154,7 @@ class MeshBuilder {
     MESHKILN_TRY(Faces faces, reader_.read(element));
     MESHKILN_TRY(const std::vector<Faces> target_faces, add_target_normals(faces, number));
     for (BuiltPrimitive& built : build_primitives(faces.mesh, options_, sources_.executor())) {
-      MESHKILN_CHECK(sources_.document().spend(
-          targets_.size() * (built.sources.size() * sizeof(Vec3) + sizeof(Attribute))));
+      count_derived(targets_.size() * (built.sources.size() * sizeof(Vec3) + sizeof(Attribute)));
       add_targets(built);
       if (!join_tangents(built.primitive)) {
         sources_.log().dropped(element, "a tangent frame that lacks one of its three vectors");
@@ -200,9 +200,8 @@ Result<std::vector<BuiltMesh>> build_meshes(std::span<const MeshKey> keys, ReadC
   std::atomic<std::size_t> done = 0;
   run_sized(context.executor(), sizes, TaskKind::parallel, [&](std::size_t i) {
     Log own(log.document());
-    results[i] = context.advance(0.2f + 0.6f * static_cast<float>(done) / total).and_then([&] {
-      return MeshBuilder(keys[i], context, own).run();
-    });
+    report_progress(0.2f + 0.6f * static_cast<float>(done) / total);
+    results[i] = MeshBuilder(keys[i], context, own).run();
     warnings[i] = own.take();
     done += sizes[i];
   });

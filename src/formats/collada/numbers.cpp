@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/budget.hpp"
 #include "core/number.hpp"
 #include "core/parallel.hpp"
 #include "core/quick_numbers.hpp"
@@ -94,7 +95,7 @@ template <class T>
 Result<Buffer<T>> read_list(const Document& document, Element list, const Executor& executor) {
   std::string storage;
   std::string_view text = document.list_text(list, storage);
-  MESHKILN_CHECK(document.spend(text.size()));
+  count_derived(text.size());
   if (text.size() <= chunk_bytes) {
     Buffer<T> values(count_words(text));
     const std::string_view bad = parse_words(text, values.data());

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 #include "formats/collada/numbers.hpp"
@@ -49,15 +50,14 @@ class Arrangement {
                            (has_polygons() && holes_.empty() && polygons_are_whole());
     // Nearly every file can be used in the order that it is in, so that is tried first.
     if (is_direct && positions_.unusable.empty()) {
-      MESHKILN_TRY(Outlines direct, gather(offsets, runs_.back(), [](std::size_t i) { return i; }));
+      Outlines direct = gather(offsets, runs_.back(), [](std::size_t i) { return i; });
       if (runs_.back() == 0 || direct.largest[0] < positions_.values.size()) {
         if (has_polygons()) direct.starts = std::move(runs_);
         return direct;
       }
     }
     MESHKILN_CHECK(has_polygons() ? arrange_polygons() : arrange_runs());
-    MESHKILN_TRY(Outlines outlines,
-                 gather(offsets, order_.size(), [&](std::size_t i) { return order_[i]; }));
+    Outlines outlines = gather(offsets, order_.size(), [&](std::size_t i) { return order_[i]; });
     outlines.starts = std::move(starts_);
     return outlines;
   }
@@ -213,15 +213,14 @@ class Arrangement {
     return corners;
   }
 
-  Result<void> cut_holes(Corners& outline, const std::vector<Corners>& holes) {
+  void cut_holes(Corners& outline, const std::vector<Corners>& holes) {
     std::uint64_t corners = outline.size();
     for (const Corners& hole : holes) corners += hole.size() + 2;
-    MESHKILN_CHECK(sources_.document().spend(4 * corners * holes.size()));
+    count_derived(4 * corners * holes.size());
     const auto place = [&](std::uint32_t corner) { return positions_.values[position_of(corner)]; };
     if (!join_holes(outline, holes, place)) {
       sources_.log().dropped(primitive_, "a hole that does not lie in its polygon");
     }
-    return {};
   }
 
   Result<void> arrange_polygons() {
@@ -238,7 +237,7 @@ class Arrangement {
         ++too_small;
         continue;
       }
-      if (!holes.empty()) MESHKILN_CHECK(cut_holes(outline, holes));
+      if (!holes.empty()) cut_holes(outline, holes);
       order_.insert(order_.end(), outline.begin(), outline.end());
       starts_.push_back(static_cast<std::uint32_t>(order_.size()));
     }
@@ -252,11 +251,11 @@ class Arrangement {
   }
 
   template <class CornerAt>
-  Result<Outlines> gather(std::span<const std::size_t> offsets, std::size_t count,
-                          const CornerAt& corner_at) const {
+  Outlines gather(std::span<const std::size_t> offsets, std::size_t count,
+                  const CornerAt& corner_at) const {
     constexpr std::size_t grain = std::size_t{1} << 15;
     const std::size_t width = offsets.size();
-    MESHKILN_CHECK(sources_.document().spend(count * width * sizeof(std::uint32_t)));
+    count_derived(count * width * sizeof(std::uint32_t));
     Outlines outlines{.topology = has_lines() ? Topology::lines : Topology::triangles,
                       .largest = Corners(width)};
     for (std::size_t c = 0; c < width; ++c) outlines.columns.emplace_back(count);

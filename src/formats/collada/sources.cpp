@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/budget.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/collada/numbers.hpp"
@@ -128,7 +129,7 @@ Result<Table> Sources::table(Element source, Columns columns) {
   }
   Table table{.rows = std::min(stated, present), .width = layout.width()};
   if (table.rows == 0) return Table();
-  MESHKILN_CHECK(document().spend(table.rows * table.width * sizeof(float)));
+  count_derived(table.rows * table.width * sizeof(float));
   if (layout.columns.empty()) {
     table.values = all.slice(layout.offset, table.rows * table.width);
     return table;
@@ -143,11 +144,11 @@ Result<Table> Sources::table(Element source, Columns columns) {
   return table;
 }
 
-Result<std::vector<std::string>> Sources::words(Element source) {
+std::vector<std::string> Sources::words(Element source) {
   const std::vector<std::string> all = read_words(
       document(),
       array_of(document(), source, {"Name_array", "IDREF_array", "SIDREF_array", "token_array"}));
-  MESHKILN_CHECK(document().spend(all.size() * sizeof(std::string)));
+  count_derived(all.size() * sizeof(std::string));
   const Layout layout = layout_of(accessor_of(source), Columns::all);
   const std::size_t present = layout.rows_in(all.size());
   std::vector<std::string> picked(

@@ -42,7 +42,7 @@ class Sources {
 
   /// Both are empty for a null source.
   [[nodiscard]] Result<Table> table(Element source, Columns columns);
-  [[nodiscard]] Result<std::vector<std::string>> words(Element source);
+  [[nodiscard]] std::vector<std::string> words(Element source);
 
  private:
   Result<Array<float>> floats(Element array);

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <map>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/animation/tasks.hpp"
@@ -92,7 +92,8 @@ Result<void> add_clips(Import& import, const std::vector<MeshSource>& meshes) {
   std::atomic<std::size_t> done = 0;
   const auto bake = [&](std::size_t i) -> Result<void> {
     MESHKILN_CHECK(run_task(import, magnified, keys, tasks[i]));
-    return import.context.advance(0.7f + 0.3f * float(++done) / float(tasks.size()));
+    report_progress(0.7f + 0.3f * float(++done) / float(tasks.size()));
+    return {};
   };
   MESHKILN_CHECK(parallel_try(import.executor, tasks.size(), bake));
 

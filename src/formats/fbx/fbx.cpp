@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/budget.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/geometry/mesh_source.hpp"
 #include "formats/fbx/import.hpp"
@@ -56,8 +57,8 @@ Result<void> check_sections(const Document& document, const Graph& graph) {
 
 Result<Scene> read_scene(ReadContext& context, Document& document) {
   MESHKILN_CHECK(document.parse());
-  MESHKILN_CHECK(context.advance(0.05f));
-  const Executor& executor = document.budget().executor();
+  report_progress(0.05f);
+  const Executor& executor = document.executor();
   Graph graph(document);
   MESHKILN_CHECK(graph.read());
   MESHKILN_CHECK(check_sections(document, graph));
@@ -82,8 +83,13 @@ Result<Scene> read_scene(ReadContext& context, Document& document) {
 
 Result<Scene> read(ReadContext& context) {
   Document document(context);
-  Result<Scene> scene = read_scene(context, document);
-  if (!scene) return fail(document.locate(std::move(scene.error())));
+  Result<Scene> scene = guarded([&] { return read_scene(context, document); });
+  if (!scene) {
+    // The whole file adds up to this limit.
+    const auto* excess = scene.error().detail_as<LimitExceeded>();
+    if (excess != nullptr && excess->limit == "decoded_bytes") scene.error().where = {.offset = 0};
+    return fail(document.locate(std::move(scene.error())));
+  }
   for (Diagnostic& warning : document.take_warnings()) context.warn(std::move(warning));
   return scene;
 }

@@ -2,7 +2,7 @@
 #include <array>
 #include <set>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/geometry/mesh_source.hpp"
 #include "formats/fbx/import.hpp"
@@ -61,8 +61,8 @@ MaterialIndex material_in(const Instance& instance, std::uint32_t slot,
 }
 
 /// A primitive has its first instance's material, and the other instances override it.
-Result<void> dress(Import& import, Mesh& mesh, const MeshSource& source,
-                   const std::vector<MaterialIndex>& index_of) {
+void dress(Import& import, Mesh& mesh, const MeshSource& source,
+           const std::vector<MaterialIndex>& index_of) {
   // An override cannot take a material away, so an instance that has none must come first.
   const auto bare = std::ranges::find_if(
       source.instances, [](const Instance& instance) { return instance.materials.empty(); });
@@ -76,8 +76,8 @@ Result<void> dress(Import& import, Mesh& mesh, const MeshSource& source,
     return &instance != &first && !std::ranges::equal(instance.materials, first.materials);
   };
   const auto differing = std::ranges::count_if(source.instances, differs);
-  if (differing == 0) return {};
-  MESHKILN_CHECK(import.graph.budget().expand(differing, count * sizeof(MaterialIndex)));
+  if (differing == 0) return;
+  count_decoded(differing, count * sizeof(MaterialIndex));
   for (const Instance& instance : source.instances) {
     if (!differs(instance)) continue;
     checkpoint();
@@ -89,7 +89,6 @@ Result<void> dress(Import& import, Mesh& mesh, const MeshSource& source,
       overrides[i] = assigned;
     }
   }
-  return {};
 }
 
 /// For each material, the attributes of the first primitive that uses it.
@@ -123,12 +122,12 @@ Result<void> add_materials(Import& import, const std::vector<MeshSource>& meshes
   for (std::size_t i = 0; i < materials.size(); ++i)
     index_of[materials[i].value] = MaterialIndex(i);
   for (std::size_t i = 0; i < meshes.size(); ++i) {
-    MESHKILN_CHECK(dress(import, scene.meshes[i], meshes[i], index_of));
+    dress(import, scene.meshes[i], meshes[i], index_of);
   }
 
   MESHKILN_TRY(TexturesByMaterial textures, find_textures(graph, meshes));
   const std::vector<std::span<const Attribute>> users = first_users(scene, materials.size());
-  MESHKILN_CHECK(graph.budget().reserve<Material>(materials.size()));
+  reserve_memory(materials.size() * sizeof(Material));
   scene.materials.reserve(materials.size());
   TextureTable table(import.context, scene);
   TextureReader reader(graph, table);

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <thread>
 
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/geometry/instances.hpp"
@@ -32,8 +33,7 @@ Result<void> build_mesh(const Import& import, MeshJob& job, const Executor& exec
     if (element.semantic == Semantic::color && import.context.options().linear_colors)
       make_colors_linear(element.values.span(), element.components, executor);
   }
-  MESHKILN_TRY(std::vector<BuiltPrimitive> built,
-               to_primitives(geometry, bake.mirrors(), options, executor));
+  std::vector<BuiltPrimitive> built = to_primitives(geometry, bake.mirrors(), options, executor);
   const std::size_t positions = geometry.positions.size();
   geometry = {};
 
@@ -104,7 +104,7 @@ Result<void> build_meshes(const Import& import, std::vector<MeshJob>& jobs) {
     for (std::size_t i = starts[task]; i < starts[task + 1]; ++i) {
       MESHKILN_CHECK(build_mesh(import, *order[i], executor, arena));
       const float share = static_cast<float>(done += order[i]->size) / static_cast<float>(total);
-      MESHKILN_CHECK(import.context.advance(0.1f + 0.6f * share));
+      report_progress(0.1f + 0.6f * share);
     }
     return {};
   };
@@ -123,13 +123,13 @@ Result<void> build_meshes(const Import& import, std::vector<MeshJob>& jobs) {
 Result<std::vector<MeshSource>> add_meshes(Import& import) {
   MESHKILN_TRY(std::vector<MeshJob> jobs, find_jobs(import));
   MESHKILN_CHECK(build_meshes(import, jobs));
-  InstancePlacer placer(import.rig, import.graph.budget(), import.scene);
+  InstancePlacer placer(import.rig, import.scene);
   std::vector<MeshSource> sources;
   sources.reserve(jobs.size());
   import.scene.meshes.reserve(jobs.size());
   for (MeshJob& job : jobs) {
     if (job.mesh.primitives.empty()) continue;
-    MESHKILN_CHECK(placer.place(job));
+    placer.place(job);
     sources.push_back(std::move(job.source));
   }
   return sources;

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "core/budget.hpp"
 #include "core/limit.hpp"
-#include "core/load_scope.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/cameras.hpp"
@@ -24,13 +24,13 @@ void describe_node(const Graph& graph, Placement& placement, Node& node) {
   node.metadata.extras = std::move(placement.extras);
 }
 
-Result<void> add_attribute(Import& import, const Placement& placement, Node& node) {
+void add_attribute(Import& import, const Placement& placement, Node& node) {
   const Graph& graph = import.graph;
   const Object& attribute = graph[placement.attribute];
-  if (attribute.type != "Camera" && attribute.type != "Light") return {};
+  if (attribute.type != "Camera" && attribute.type != "Light") return;
   // Each model that shares it gets a copy.
   if (graph.destinations(placement.attribute).size() > 1) {
-    MESHKILN_CHECK(graph.budget().expand(stored_size(attribute.record)));
+    count_decoded(stored_size(attribute.record));
   }
   checkpoint();
   const Properties details = graph.properties(placement.attribute);
@@ -46,7 +46,6 @@ Result<void> add_attribute(Import& import, const Placement& placement, Node& nod
   } else {
     node.light = add(read_light(attribute.record, details, import.settings));
   }
-  return {};
 }
 
 void place_node(const Rig& rig, NodeIndex index, Scene& scene) {
@@ -88,7 +87,7 @@ Result<void> add_nodes(Import& import) {
       rig.nodes, [](const Placement& node) { return static_cast<bool>(node.helper); });
   const std::size_t count = rig.nodes.size() + helpers;
   MESHKILN_CHECK(check_limit("nodes", count, import.context.options().limits.nodes));
-  MESHKILN_CHECK(import.graph.budget().reserve<Node>(count));
+  reserve_memory(count * sizeof(Node));
   scene.nodes.resize(count);
   parallel_ranges(import.executor, rig.nodes.size(), models_per_task,
                   [&](std::size_t i, std::size_t end) {
@@ -99,7 +98,7 @@ Result<void> add_nodes(Import& import) {
                   });
   RootList roots;
   for (std::size_t i = 0; i < rig.nodes.size(); ++i) {
-    MESHKILN_CHECK(add_attribute(import, rig.nodes[i], scene.nodes[i]));
+    add_attribute(import, rig.nodes[i], scene.nodes[i]);
     if (!rig.nodes[i].parent) roots.nodes.emplace_back(i);
   }
   add_children(import);

@@ -7,7 +7,7 @@
 #include <limits>
 #include <span>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/number.hpp"
 #include "formats/obj/quick_lines.hpp"
 #include "formats/obj/words.hpp"

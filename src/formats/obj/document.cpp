@@ -6,8 +6,8 @@
 #include <cmath>
 #include <functional>
 
+#include "core/budget.hpp"
 #include "core/limit.hpp"
-#include "core/load_scope.hpp"
 #include "core/platform/mapping.hpp"
 #include "core/spread.hpp"
 #include "core/text.hpp"
@@ -53,25 +53,25 @@ std::vector<Chunk> split_into_chunks(std::string_view text, const Executor& exec
 
 /// Runs `task` on each chunk, while progress goes from `from` to `to`.
 template <class Task>
-Result<void> for_each_chunk(std::vector<Chunk>& chunks, ReadContext& context, float from, float to,
-                            const Task& task) {
+void for_each_chunk(std::vector<Chunk>& chunks, ReadContext& context, float from, float to,
+                    const Task& task) {
   std::atomic<std::size_t> done = 0;
   const std::size_t threads = chunks.size() > 1 ? context.executor().concurrency() : 1;
-  return parallel_try(context.executor(), chunks.size(), [&](std::size_t turn) {
+  parallel_for(context.executor(), chunks.size(), [&](std::size_t turn) {
     task(chunks[spread(turn, chunks.size(), threads)]);
-    return context.advance(
+    report_progress(
         std::lerp(from, to, static_cast<float>(++done) / static_cast<float>(chunks.size())));
   });
 }
 
 /// Splits and counts the text, after tidying it if it turns out to need that.
-Result<std::vector<Chunk>> take_census(Document& document, ReadContext& context) {
+std::vector<Chunk> take_census(Document& document, ReadContext& context) {
   std::vector<Chunk> chunks = split_into_chunks(as_text(document.text.span()), context.executor());
   std::atomic<bool> untidy = false;
-  MESHKILN_CHECK(for_each_chunk(chunks, context, 0, progress_counted, [&](Chunk& chunk) {
+  for_each_chunk(chunks, context, 0, progress_counted, [&](Chunk& chunk) {
     chunk.counts = count_statements(chunk.text);
     if (chunk.counts.has_unusual_bytes && needs_tidying(chunk.text)) untidy = true;
-  }));
+  });
   Landmark next{0, 1};
   for (const Chunk& chunk : chunks) {
     document.landmarks.push_back(next);
@@ -79,12 +79,12 @@ Result<std::vector<Chunk>> take_census(Document& document, ReadContext& context)
   }
   if (!untidy) return chunks;
 
-  MESHKILN_CHECK(context.reserve(document.text.size()));
+  reserve_memory(document.text.size());
 
   document.text = tidy(as_text(document.original.span()));
   chunks = split_into_chunks(as_text(document.text.span()), context.executor());
-  MESHKILN_CHECK(for_each_chunk(chunks, context, progress_counted, progress_counted,
-                                [](Chunk& chunk) { chunk.counts = count_statements(chunk.text); }));
+  for_each_chunk(chunks, context, progress_counted, progress_counted,
+                 [](Chunk& chunk) { chunk.counts = count_statements(chunk.text); });
   return chunks;
 }
 
@@ -102,8 +102,7 @@ Result<void> allocate(Document& document, std::vector<Chunk>& chunks, ReadContex
   MESHKILN_CHECK(check_limit("nodes", total.objects, limits.nodes));
   MESHKILN_CHECK(check_group_count(chunks, context));
   // A line has most corners twice, and each is in its chunk's list and in the document's.
-  MESHKILN_CHECK(context.reserve(total.others * sizeof(Statement) +
-                                 total.loose_corners * 4 * sizeof(LooseCorner)));
+  reserve_memory(total.others * sizeof(Statement) + total.loose_corners * 4 * sizeof(LooseCorner));
   // Colours cost nothing until a chunk writes them.
   document.vertices = {Buffer<Vec3>(total.positions),
                        Buffer<Vec3>(total.positions),
@@ -139,9 +138,9 @@ void take_excerpt(Chunk& chunk) {
 
 /// The text is larger than what it parses to, so it is given back on the way. The first chunk
 /// stays for the exporter's name, and so does one that a fault or paint points into.
-Result<void> parse_chunks(Document& document, std::vector<Chunk>& chunks, ReadContext& context) {
+void parse_chunks(Document& document, std::vector<Chunk>& chunks, ReadContext& context) {
   SpentText spent(context.bytes(), as_text(document.text.span()));
-  return for_each_chunk(chunks, context, progress_counted, parsed_share, [&](Chunk& chunk) {
+  for_each_chunk(chunks, context, progress_counted, parsed_share, [&](Chunk& chunk) {
     parse_chunk(chunk, document);
     if (!spent.is_active() || &chunk == chunks.data() || !chunk.paint.empty() ||
         std::ranges::any_of(chunk.faults, [](const Tally& tally) { return tally.count != 0; })) {
@@ -283,12 +282,12 @@ Result<void> check_is_obj(const Document& document, const std::vector<Chunk>& ch
 Result<Document> parse_document(ReadContext& context) {
   Document document;
   document.text = document.original = decode_text(context.bytes());
-  MESHKILN_TRY(std::vector<Chunk> chunks, take_census(document, context));
+  std::vector<Chunk> chunks = take_census(document, context);
   if (std::ranges::all_of(as_text(document.text.span()), is_blank)) {
     return fail(Code::unrecognised_content, "this is not OBJ: it holds no text, only filler bytes");
   }
   MESHKILN_CHECK(allocate(document, chunks, context));
-  MESHKILN_CHECK(parse_chunks(document, chunks, context));
+  parse_chunks(document, chunks, context);
 
   const Faults faults = merge_faults(chunks);
   MESHKILN_CHECK(check_is_obj(document, chunks, faults));

@@ -100,7 +100,7 @@ struct Document {
 inline constexpr float parsed_share = 0.7f;
 
 /// Parses the context's file on its executor, and warns of what had to be dropped.
-/// Fails with `unrecognised_content`, `limit_exceeded` or `cancelled`.
+/// Fails with `unrecognised_content` or `limit_exceeded`.
 [[nodiscard]] Result<Document> parse_document(ReadContext& context);
 
 /// Gives the pages of a mapped file back, on all threads. The text stays readable.

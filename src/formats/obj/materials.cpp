@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "core/budget.hpp"
 #include "core/number.hpp"
 #include "core/paths.hpp"
 #include "core/text.hpp"
@@ -116,12 +117,13 @@ class Libraries {
       return {};
     }
     const Bytes original = decode_text(*file);
-    MESHKILN_CHECK(context_.reserve(original.size()));
-    return parse(as_text(original.span()),
-                 as_text(texts_.emplace_back(tidy(as_text(original.span()))).span()), path);
+    reserve_memory(original.size());
+    parse(as_text(original.span()),
+          as_text(texts_.emplace_back(tidy(as_text(original.span()))).span()), path);
+    return {};
   }
 
-  Result<void> parse(std::string_view original, std::string_view text, const std::string& path) {
+  void parse(std::string_view original, std::string_view text, const std::string& path) {
     std::optional<int> blender = blender_version(text);
     // Older releases state their version in the OBJ file only.
     if (blender == unstated_version)
@@ -129,8 +131,7 @@ class Libraries {
     MtlDefinition* current = nullptr;
     std::uint64_t line_number = 1;
     std::size_t counted = 0;
-    constexpr std::size_t between_checks = 4096;
-    std::size_t statements = 0;
+    Poller poller(4096);
     for (std::string_view rest = text; !rest.empty();) {
       std::string_view line = take_line(rest);
       const std::string_view keyword = take_word(line);
@@ -138,10 +139,8 @@ class Libraries {
       const auto offset = static_cast<std::size_t>(keyword.data() - text.data());
       line_number += line_at(original.substr(counted), offset - counted) - 1;
       counted = offset;
-      if (++statements % between_checks == 0) {
-        MESHKILN_CHECK(context_.reserve(between_checks * 2 * sizeof(MtlStatement)));
-        MESHKILN_CHECK(context_.advance(parsed_share));
-      }
+      poller.took(2 * sizeof(MtlStatement));
+      poller.add(1);
 
       if (equal_ignoring_case(keyword, "newmtl")) {
         const auto [entry, is_new] =
@@ -151,7 +150,6 @@ class Libraries {
         current->statements.push_back({lowercase(keyword), line, line_number});
       }
     }
-    return {};
   }
 
   const Document& document_;
@@ -180,7 +178,7 @@ Result<void> add_materials(const Document& document, const Outline& outline, Rea
   MESHKILN_CHECK(libraries.read_namesake());
   for (const std::string_view name : outline.materials) {
     scene.add(libraries.material(name));
-    MESHKILN_CHECK(context.advance(parsed_share));
+    report_progress(parsed_share);
   }
   return {};
 }

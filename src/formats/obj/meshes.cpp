@@ -5,7 +5,7 @@
 #include <cmath>
 #include <optional>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/spread.hpp"
 #include "core/try.hpp"
 #include "mesh/normals/smooth_normals.hpp"
@@ -276,7 +276,7 @@ Result<std::vector<Mesh>> build_meshes(const Document& document, const Outline& 
   const auto build = [&](const Batch& batch, Arena* arena) {
     for (std::size_t i = batch.begin; i < batch.end; ++i)
       meshes[i] = builder.build(outline.parts[i], arena);
-    return context.advance(std::lerp(
+    report_progress(std::lerp(
         parsed_share, 1.0f, static_cast<float>(done += batch.weight) / static_cast<float>(total)));
   };
 
@@ -285,7 +285,7 @@ Result<std::vector<Mesh>> build_meshes(const Document& document, const Outline& 
   std::vector<Batch> small;
   for (const Batch& batch : batches) {
     if (batch.weight > std::max(total / (2 * threads), 10 * batch_weight)) {
-      MESHKILN_CHECK(build(batch, nullptr));
+      build(batch, nullptr);
     } else {
       small.push_back(batch);
     }
@@ -295,8 +295,9 @@ Result<std::vector<Mesh>> build_meshes(const Document& document, const Outline& 
   MESHKILN_CHECK(parallel_try(threads > 1 ? context.executor() : serial_executor(),
                               side_tasks.size() + small.size(), [&](std::size_t i) {
                                 if (i < side_tasks.size()) return side_tasks[i]();
-                                return build(small[i - side_tasks.size()],
-                                             arenas.empty() ? nullptr : &arenas[i % arenas.size()]);
+                                build(small[i - side_tasks.size()],
+                                      arenas.empty() ? nullptr : &arenas[i % arenas.size()]);
+                                return Result<void>();
                               }));
   return meshes;
 }

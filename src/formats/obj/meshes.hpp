@@ -12,7 +12,7 @@ namespace meshkiln::obj {
 using SideTask = std::function<Result<void>()>;
 
 /// An unnamed mesh for each part, with a primitive for each kind of element and material.
-/// The side tasks run beside that work. Fails with the first of their errors, or with `cancelled`.
+/// The side tasks run beside that work. Fails with the first of their errors.
 [[nodiscard]] Result<std::vector<Mesh>> build_meshes(const Document& document,
                                                      const Outline& outline, ReadContext& context,
                                                      std::span<const SideTask> side_tasks);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/text.hpp"
 
 namespace meshkiln::obj {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "core/budget.hpp"
 #include "core/limit.hpp"
 #include "core/number.hpp"
 #include "core/prefetch.hpp"
@@ -40,8 +41,9 @@ class Outliner {
  private:
   Result<void> check() {
     MESHKILN_CHECK(check_limit("nodes", outline_.parts.size(), context_.options().limits.nodes));
-    MESHKILN_CHECK(context_.reserve(std::exchange(uncounted_bytes_, 0)));
-    return context_.advance(parsed_share);
+    reserve_memory(std::exchange(uncounted_bytes_, 0));
+    report_progress(parsed_share);
+    return {};
   }
 
   void apply(Statement::Kind kind, std::string_view name) {

@@ -1,3 +1,4 @@
+#include "core/budget.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/obj/chunk_parser.hpp"
@@ -25,21 +26,20 @@ bool looks_like_obj(std::span<const std::byte> bytes) {
 }
 
 /// Vertices without any element are how scanners save a point cloud.
-Result<void> make_point_cloud(Document& document, ReadContext& context) {
+void make_point_cloud(Document& document) {
   const Vertices& vertices = document.vertices;
   const std::size_t count = vertices.positions.size();
-  MESHKILN_CHECK(context.reserve(count * sizeof(LooseCorner)));
+  reserve_memory(count * sizeof(LooseCorner));
   document.points.reserve(count);
   for (std::uint32_t i = 0; i < count; ++i) {
     document.points.push_back({i, vertices.uvs.size() == count ? i : no_value,
                                vertices.normals.size() == count ? i : no_value});
   }
-  return {};
 }
 
 Result<Scene> read(ReadContext& context) {
   MESHKILN_TRY(Document document, parse_document(context));
-  if (document.end() == Place()) MESHKILN_CHECK(make_point_cloud(document, context));
+  if (document.end() == Place()) make_point_cloud(document);
   MESHKILN_TRY(const Outline outline, outline_of(document, context));
 
   Scene scene;

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/number.hpp"
 #include "core/text.hpp"
 

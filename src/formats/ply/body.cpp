@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "core/budget.hpp"
 #include "core/number.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
@@ -11,7 +12,6 @@
 #include "core/words.hpp"
 #include "formats/ply/document.hpp"
 #include "input/bare_mesh.hpp"
-#include "input/pace.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::ply {
@@ -23,8 +23,8 @@ bool is_length(double number) {
   return number >= 0 && number <= INT32_MAX && number == std::floor(number);
 }
 
-Pace pace_of(const Document& document, ReadContext& context) {
-  return {context, document.bytes.size(), std::size_t{1} << 19, 0, 0.6f};
+Poller poller_for(const Document& document) {
+  return Poller(1 << 19, document.bytes.size(), 0, 0.6f);
 }
 
 /// For an element whose records the file has room for, before any is read.
@@ -65,7 +65,7 @@ class BinaryBody {
  public:
   BinaryBody(const Document& document, ReadContext& context)
       : context_(context),
-        pace_(pace_of(document, context)),
+        poller_(poller_for(document)),
         bytes_(document.bytes.span()),
         offset_(document.body_offset),
         big_endian_(document.encoding == Encoding::big_endian) {}
@@ -146,22 +146,23 @@ class BinaryBody {
     for (Property& property : element.properties)
       begin_packing(property, property.type, big_endian_);
     for (std::size_t record = 0; record < element.count; ++record) {
-      MESHKILN_CHECK(pace_.reach(offset_));
+      poller_.reach(offset_);
       element.offsets.push_back(offset_);
       for (Property& property : element.properties) {
         MESHKILN_TRY(const std::size_t count, take_length(element, property));
         pack(property.column, bytes_.data() + offset_, count);
         if (property.length_type) property.column.starts.push_back(property.column.rows);
         offset_ += count * size_of(property.type);
-        pace_.took(count * size_of(property.type) + (property.length_type ? sizeof offset_ : 0));
+        poller_.took(count * size_of(property.type) + (property.length_type ? sizeof offset_ : 0));
       }
-      pace_.took(sizeof offset_);
+      poller_.took(sizeof offset_);
     }
-    return pace_.report(offset_);
+    poller_.poll(offset_);
+    return {};
   }
 
   ReadContext& context_;
-  Pace pace_;
+  Poller poller_;
   std::span<const std::byte> bytes_;
   std::size_t offset_;
   bool big_endian_;
@@ -172,7 +173,7 @@ class TextBody {
   /// With `by_lines`, each record is one line. Without, line breaks are mere blanks.
   TextBody(const Document& document, ReadContext& context, bool by_lines)
       : context_(context),
-        pace_(pace_of(document, context)),
+        poller_(poller_for(document)),
         text_(as_text(document.bytes.span())),
         rest_(text_.substr(document.body_offset)),
         by_lines_(by_lines) {}
@@ -190,10 +191,11 @@ class TextBody {
                     at(text_.size()));
       }
       element.offsets.push_back(offset_of(record_));
-      pace_.took(sizeof(std::size_t));
+      poller_.took(sizeof(std::size_t));
       MESHKILN_CHECK(read_record(element));
     }
-    return pace_.report(offset_of(rest_));
+    poller_.poll(offset_of(rest_));
+    return {};
   }
 
   [[nodiscard]] bool at_end() const { return std::ranges::all_of(rest_, is_blank); }
@@ -233,13 +235,13 @@ class TextBody {
         if (!left_out && (!take(length) || !is_length(length))) return misread(element, property);
       }
       for (auto count = static_cast<std::size_t>(length); count > 0; --count) {
-        if (pace_.is_due(offset_of(record_))) MESHKILN_CHECK(pace_.report(offset_of(record_)));
+        poller_.reach(offset_of(record_));
         if (!take_number(column)) return misread(element, property);
       }
       if (!property.length_type) continue;
       column.starts.push_back(column.rows);
-      pace_.took(sizeof column.rows);
-      MESHKILN_CHECK(pace_.reach(offset_of(record_)));
+      poller_.took(sizeof column.rows);
+      poller_.reach(offset_of(record_));
     }
     if (!by_lines_) {
       rest_ = record_;
@@ -276,7 +278,7 @@ class TextBody {
     if (column.type != Type::f64) {
       if (with_type(column.type, [&]<class T>(T) { return pack_word<T>(column); })) return true;
       // The file declares integers, and holds a number that is none of that type.
-      pace_.took(column.rows * sizeof(double));
+      poller_.took(column.rows * sizeof(double));
       repack_as_doubles(column);
     }
     return pack_word<double>(column);
@@ -287,7 +289,7 @@ class TextBody {
     T number = 0;
     if (!parse_word(number)) return false;
     pack(column, &number, 1);
-    pace_.took(sizeof number);
+    poller_.took(sizeof number);
     return true;
   }
 
@@ -300,7 +302,7 @@ class TextBody {
   }
 
   ReadContext& context_;
-  Pace pace_;
+  Poller poller_;
   std::string_view text_;
   std::string_view rest_;
   std::string_view record_;

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
+#include "core/budget.hpp"
 #include "core/number.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "core/words.hpp"
 #include "formats/ply/document.hpp"
-#include "input/pace.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::ply {
@@ -114,11 +114,11 @@ Result<Document> parse_header(ReadContext& context) {
   // Where lines end in a lone CR, a line feed after the last one is data.
   bool lone_returns = false;
   std::uint64_t number = 1;
-  Pace pace(context, text.size(), 1 << 16, 0, 0);
+  Poller poller(1 << 16);
   for (std::string_view rest = text; !rest.empty(); ++number) {
-    MESHKILN_CHECK(pace.reach(text.size() - rest.size()));
+    poller.reach(text.size() - rest.size());
     const std::string_view line = take_line(rest);
-    pace.took(sizeof(Property) + line.size());
+    poller.took(sizeof(Property) + line.size());
     const bool after_return =
         line.data() + line.size() != rest.data() && *(rest.data() - 1) == '\r';
     if (number == 1) lone_returns = after_return && !rest.starts_with('\n');

@@ -4,12 +4,11 @@
 
 #include <numeric>
 
-#include "core/limit.hpp"
+#include "core/budget.hpp"
 #include "core/try.hpp"
 #include "formats/ply/attributes.hpp"
 #include "formats/ply/outline.hpp"
 #include "input/bare_mesh.hpp"
-#include "input/pace.hpp"
 #include "mesh/normals/fill_normals.hpp"
 #include "mesh/vertex_remap.hpp"
 
@@ -27,13 +26,13 @@ class Assembler {
     MESHKILN_TRY(attributes_, vertex_attributes(*vertices, context_));
     positions_ = attributes_.front().stream.to_array<Vec3>();
     check_positions(*vertices);
-    MESHKILN_CHECK(context_.advance(0.7f));
+    report_progress(0.7f);
 
     if (Element* faces = element_named("face")) MESHKILN_CHECK(add_faces(*faces));
     if (Element* strips = element_named("tristrips")) MESHKILN_CHECK(add_strips(*strips));
     if (Element* edges = element_named("edge")) MESHKILN_CHECK(add_edges(*edges));
-    if (primitives_.empty()) MESHKILN_CHECK(add_points());
-    MESHKILN_CHECK(context_.advance(0.8f));
+    if (primitives_.empty()) add_points();
+    report_progress(0.8f);
     for (Primitive& primitive : primitives_) {
       if (context_.options().fill_normals)
         fill_normals(primitive, context_.options().crease_angle, context_.executor());
@@ -53,10 +52,9 @@ class Assembler {
   }
 
   /// For a loop that makes an outline of so many corners at most.
-  [[nodiscard]] Pace pace_of(std::size_t corners) const {
-    Pace pace(context_, corners, 1 << 17, 0.7f, 0.75f);
-    pace.took(corners * 3 * sizeof(std::uint32_t));
-    return pace;
+  [[nodiscard]] static Poller begin_outline(std::size_t corners) {
+    reserve_memory(corners * 3 * sizeof(std::uint32_t));
+    return Poller(1 << 17, corners, 0.7f, 0.75f);
   }
 
   void check_positions(const Element& vertices) {
@@ -125,14 +123,15 @@ class Assembler {
     }
     Outline outline;
     if (uvs != nullptr) outline.uvs = to_uvs(*uvs, context_);
-    Pace pace = pace_of(indices.size());
+    Poller poller = begin_outline(indices.size());
     for (std::size_t face = 0; face < faces.count; ++face) {
-      MESHKILN_CHECK(pace.reach(list->start_of(face)));
+      poller.reach(list->start_of(face));
       add_face(outline, face, *list, indices, uvs != nullptr ? &uvs->column : nullptr);
       if (outline.close() && texture != nullptr)
         outline.slots.push_back(slot_of(texture->column[face]));
     }
-    return add_outline(outline, faces, own);
+    add_outline(outline, faces, own);
+    return {};
   }
 
   void add_face(Outline& outline, std::size_t face, const Column& list,
@@ -164,11 +163,11 @@ class Assembler {
     MESHKILN_CHECK(check_size(3 * list->size()));
     const Buffer<std::uint32_t> indices = to_indices(*list, context_.executor());
     Outline outline;
-    Pace pace = pace_of(3 * indices.size());
+    Poller poller = begin_outline(3 * indices.size());
     for (std::size_t record = 0; record < strips.count; ++record) {
       std::size_t length = 0;
       for (std::size_t i = list->start_of(record); i < list->start_of(record + 1); ++i) {
-        MESHKILN_CHECK(pace.reach(3 * i));
+        poller.reach(3 * i);
         length = indices[i] == no_value ? 0 : length + 1;
         if (length < 3) continue;
         const std::uint32_t a = indices[i - 1 - length % 2];
@@ -179,7 +178,8 @@ class Assembler {
         outline.close();
       }
     }
-    return add_outline(outline, strips, {});
+    add_outline(outline, strips, {});
+    return {};
   }
 
   Result<void> add_edges(Element& edges) {
@@ -190,28 +190,29 @@ class Assembler {
     const Buffer<std::uint32_t> firsts = to_indices(from->column, context_.executor());
     const Buffer<std::uint32_t> seconds = to_indices(to->column, context_.executor());
     Outline outline{.topology = Topology::lines};
-    Pace pace = pace_of(2 * edges.count);
+    Poller poller = begin_outline(2 * edges.count);
     for (std::size_t edge = 0; edge < edges.count; ++edge) {
-      MESHKILN_CHECK(pace.reach(2 * edge));
+      poller.reach(2 * edge);
       add_corner(outline, firsts[edge], edge, [&] { return from->column[edge]; });
       add_corner(outline, seconds[edge], edge, [&] { return to->column[edge]; });
       outline.close();
     }
-    return add_outline(outline, edges, record_attributes(edges, context_));
+    add_outline(outline, edges, record_attributes(edges, context_));
+    return {};
   }
 
-  Result<void> add_points() {
+  void add_points() {
     Buffer<std::uint32_t> points(positions_.size());
     std::iota(points.begin(), points.end(), 0);
     if (all_finite_) {
       add_whole(Topology::points, std::move(points));
-      return {};
+      return;
     }
     const auto* last = std::remove_if(points.begin(), points.end(),
                                       [&](std::uint32_t i) { return !is_finite(positions_[i]); });
-    return add_built({.topology = Topology::points,
-                      .positions = positions_.span(),
-                      .corners = {points.data(), last}});
+    add_built({.topology = Topology::points,
+               .positions = positions_.span(),
+               .corners = {points.data(), last}});
   }
 
   void add_whole(Topology topology, Buffer<std::uint32_t> indices) {
@@ -220,28 +221,21 @@ class Assembler {
                            MaterialIndex(0)});
   }
 
-  Result<void> add_outline(const Outline& outline, const Element& element,
-                           const std::vector<Attribute>& own) {
+  void add_outline(const Outline& outline, const Element& element,
+                   const std::vector<Attribute>& own) {
     outline.warn(document_, element, positions_.size(), context_);
-    return add_built(outline.to_mesh(positions_.span(), attributes_, own));
+    add_built(outline.to_mesh(positions_.span(), attributes_, own));
   }
 
-  /// Faces split their vertices, and each copy takes all of the properties along.
-  Result<void> check_copies(std::size_t vertices) {
-    for (const Attribute& attribute : attributes_)
-      copied_ += vertices * attribute.stream.format.size() + sizeof(Attribute);
-    const std::uint64_t backed = std::uint64_t{32} * document_.bytes.size();
-    return check_limit("decoded_bytes", copied_ - std::min(copied_, backed),
-                       context_.options().limits.decoded_bytes);
-  }
-
-  Result<void> add_built(const PolygonMesh& mesh) {
+  void add_built(const PolygonMesh& mesh) {
     for (BuiltPrimitive& built : build_primitives(
              mesh, {.fill_normals = false, .keep_sources = true}, context_.executor())) {
-      MESHKILN_CHECK(check_copies(built.sources.size()));
+      // Faces split their vertices, and each copy takes all of the properties along.
+      for (const Attribute& attribute : attributes_)
+        count_derived(built.sources.size() * attribute.stream.format.size() + sizeof(Attribute));
       const bool has_face_uvs = built.primitive.find(Semantic::uv) != nullptr;
       for (Attribute attribute : std::span(attributes_).subspan(1)) {
-        MESHKILN_CHECK(context_.advance(0.75f));
+        report_progress(0.75f);
         attribute.stream = gather(attribute.stream, built.sources.span());
         if (attribute.semantic == Semantic::uv && has_face_uvs) attribute.set = 1;
         built.primitive.attributes.push_back(std::move(attribute));
@@ -249,7 +243,6 @@ class Assembler {
       built.primitive.material = MaterialIndex(built.slot);
       primitives_.push_back(std::move(built.primitive));
     }
-    return {};
   }
 
   Document& document_;
@@ -257,7 +250,6 @@ class Assembler {
   std::vector<Attribute> attributes_;
   Array<Vec3> positions_;
   bool all_finite_ = true;
-  std::uint64_t copied_ = 0;
   /// Their materials are the numbers of texture files.
   std::vector<Primitive> primitives_;
 };

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <optional>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "core/srgb.hpp"
 #include "core/text.hpp"
@@ -164,12 +164,12 @@ Tally drop_non_finite(Welded& mesh, Colors& colors) {
 }
 
 /// Returns the facets that were dropped for a corner that is not finite.
-Result<Tally> add_solid(Scene& scene, const std::string& name, const Facets& facets, Colors colors,
-                        ReadContext& context) {
+Tally add_solid(Scene& scene, const std::string& name, const Facets& facets, Colors colors,
+                ReadContext& context) {
   const LoadOptions& options = context.options();
   Welded welded = weld(facets, context.executor());
   const Tally dropped = drop_non_finite(welded, colors);
-  MESHKILN_CHECK(context.advance(0.6f));
+  report_progress(0.6f);
 
   PolygonMesh mesh{.positions = welded.positions.span(), .corners = welded.corners.span()};
   if (!colors.corners.empty()) {
@@ -234,7 +234,7 @@ Result<void> read_binary(Scene& scene, ReadContext& context) {
   MESHKILN_CHECK(check_elements(3 * count, context));
   const Facets facets{context.bytes().data() + header_size + sizeof(Vec3), count, record_size};
   Colors colors = read_colors(as_text(context.bytes().span()), facets, context.executor());
-  MESHKILN_TRY(const Tally dropped, add_solid(scene, {}, facets, std::move(colors), context));
+  const Tally dropped = add_solid(scene, {}, facets, std::move(colors), context);
   dropped.report(context, [](std::size_t facet) {
     return non_finite({.offset = header_size + facet * record_size});
   });
@@ -248,9 +248,9 @@ Result<void> read_text(Scene& scene, ReadContext& context) {
   Tally all;
   for (const Solid& solid : solids) {
     MESHKILN_CHECK(check_elements(solid.corners.size(), context));
-    MESHKILN_CHECK(context.reserve(sizeof(Node) + sizeof(Mesh) + sizeof(Primitive)));
+    reserve_memory(sizeof(Node) + sizeof(Mesh) + sizeof(Primitive));
     const Facets facets{std::as_bytes(std::span(solid.corners)).data(), solid.corners.size() / 3};
-    MESHKILN_TRY(const Tally dropped, add_solid(scene, solid.name, facets, {}, context));
+    const Tally dropped = add_solid(scene, solid.name, facets, {}, context);
     if (all.count == 0) all.first = solid.offset;
     all.count += dropped.count;
   }

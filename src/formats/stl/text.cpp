@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "core/budget.hpp"
 #include "core/number.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "core/words.hpp"
 #include "input/bare_mesh.hpp"
-#include "input/pace.hpp"
 
 namespace meshkiln::stl {
 namespace {
@@ -21,10 +21,7 @@ bool is(std::string_view word, std::string_view keyword) {
 class Parser {
  public:
   Parser(std::string_view text, ReadContext& context)
-      : text_(text),
-        rest_(text),
-        context_(context),
-        pace_(context, text.size(), 1 << 20, 0, 0.5f) {}
+      : text_(text), rest_(text), context_(context), poller_(1 << 20, text.size(), 0, 0.5f) {}
 
   Result<std::vector<Solid>> run() {
     for (std::string_view word; !(word = take_word(rest_)).empty();) {
@@ -33,7 +30,7 @@ class Parser {
       } else {
         read_keyword(word);
       }
-      if (pace_.is_due(offset_of(word))) MESHKILN_CHECK(check_size(offset_of(word)));
+      if (poller_.is_due(offset_of(word))) MESHKILN_CHECK(check_size(offset_of(word)));
     }
     if (!loop_.empty() || before_vertices_) {
       return fail(Code::syntax_error, "the file ends inside a facet", at(text_.size()));
@@ -55,11 +52,12 @@ class Parser {
     // The last solid may yet turn out to be empty.
     const std::size_t nodes = solids_.size() - (!solids_.empty() && corners == 0 ? 1 : 0);
     MESHKILN_CHECK(check_limit("nodes", nodes, context_.options().limits.nodes));
-    return pace_.report(offset);
+    poller_.poll(offset);
+    return {};
   }
 
   Result<void> read_vertex() {
-    pace_.took(sizeof(Vec3));
+    poller_.took(sizeof(Vec3));
     Vec3& vertex = loop_.emplace_back();
     before_vertices_ = false;
     for (float* value : {&vertex.x, &vertex.y, &vertex.z}) {
@@ -108,7 +106,7 @@ class Parser {
 
   void begin_solid(std::string name) {
     if (!solids_.empty() && solids_.back().corners.empty()) solids_.pop_back();
-    pace_.took(sizeof(Solid) + name.size());
+    poller_.took(sizeof(Solid) + name.size());
     solids_.push_back({.name = std::move(name), .offset = offset_of(rest_)});
     in_solid_ = true;
   }
@@ -146,7 +144,7 @@ class Parser {
   std::string_view text_;
   std::string_view rest_;
   ReadContext& context_;
-  Pace pace_;
+  Poller poller_;
   std::vector<Solid> solids_;
   std::vector<Vec3> loop_;
   bool in_solid_ = false;

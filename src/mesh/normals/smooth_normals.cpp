@@ -7,7 +7,7 @@
 #include <numeric>
 #include <vector>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "mesh/corner_lists.hpp"
 #include "mesh/normals/smooth_normals.hpp"
@@ -217,7 +217,7 @@ CornerNormals normals_of(const PolygonMesh& mesh, std::span<const std::uint32_t>
   parallel_ranges(executor, count, grain, [&](std::size_t begin, std::size_t end) {
     FanSplitter splitter(surface, crease_angle);
     auto spare = static_cast<std::uint32_t>(count + fans.corners_before(begin));
-    StepCounter corners_seen(corners_per_poll);
+    Poller corners_seen(corners_per_poll);
     for (std::size_t id = begin; id < end; ++id) {
       const std::span<const std::uint32_t> fan = fans[id];
       // Ranges are equal in positions, but any number of corners can meet at one.

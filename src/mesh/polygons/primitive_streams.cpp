@@ -61,12 +61,13 @@ bool all_have_direction(std::span<const float> normals) {
 /// Writes the vertices of one polygon's triangles, and returns their end.
 template <class Index>
 [[gnu::flatten]] Index* cut_polygon(std::span<const Vec3> positions, Indices v,
-                                    std::vector<std::uint32_t>& scratch, Index* out) {
+                                    std::vector<std::uint32_t>& scratch, Poller& poller,
+                                    Index* out) {
   const auto put = [&](auto... corners) { ((*out++ = static_cast<Index>(v[corners])), ...); };
   if (v.size() == 3) {
     put(0, 1, 2);
   } else if (v.size() > 4) {
-    triangulate(positions, v, scratch);
+    triangulate(positions, v, scratch, poller);
     for (const std::uint32_t corner : scratch) put(corner);
   } else if (needs_other_diagonal(positions[v[0]], positions[v[1]], positions[v[2]],
                                   positions[v[3]])) {
@@ -85,10 +86,11 @@ Stream cut_polygons(Indices starts, Indices vertices, std::span<const Vec3> posi
   Buffer<Index> indices = make_buffer<Index>(3 * (vertices.size() - 2 * polygons), arena);
   spread_ranges(executor, polygons, stream_grain, [&](std::size_t begin, std::size_t end) {
     std::vector<std::uint32_t> scratch;
+    Poller poller(triangulation_steps_per_poll);
     Index* out = &indices[3 * (starts[begin] - 2 * begin)];
     for (std::size_t i = begin; i < end; ++i)
       out = cut_polygon(positions, vertices.subspan(starts[i], starts[i + 1] - starts[i]), scratch,
-                        out);
+                        poller, out);
   });
   return Stream::of(std::move(indices).share());
 }

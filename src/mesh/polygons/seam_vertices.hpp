@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "mesh/polygons/corner_values.hpp"
 #include "mesh/polygons/scratch_list.hpp"
 
@@ -64,7 +64,7 @@ class SeamVertices {
   ScratchList links_;
   std::uint32_t* next_;
   std::uint32_t count_ = 0;
-  StepCounter crowded_searches_{8192};
+  Poller crowded_searches_{8192};
   std::unordered_multimap<std::uint64_t, std::pair<std::uint32_t, std::uint32_t>> crowded_;
 };
 

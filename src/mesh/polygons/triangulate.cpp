@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 
 namespace meshkiln {
 namespace {
@@ -19,18 +19,8 @@ struct Point {
 /// Polygons of this size take a few milliseconds and megabytes, which a load has to know about.
 constexpr std::size_t many_corners = 1 << 16;
 
-/// Unwinds to `load` if the ear clipper's lists would pass its memory limit.
-void count_working_memory(std::size_t corners) {
-  constexpr std::size_t bytes_per_corner = 100;
-  LoadScope* const scope = LoadScope::current();
-  if (scope == nullptr || corners < many_corners) return;
-  static_cast<void>(scope->reserve(corners * bytes_per_corner));
-  scope->checkpoint();
-}
-
-/// A step looks at one corner or one node of the tree. The count is the thread's, since many small
-/// polygons take as long as a large one.
-thread_local StepCounter steps(1 << 16);
+/// What the ear clipper's lists take.
+constexpr std::size_t bytes_per_corner = 100;
 
 /// Positive for a left turn.
 double turn(Point a, Point b, Point c) {
@@ -86,15 +76,16 @@ bool can_be_fanned(const std::vector<Point>& points) {
 /// only its two neighbours; with those corners in a k-d tree, the work stays near n log n.
 class EarClipper {
  public:
-  EarClipper(std::vector<Point> points, std::vector<std::uint32_t>& triangles)
+  EarClipper(std::vector<Point> points, std::vector<std::uint32_t>& triangles, Poller& poller)
       : points_(std::move(points)),
         left_(static_cast<std::uint32_t>(points_.size())),
-        triangles_(triangles) {
+        triangles_(triangles),
+        poller_(poller) {
     links_.reserve(left_);
     for (std::uint32_t i = 0; i < left_; ++i)
       links_.push_back({(i + left_ - 1) % left_, (i + 1) % left_});
     for (std::uint32_t i = 0; i < left_; ++i) {
-      steps.add(1);
+      poller_.add(1);
       if (!is_convex(i)) blockers_.push_back({i});
     }
     build_tree(0, blockers_.size());
@@ -147,7 +138,7 @@ class EarClipper {
 
   void build_tree(std::size_t begin, std::size_t end) {
     if (begin == end) return;
-    steps.add(end - begin);
+    poller_.add(end - begin);
     Point low = points_[blockers_[begin].corner];
     Point high = low;
     for (std::size_t i = begin; i < end; ++i) {
@@ -171,7 +162,7 @@ class EarClipper {
   void remove_from_tree(std::size_t blocker) {
     for (std::size_t begin = 0, end = blockers_.size();;) {
       const std::size_t middle = std::midpoint(begin, end);
-      steps.add(1);
+      poller_.add(1);
       --blockers_[middle].uncut;
       if (blocker == middle) return;
       if (blocker < middle) {
@@ -198,7 +189,7 @@ class EarClipper {
 
   [[nodiscard]] bool is_blocked(const Triangle& ear, std::size_t begin, std::size_t end) const {
     if (begin == end) return false;
-    steps.add(1);
+    poller_.add(1);
     const std::size_t middle = std::midpoint(begin, end);
     const Blocker& node = blockers_[middle];
     if (node.uncut == 0 || !touches(ear, node.low, node.high)) return false;
@@ -242,7 +233,7 @@ class EarClipper {
     };
     for (std::uint32_t i = current_; queue.size() < left_; i = links_[i].next) enqueue(i);
     for (std::size_t at = 0; at < queue.size() && left_ > 3; ++at) {
-      steps.add(1);
+      poller_.add(1);
       const std::uint32_t i = queue[at];
       if (place[i] != at || !can_cut(i)) continue;
       cut(i);
@@ -252,7 +243,7 @@ class EarClipper {
   }
 
   void cut_flattest() {
-    steps.add(left_);
+    poller_.add(left_);
     std::uint32_t flattest = current_;
     for (std::uint32_t i = links_[current_].next; i != current_; i = links_[i].next) {
       if (std::abs(turn_at(i)) < std::abs(turn_at(flattest))) flattest = i;
@@ -267,6 +258,7 @@ class EarClipper {
   std::uint32_t current_ = 0;
   double min_sine_ = straight_sine;
   std::vector<std::uint32_t>& triangles_;
+  Poller& poller_;
 };
 
 }  // namespace
@@ -281,13 +273,13 @@ Vec3 area_vector(std::span<const Vec3> positions, std::span<const std::uint32_t>
 }
 
 void triangulate(std::span<const Vec3> positions, std::span<const std::uint32_t> corners,
-                 std::vector<std::uint32_t>& triangles) {
+                 std::vector<std::uint32_t>& triangles, Poller& poller) {
   triangles.clear();
   if (corners.size() < 3) return;
-  count_working_memory(corners.size());
-  steps.add(corners.size());
+  if (corners.size() >= many_corners) reserve_memory(corners.size() * bytes_per_corner);
+  poller.add(corners.size());
   std::vector<Point> points = project(positions, corners);
-  if (!can_be_fanned(points)) return EarClipper(std::move(points), triangles).run();
+  if (!can_be_fanned(points)) return EarClipper(std::move(points), triangles, poller).run();
   for (std::uint32_t i = 2; i < corners.size(); ++i)
     triangles.insert(triangles.end(), {0, i - 1, i});
 }

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/budget.hpp"
 #include "meshkiln/math.hpp"
 
 namespace meshkiln {
@@ -25,7 +26,12 @@ namespace meshkiln {
 /// A convex polygon is fanned, unless corners in a row would make flat triangles. A concave one,
 /// also with holes joined to its outline by doubled edges, is covered exactly. One that crosses
 /// itself gets its n - 2 triangles somehow.
+///
+/// `poller` gets a step for each corner or tree node that is looked at. Share one between polygons,
+/// since many small ones take as long as a large one.
 void triangulate(std::span<const Vec3> positions, std::span<const std::uint32_t> corners,
-                 std::vector<std::uint32_t>& triangles);
+                 std::vector<std::uint32_t>& triangles, Poller& poller);
+
+inline constexpr std::size_t triangulation_steps_per_poll = 1 << 16;
 
 }  // namespace meshkiln

@@ -4,8 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "core/budget.hpp"
 #include "core/guard.hpp"
-#include "core/load_scope.hpp"
 #include "core/platform/files.hpp"
 #include "core/platform/stamps.hpp"
 #include "core/try.hpp"
@@ -100,8 +100,8 @@ std::string Cache::latest_key(CookInputs inputs) const {
 }
 
 bool Cache::has_room_for(std::uint64_t bytes) {
-  const LoadScope* scope = LoadScope::current();
-  if (scope == nullptr || bytes <= scope->room()) return true;
+  const Budget* budget = Budget::current();
+  if (budget == nullptr || bytes <= budget->room()) return true;
   connection_.note(
       {Loss::one_file, "a pack is too large to pass through the cache within memory_bytes",
        "raise it with --limit memory_bytes=VALUE; the source was cooked here, and not shared"});
@@ -109,7 +109,7 @@ bool Cache::has_room_for(std::uint64_t bytes) {
 }
 
 std::optional<Record> Cache::read_entry(const std::string& key) {
-  const LoadScope::Entry uncounted(nullptr);
+  const Budget::Entry uncounted(nullptr);
   const std::optional<ActionResult> files = connection_.get_entry(key);
   if (!files) return std::nullopt;
   const auto pack = files->find(pack_path);
@@ -139,7 +139,7 @@ std::optional<WrittenPack> Cache::fetch(const Record& entry, const Sidecar& side
   // What arrives over a network is copied as it grows.
   if (!has_room_for(2 * entry.pack.size)) return std::nullopt;
   std::shared_ptr<void> memory = count_memory(2 * entry.pack.size);
-  const LoadScope::Entry counted_above(nullptr);
+  const Budget::Entry counted_above(nullptr);
   const std::optional<Bytes> bytes = connection_.get_blob(entry.pack);
   if (!bytes) return std::nullopt;
   const Result<runtime::Pack> pack = runtime::Pack::open(*bytes);
@@ -158,7 +158,7 @@ void Cache::share(const Receipt& receipt, const std::string& pack_file) {
   const std::uint64_t size = platform::stamp_of(pack_file).value_or(platform::FileStamp()).size;
   if (size > largest_pack || !has_room_for(size)) return;
   const std::shared_ptr<void> memory = count_memory(size);
-  const LoadScope::Entry counted_above(nullptr);
+  const Budget::Entry counted_above(nullptr);
   const Bytes text = to_bytes(to_string(receipt));
   const Result<Bytes> pack = guarded([&] { return platform::read_file(pack_file, false); });
   if (!pack || text.size() > largest_receipt) return;

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "core/budget.hpp"
 #include "project/cache/connection.hpp"
 #include "project/output/receipt.hpp"
 
@@ -17,7 +18,7 @@ struct Record {
 };
 
 /// Receipts and packs by their fingerprints. Nothing fails: trouble looks like a miss, and leaves a
-/// warning. Any thread may call. A pack counts against the thread's `LoadScope`, which can throw.
+/// warning. Any thread may call. A pack counts against the thread's `Budget`, which can throw.
 ///
 /// A model's fingerprint covers side files that only a load can name. So its entry is also filed as
 /// the latest for what is known before a load, and a hit there saves the load too.

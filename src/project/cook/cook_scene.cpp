@@ -1,9 +1,9 @@
 #include "meshkiln/project/cook_scene.hpp"
 
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 #include "core/warnings.hpp"
-#include "input/within_scope.hpp"
 #include "project/identity/reconcile.hpp"
 #include "project/pack/asset_writer.hpp"
 #include "scene/hierarchy.hpp"
@@ -11,13 +11,16 @@
 namespace meshkiln {
 
 Result<CookedScene> cook_scene(Scene scene, const CookSceneOptions& options) {
-  return within_scope(options.limits, [&]() -> Result<CookedScene> {
+  const auto body = [&]() -> Result<CookedScene> {
     MESHKILN_CHECK(validate(scene));
     if (!scene.default_roots) {
       scene.default_roots = scene.add(RootList{.nodes = parentless_nodes(scene)});
     }
-    MESHKILN_TRY(Processed processed,
-                 fit_within(options.limits, [&] { return process(scene, options.process); }));
+    ProcessOptions steps = options.process;
+    steps.limits = options.limits;
+    steps.progress = {};
+    MESHKILN_TRY(Processed processed, process(scene, steps));
+    report_progress(0.5f);
 
     const AssetList assets = list_assets(scene);
     const AssetIds ids =
@@ -31,10 +34,13 @@ Result<CookedScene> cook_scene(Scene scene, const CookSceneOptions& options) {
     Warnings warnings;
     warnings.add(std::move(processed.warnings));
     warnings.add(std::move(written.warnings));
-    return CookedScene{.pack = join_bytes(written.pieces),
+    Bytes pack = join_bytes(written.pieces);
+    report_progress(1);
+    return CookedScene{.pack = std::move(pack),
                        .scene = ids.of(AssetKind::scene)[scene.default_roots.value].guid,
                        .warnings = warnings.take()};
-  });
+  };
+  return within_budget(options.limits, body, options.process.progress);
 }
 
 }  // namespace meshkiln

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/budget.hpp"
 #include "core/guard.hpp"
 #include "core/native_path.hpp"
 #include "core/parallel.hpp"
@@ -10,7 +11,6 @@
 #include "core/share_memory.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
-#include "input/within_scope.hpp"
 #include "meshkiln/details.hpp"
 #include "project/output/recovery.hpp"
 #include "project/sources/open_project.hpp"
@@ -53,7 +53,7 @@ class Importer {
   ImportedSource import_one(Source& source, const Executor& executor) {
     std::vector<Diagnostic> warnings;
     Result<ImportedSource> report =
-        within_scope(options_.limits, [&] { return update(source, executor, warnings); });
+        within_budget(options_.limits, [&] { return update(source, executor, warnings); });
     if (!report) {
       report = ImportedSource{.source = source.path,
                               .guid = source.has_ids() ? source.sidecar.guid : Guid{},

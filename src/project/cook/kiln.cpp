@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "core/budget.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
-#include "input/within_scope.hpp"
 
 namespace meshkiln {
 
@@ -21,7 +21,7 @@ std::optional<Kiln::Product> Kiln::cook(const Job& job, CookedSource& result) {
   // An attempt that was short of memory may have come before, and changed a sidecar.
   const std::vector<Diagnostic> earlier_news = std::exchange(result.warnings, {});
   result.error.reset();
-  Result<Product> product = within_scope(project_.options.limits, [&]() -> Result<Product> {
+  Result<Product> product = within_budget(project_.options.limits, [&]() -> Result<Product> {
     if (std::optional<Product> recalled = recall(job.source)) return std::move(*recalled);
     MESHKILN_TRY(Built built, build(job, result.warnings));
     built.receipt.searches = job.recorder.searches();
@@ -81,7 +81,7 @@ Result<Kiln::Built> Kiln::build(const Job& job, std::vector<Diagnostic>& news) {
     return std::move(*cached);
   }
 
-  MESHKILN_CHECK(finish_processing(loaded, job.executor));
+  MESHKILN_CHECK(finish_processing(loaded, project_.options.limits, job.executor));
   MESHKILN_TRY(
       WrittenPack pack,
       write_pack(loaded.model.scene, loaded.assets, identity.ids, loaded.processed->lods,

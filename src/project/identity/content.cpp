@@ -4,7 +4,7 @@
 #include <array>
 #include <bit>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/text.hpp"
 #include "project/files/digest.hpp"
 #include "scene/material_table.hpp"

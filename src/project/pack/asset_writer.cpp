@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "core/budget.hpp"
 #include "core/buffer.hpp"
 #include "core/limit.hpp"
-#include "core/load_scope.hpp"
 #include "core/try.hpp"
 #include "core/warnings.hpp"
 #include "runtime/format.hpp"

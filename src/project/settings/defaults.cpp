@@ -1,6 +1,6 @@
 #include "project/settings/defaults.hpp"
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/paths.hpp"
 #include "project/settings/settings.hpp"
 
@@ -8,7 +8,7 @@ namespace meshkiln {
 
 const Defaults::File& Defaults::of(std::string_view path) const {
   // The answer is kept for all sources, so it must not depend on the memory that one has left.
-  const LoadScope::Entry uncounted(nullptr);
+  const Budget::Entry uncounted(nullptr);
   const std::scoped_lock lock(mutex_);
   return *in_folder(is_outside(path) ? "" : std::string(folder_of(path)));
 }

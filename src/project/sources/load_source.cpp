@@ -86,7 +86,7 @@ Result<LoadedSource> load_source(Project& project, const Source& source, const R
 
   const ProcessOptions& steps = loaded.settings.process;
   if (!steps.drop.patterns.empty() || steps.degenerates) {
-    MESHKILN_CHECK(finish_processing(loaded, executor));
+    MESHKILN_CHECK(finish_processing(loaded, project.options.limits, executor));
   }
   for (Diagnostic& hazard : find_hazards(loaded.model.scene, loaded.settings.max_joints)) {
     hazard.where.file = source.path;
@@ -96,10 +96,12 @@ Result<LoadedSource> load_source(Project& project, const Source& source, const R
   return loaded;
 }
 
-Result<void> finish_processing(LoadedSource& loaded, const Executor& executor) {
+Result<void> finish_processing(LoadedSource& loaded, const Limits& limits,
+                               const Executor& executor) {
   if (loaded.processed) return {};
   ProcessOptions steps = loaded.settings.process;
   steps.executor = &executor;
+  steps.limits = limits;
   MESHKILN_TRY(loaded.processed, process(loaded.model.scene, steps));
   for (Diagnostic& warning : loaded.processed->warnings) {
     loaded.model.warnings.push_back(std::move(warning));

@@ -33,7 +33,8 @@ struct LoadedSource {
                                                bool linear_colors = true);
 
 /// Runs the steps unless they have run, and adds their warnings to the model's.
-[[nodiscard]] Result<void> finish_processing(LoadedSource& loaded, const Executor& executor);
+[[nodiscard]] Result<void> finish_processing(LoadedSource& loaded, const Limits& limits,
+                                             const Executor& executor);
 
 /// Fails with the warning, as an error, unless the settings allow its code.
 [[nodiscard]] Result<void> unless_allowed(const Diagnostic& warning, const Settings& settings);

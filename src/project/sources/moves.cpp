@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "core/paths.hpp"
 #include "core/share_memory.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/native_path.hpp"
 #include "core/text.hpp"
 #include "core/words.hpp"
@@ -26,7 +26,7 @@ Result<Sidecar> read_conflict(std::string_view text, const std::string& file, bo
 
 Source Project::read_source(std::string path) const {
   // The answer is kept for all sources, so it must not depend on the memory that one has left.
-  const LoadScope::Entry uncounted(nullptr);
+  const Budget::Entry uncounted(nullptr);
   Source source{.path = std::move(path)};
   const std::string file = sidecar_path(source.path);
   Result<Bytes> bytes = files.read(file);

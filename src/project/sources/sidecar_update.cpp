@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "project/identity/keys.hpp"
@@ -181,7 +181,7 @@ Result<ImportedSource> commit_sidecar(const Project& project, Source& source, Re
                                       ImportMode mode) {
   // IDs that were matched after memory was refused are not stored, and nothing stops this halfway.
   checkpoint();
-  const LoadScope::Entry uncounted(nullptr);
+  const Budget::Entry uncounted(nullptr);
   if (mode == ImportMode::check) {
     MESHKILN_CHECK(check_own_sidecar(source));
     if (reconciled.changes.empty()) return ImportedSource{source.path, source.sidecar.guid};

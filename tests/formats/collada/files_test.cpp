@@ -154,8 +154,9 @@ TEST(ColladaArchives, FaultsNameTheFileInside) {
   EXPECT_EQ(load_error("a.zae", zipped({{"b.dae", plain.substr(0, 99)}})).where.file,
             "a.zae/b.dae");
   const std::string swollen = zipped({{"b.dae", plain + std::string(100'000, ' ')}});
-  EXPECT_EQ(load_error("a.zae", swollen, {.limits = {.decoded_bytes = 50'000}}).code,
-            Code::limit_exceeded);
+  const Diagnostic excess = load_error("a.zae", swollen, {.limits = {.decoded_bytes = 50'000}});
+  EXPECT_EQ(excess.code, Code::limit_exceeded);
+  EXPECT_EQ(excess.where.file, "a.zae/b.dae");
 }
 
 std::string everything() {

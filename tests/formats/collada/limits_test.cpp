@@ -55,6 +55,16 @@ TEST(ColladaLimits, ElementsKeysAndMemoryAreBounded) {
             "memory_bytes");
 }
 
+TEST(ColladaLimits, WhatInstancesCopyCountsAsDecoded) {
+  const std::string named = "<node id='n' name='" + std::string(10'000, 'n') + "'/>";
+  const auto copied = [&](int times) {
+    return document(tag("library_nodes", named),
+                    node("a", repeated("<instance_node url='#n'/>", times)));
+  };
+  EXPECT_EQ(load_dae(copied(10), {.limits = {.decoded_bytes = 1000}}).scene.nodes.size(), 11);
+  EXPECT_EQ(limit_hit("a.dae", copied(20), {.decoded_bytes = 1000}), "decoded_bytes");
+}
+
 TEST(ColladaLimits, StatedCountsAllocateNothing) {
   const std::string boastful =
       replaced(replaced(triangle_document, "stride=", "count='4000000000' stride="), "<triangles",

@@ -80,6 +80,7 @@ TEST(FbxLimits, InflatedBytesAddUpOverTheFileBeforeAnyIsInflated) {
 
   EXPECT_EQ(detail_of<LimitExceeded>(error).limit, "decoded_bytes");
   EXPECT_EQ(detail_of<LimitExceeded>(error).needed, 240120);
+  EXPECT_EQ(error.where.offset, 0);
   EXPECT_THAT(load_text("a.fbx", file, {.limits = {.decoded_bytes = 240120}}).scene.meshes,
               SizeIs(10));
 }

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "core/budget.hpp"
 #include "core/limit.hpp"
-#include "core/load_scope.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "meshkiln/details.hpp"
@@ -81,7 +81,7 @@ Result<void> ChannelBaker::add(NodeIndex node, ChannelTarget target, const Signa
   if ((keys_ += std::max(keys.times.size(), keys.values.size() / 4)) > most_keys) {
     return check_limit("keys", most_keys + 1, most_keys);
   }
-  MESHKILN_CHECK(import_.graph.budget().reserve<float>(keys.times.size() + keys.values.size()));
+  reserve_memory((keys.times.size() + keys.values.size()) * sizeof(float));
   channels.push_back({node, target, std::move(keys)});
   return {};
 }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/budget.hpp"
 #include "core/limit.hpp"
-#include "core/load_scope.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/animation/curve_reader.hpp"
 #include "formats/fbx/syntax/arrays.hpp"

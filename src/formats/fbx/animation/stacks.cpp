@@ -2,8 +2,8 @@
 #include <map>
 #include <optional>
 
+#include "core/budget.hpp"
 #include "core/limit.hpp"
-#include "core/load_scope.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/animation/takes.hpp"
 
@@ -130,10 +130,9 @@ Result<std::vector<Take>> read_stacks(const Graph& graph) {
   StackReader reader(graph);
   std::uint64_t bindings = 0;
   for (const ObjectId stack : stacks) bindings += reader.count_bindings(stack);
-  const Budget& budget = graph.budget();
   MESHKILN_CHECK(
-      check_limit("instances", bindings - reader.originals(), budget.limits().instances));
-  MESHKILN_CHECK(budget.reserve<Binding>(bindings));
+      check_limit("instances", bindings - reader.originals(), graph.document().limits().instances));
+  reserve_memory(bindings * sizeof(Binding));
   for (const ObjectId stack : stacks) {
     checkpoint();
     takes.push_back(reader.read(stack));

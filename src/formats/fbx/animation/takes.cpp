@@ -5,7 +5,7 @@
 #include <map>
 #include <tuple>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/animation/curve_reader.hpp"
@@ -128,7 +128,7 @@ Result<std::vector<Take>> read_takes(const Graph& graph) {
     read_span(has_stacks && entry != listed.end() ? entry->second : take.record, take);
     return take.stop > take.start ? Result<void>() : measure_span(take);
   };
-  MESHKILN_CHECK(parallel_try(graph.budget().executor(), takes.size(), finish));
+  MESHKILN_CHECK(parallel_try(graph.document().executor(), takes.size(), finish));
   return takes;
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/animation/key_forecast.hpp"
 
@@ -70,7 +70,7 @@ class Planner {
     }
   }
 
-  Result<void> plan(std::size_t take, std::vector<BakeTask>& tasks, KeyForecast& keys) const {
+  void plan(std::size_t take, std::vector<BakeTask>& tasks, KeyForecast& keys) const {
     const std::vector<Binding>& bindings = import_.takes[take].bindings;
     const Timeline timeline = TrackReader(import_.settings, import_.takes[take]).timeline();
     Moved moved;
@@ -87,7 +87,7 @@ class Planner {
       tracks += mesh->instances.size() * mesh->channels.size();
     }
     if (tracks > bindings.size()) {
-      MESHKILN_CHECK(import_.graph.budget().expand(tracks - bindings.size(), sizeof(Channel)));
+      count_decoded(tracks - bindings.size(), sizeof(Channel));
     }
 
     for (std::size_t i = 0; i < moved.nodes.size(); ++i) {
@@ -97,7 +97,6 @@ class Planner {
     for (const MeshSource* mesh : moved.meshes) tasks.push_back({.take = take, .mesh = mesh});
     if (!moved.dropped.empty())
       tasks.push_back({.take = take, .dropped = std::move(moved.dropped)});
-    return {};
   }
 
  private:
@@ -153,7 +152,7 @@ Result<std::vector<BakeTask>> plan_tasks(const Import& import,
   KeyForecast keys(import.settings.ticks_per_second / import.settings.frames_per_second);
   for (std::size_t take = 0; take < import.takes.size(); ++take) {
     checkpoint();
-    MESHKILN_CHECK(planner.plan(take, tasks, keys));
+    planner.plan(take, tasks, keys);
   }
   MESHKILN_CHECK(keys.check(import.context.options().limits.keys));
   return tasks;

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "core/load_scope.hpp"
-#include "core/try.hpp"
+#include "core/budget.hpp"
 #include "scene/decompose.hpp"
 
 namespace meshkiln::fbx {
@@ -48,11 +47,11 @@ Skin InstancePlacer::make_skin(const SkinSource& source, const Instance& instanc
   return skin;
 }
 
-Result<void> InstancePlacer::place(MeshJob& job) {
+void InstancePlacer::place(MeshJob& job) {
   const bool shares_skin = !job.skin.follows_mesh && job.shares_geometric;
   if (!shares_skin) {
     const std::size_t size = job.skin.name.size() + job.skin.joints.size() * sizeof(Mat4);
-    MESHKILN_CHECK(budget_.expand(job.source.instances.size() - 1, size));
+    count_decoded(job.source.instances.size() - 1, size);
   }
   const MeshIndex mesh = scene_.add(std::move(job.mesh));
   const Placement& first = rig_.of(job.source.instances.front().model);
@@ -76,7 +75,6 @@ Result<void> InstancePlacer::place(MeshJob& job) {
     }
     scene_[instance.holder].skin = skin;
   }
-  return {};
 }
 
 }  // namespace meshkiln::fbx

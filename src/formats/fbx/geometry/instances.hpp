@@ -9,11 +9,10 @@ namespace meshkiln::fbx {
 /// Adds built meshes to a scene that has its nodes.
 class InstancePlacer {
  public:
-  InstancePlacer(const Rig& rig, const Budget& budget, Scene& scene)
-      : rig_(rig), budget_(budget), scene_(scene) {}
+  InstancePlacer(const Rig& rig, Scene& scene) : rig_(rig), scene_(scene) {}
 
   /// Moves the mesh into the scene, and gives each instance its holder and skin.
-  [[nodiscard]] Result<void> place(MeshJob& job);
+  void place(MeshJob& job);
 
  private:
   NodeIndex add_child(NodeIndex parent, const Transform& transform);
@@ -22,7 +21,6 @@ class InstancePlacer {
   Mat4 resting_bind(NodeIndex joint, NodeIndex node, const Matrix& unbaked);
 
   const Rig& rig_;
-  const Budget& budget_;
   Scene& scene_;
   /// Of the rig's nodes at rest. Empty until a skin needs them.
   std::vector<Mat4> world_;

@@ -4,8 +4,8 @@
 #include <array>
 #include <map>
 
+#include "core/budget.hpp"
 #include "core/limit.hpp"
-#include "core/load_scope.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/syntax/arrays.hpp"
@@ -39,7 +39,7 @@ class JobList {
     for (const Placement& node : import_.rig.nodes) links += graph_.sources(node.object).size();
     import_.model_materials.reserve(links);
     const std::vector<ObjectId> geometries = graph_.all(Kind::geometry);
-    MESHKILN_CHECK(graph_.budget().reserve<MeshJob>(geometries.size()));
+    reserve_memory(geometries.size() * sizeof(MeshJob));
     jobs_.reserve(geometries.size());
     parallel_ranges(import_.executor, geometries.size(), geometries_per_task,
                     [&](std::size_t i, std::size_t end) {
@@ -55,12 +55,12 @@ class JobList {
       const std::size_t count = add_model(node);
       if (count < 2) continue;
       copies += count - 1;
-      MESHKILN_CHECK(graph_.budget().expand(count - 1, graph_[node.object].name.size()));
+      count_decoded(count - 1, graph_[node.object].name.size());
     }
-    const Limits& limits = graph_.budget().limits();
+    const Limits& limits = graph_.document().limits();
     MESHKILN_CHECK(check_limit("instances", copies, limits.instances));
     MESHKILN_CHECK(check_limit("nodes", import_.scene.nodes.size() + copies, limits.nodes));
-    MESHKILN_CHECK(graph_.budget().reserve<Node>(copies));
+    reserve_memory(copies * sizeof(Node));
     return std::move(jobs_);
   }
 
@@ -130,26 +130,24 @@ class JobList {
 
 /// A shape is stored sparsely and becomes an offset for every position. Any number of geometries
 /// may also share one deformer, and each gets its own joints and morphs.
-Result<void> count_deformers(const Graph& graph, ObjectId geometry) {
+void count_deformers(const Graph& graph, ObjectId geometry) {
   constexpr std::size_t bytes_per_link = 256;
   const Record record = graph[geometry].record;
   const std::size_t shape_size = stated_count(record["Vertices"]) * sizeof(float);
   std::size_t nested_shapes = 0;
   for (const Record child : record) nested_shapes += child.name() == "Shape" ? 1 : 0;
-  if (nested_shapes > 0) MESHKILN_CHECK(graph.budget().expand(nested_shapes, shape_size));
+  if (nested_shapes > 0) count_decoded(nested_shapes, shape_size);
 
   for (const ObjectId deformer : graph.sources(geometry, Kind::deformer)) {
-    checkpoint();
     std::size_t links = graph.sources(deformer).size();
     std::size_t shapes = 0;
     for (const ObjectId part : graph.sources(deformer, Kind::deformer)) {
       links += graph.sources(part).size();
       shapes += graph.sources(part, Kind::geometry, "Shape").size();
     }
-    MESHKILN_CHECK(graph.budget().expand(links, bytes_per_link));
-    MESHKILN_CHECK(graph.budget().expand(shapes, shape_size));
+    count_decoded(links, bytes_per_link);
+    count_decoded(shapes, shape_size);
   }
-  return {};
 }
 
 }  // namespace
@@ -160,7 +158,7 @@ Result<std::vector<MeshJob>> find_jobs(Import& import) {
     const std::size_t end = std::min(jobs.size(), (task + 1) * geometries_per_task);
     for (std::size_t i = task * geometries_per_task; i < end; ++i) {
       jobs[i].size = stored_size(import.graph[jobs[i].source.geometry].record);
-      MESHKILN_CHECK(count_deformers(import.graph, jobs[i].source.geometry));
+      count_deformers(import.graph, jobs[i].source.geometry);
     }
     return {};
   };

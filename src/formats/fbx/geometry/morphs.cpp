@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/syntax/arrays.hpp"
@@ -170,8 +171,7 @@ Result<MorphSource> read_morphs(const Graph& graph, ObjectId geometry, const Bak
   // `find_jobs` has counted the positions that the geometry states.
   const std::size_t stated = stated_count(graph[geometry].record["Vertices"]) / 3;
   const std::size_t uncounted = std::max({vertices, positions, stated}) - stated;
-  MESHKILN_CHECK(graph.budget().expand(
-      count, uncounted * sizeof(Vec3) + primitives.size() * sizeof(Attribute)));
+  count_decoded(count, uncounted * sizeof(Vec3) + primitives.size() * sizeof(Attribute));
   for (BuiltPrimitive& built : primitives) built.primitive.targets.resize(count);
 
   const auto add_target = [&](std::size_t i) -> Result<void> {

@@ -4,8 +4,7 @@
 #include <deque>
 #include <iterator>
 
-#include "core/load_scope.hpp"
-#include "core/try.hpp"
+#include "core/budget.hpp"
 #include "formats/fbx/geometry/scans.hpp"
 #include "meshkiln/details.hpp"
 
@@ -178,16 +177,14 @@ std::vector<BuiltPrimitive> build(PolygonMesh mesh, const Geometry& geometry,
 
 }  // namespace
 
-Result<std::vector<BuiltPrimitive>> to_primitives(const Geometry& geometry, bool reversed,
-                                                  const BuildOptions& options,
-                                                  const Executor& executor) {
+std::vector<BuiltPrimitive> to_primitives(const Geometry& geometry, bool reversed,
+                                          const BuildOptions& options, const Executor& executor) {
   if (geometry.corners.empty()) return {};
   if (!reversed && is_plain(geometry))
     return build(whole_mesh(geometry), geometry, options, executor);
 
   // A selection has four lists of its own, and one for each element.
-  MESHKILN_CHECK(geometry.record.document().budget().reserve<std::uint32_t>(
-      geometry.corners.size() * (4 + geometry.elements.size())));
+  reserve_memory(geometry.corners.size() * (4 + geometry.elements.size()) * sizeof(std::uint32_t));
   const PolygonMesh whole = whole_mesh(geometry);
 
   std::vector<BuiltPrimitive> primitives;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/budget.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/syntax/arrays.hpp"
 #include "mesh/influences.hpp"
@@ -143,8 +144,7 @@ Result<SkinSource> read_skin(const Graph& graph, const Rig& rig, ObjectId geomet
     skin.follows_mesh = skin.follows_mesh || unweighted;
     // One vertex with many joints gives every vertex that many.
     const std::size_t more_sets = (built.primitive.attributes.size() - usual) / 2;
-    MESHKILN_CHECK(
-        graph.budget().expand(more_sets * built.sources.size(), sizeof(Joints) + sizeof(Vec4)));
+    count_decoded(more_sets * built.sources.size(), sizeof(Joints) + sizeof(Vec4));
   }
   return skin;
 }

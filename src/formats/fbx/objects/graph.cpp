@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 
@@ -72,8 +73,8 @@ Result<void> Graph::read() {
   const std::vector<Record> connections = children_of(document_.root()["Connections"]);
   // Both are numbered in 32 bits.
   MESHKILN_CHECK(check_limit("elements", std::max(objects.size(), connections.size()), INT32_MAX));
-  MESHKILN_CHECK(budget().reserve<Object>(2 * objects.size()));
-  MESHKILN_CHECK(budget().reserve<Connection>(3 * connections.size()));
+  reserve_memory(2 * objects.size() * sizeof(Object));
+  reserve_memory(3 * connections.size() * sizeof(Connection));
   read_templates();
   read_objects(objects);
   read_connections(connections);
@@ -92,7 +93,7 @@ void Graph::read_templates() {
 }
 
 void Graph::read_objects(const std::vector<Record>& records) {
-  const Executor& executor = budget().executor();
+  const Executor& executor = document_.executor();
   objects_.resize(records.size());
   std::vector<IdIndex::Item> numbers(records.size());
   parallel_ranges(executor, records.size(), records_per_task, [&](std::size_t i, std::size_t end) {
@@ -118,7 +119,7 @@ void Graph::read_objects(const std::vector<Record>& records) {
 }
 
 void Graph::read_connections(const std::vector<Record>& records) {
-  const Executor& executor = budget().executor();
+  const Executor& executor = document_.executor();
   std::vector<Connection> connections(records.size());
   parallel_ranges(executor, records.size(), records_per_task, [&](std::size_t i, std::size_t end) {
     for (; i < end; ++i) {

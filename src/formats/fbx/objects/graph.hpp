@@ -61,7 +61,6 @@ class Graph {
   [[nodiscard]] Result<void> read();
 
   [[nodiscard]] const Document& document() const { return document_; }
-  [[nodiscard]] const Budget& budget() const { return document_.budget(); }
   [[nodiscard]] std::size_t size() const { return objects_.size(); }
   [[nodiscard]] const Object& operator[](ObjectId id) const { return objects_[id.value]; }
   /// In the file's order.

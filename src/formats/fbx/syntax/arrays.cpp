@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/number.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
@@ -111,7 +111,7 @@ Result<Buffer<T>> read_binary_array(Record record, bool is_repeat) {
   const std::uint64_t size = array.plain_size();
   const std::uint64_t room = std::max(size, std::uint64_t{array.count} * sizeof(T));
   if (const std::uint64_t uncounted = is_repeat ? room : room - size; uncounted > 0) {
-    MESHKILN_CHECK(record.document().budget().expand(uncounted));
+    count_decoded(uncounted);
   }
   // Numbers are narrowed where they were inflated, which spares faulting in a second buffer.
   Buffer<T> numbers(room / sizeof(T));
@@ -197,7 +197,7 @@ Result<Buffer<T>> read_array(Record record) {
   const std::string_view encoded = record.encoded();
   if (encoded.empty()) return Buffer<T>();
   const bool is_repeat = record.mark_as_read();
-  if (is_repeat) MESHKILN_CHECK(record.document().budget().expand(encoded.size()));
+  if (is_repeat) count_decoded(encoded.size());
   if (record.document().syntax() == Syntax::text) {
     if (encoded.front() == '*') return read_text_array<T>(record);
     return parse_list<T>(record, encoded.data(), encoded.data() + encoded.size(),

@@ -7,7 +7,8 @@
 
 #include <algorithm>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
+#include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/syntax/binary_values.hpp"
@@ -33,11 +34,11 @@ struct Piece {
 
 class BinaryParser {
  public:
-  BinaryParser(std::string_view file, BinaryHeader header, const Budget& budget, EntryStore& store)
+  BinaryParser(std::string_view file, BinaryHeader header, const Limits& limits, EntryStore& store)
       : file_(file),
         syntax_(header.syntax),
         field_size_(header.version >= first_wide_version ? 8 : 4),
-        nesting_(budget.limits().nesting),
+        nesting_(limits.nesting),
         tree_(store) {}
 
   /// Parses the file, except for the large sections, which it adds to `pieces`.
@@ -199,19 +200,19 @@ Result<BinaryHeader> parse_binary_header(std::string_view file) {
       .version = load_number<std::uint32_t>(file.data() + byte_order_offset + 1, syntax)};
 }
 
-Result<const Entry*> parse_binary(std::string_view file, BinaryHeader header, const Budget& budget,
-                                  EntryStore& store) {
+Result<const Entry*> parse_binary(std::string_view file, BinaryHeader header, const Limits& limits,
+                                  const Executor& executor, EntryStore& store) {
   std::vector<Piece> pieces;
-  BinaryParser top(file, header, budget, store);
+  BinaryParser top(file, header, limits, store);
   MESHKILN_CHECK(top.read_file(pieces));
   const auto read_piece = [&](std::size_t i) -> Result<void> {
-    BinaryParser parser(file, header, budget, store);
+    BinaryParser parser(file, header, limits, store);
     MESHKILN_CHECK(parser.read_piece(pieces[i]));
     pieces[i].records = parser.records();
     pieces[i].inflated_size = parser.inflated_size();
     return {};
   };
-  MESHKILN_CHECK(parallel_try(budget.executor(), pieces.size(), read_piece));
+  MESHKILN_CHECK(parallel_try(executor, pieces.size(), read_piece));
 
   std::uint64_t inflated_size = top.inflated_size();
   std::reverse(pieces.begin(), pieces.end());  // Each is put before its parent's other children.
@@ -220,7 +221,7 @@ Result<const Entry*> parse_binary(std::string_view file, BinaryHeader header, co
     piece.records.last->next = std::exchange(piece.parent->first_child, piece.records.first);
     inflated_size += piece.inflated_size;
   }
-  MESHKILN_CHECK(budget.expand(inflated_size));
+  count_decoded(inflated_size);
   return top.records().first;
 }
 

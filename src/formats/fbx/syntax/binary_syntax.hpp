@@ -4,9 +4,11 @@
 #include <cstdint>
 #include <string_view>
 
-#include "formats/fbx/syntax/budget.hpp"
 #include "formats/fbx/syntax/entries.hpp"
 #include "formats/fbx/syntax/values.hpp"
+#include "meshkiln/executor.hpp"
+#include "meshkiln/limits.hpp"
+#include "meshkiln/result.hpp"
 
 namespace meshkiln::fbx {
 
@@ -22,6 +24,7 @@ struct BinaryHeader {
 /// The first top record, or null. What all arrays inflate to is counted against the budget here,
 /// before any of them is read.
 [[nodiscard]] Result<const Entry*> parse_binary(std::string_view file, BinaryHeader header,
-                                                const Budget& budget, EntryStore& store);
+                                                const Limits& limits, const Executor& executor,
+                                                EntryStore& store);
 
 }  // namespace meshkiln::fbx

@@ -70,6 +70,11 @@ void Record::warn(Diagnostic warning, std::uint64_t count) const {
   document_->warn(std::move(warning));
 }
 
+const Executor& Document::executor() const {
+  constexpr std::size_t least_threaded_size = 256 << 10;
+  return context_.bytes().size() < least_threaded_size ? serial_executor() : context_.executor();
+}
+
 Result<void> Document::parse() {
   return as_text(bytes_.span()).starts_with(binary_magic) ? parse_as_binary() : parse_as_text();
 }
@@ -81,7 +86,7 @@ Result<void> Document::parse_as_binary() {
   syntax_ = header.syntax;
   version_ = header.version;
   MESHKILN_CHECK(check_version(version_, {.offset = 23}));
-  MESHKILN_TRY(root_.first_child, parse_binary(file, header, budget_, entries_));
+  MESHKILN_TRY(root_.first_child, parse_binary(file, header, limits(), executor(), entries_));
   return {};
 }
 
@@ -93,7 +98,7 @@ Result<void> Document::parse_as_text() {
   version_ = banner_version(file);
   if (version_ != 0 && version_ < 6000) return check_version(version_, {.offset = 0});
 
-  Result<const Entry*> first = parse_text(file, budget_, entries_);
+  Result<const Entry*> first = parse_text(file, limits(), executor(), entries_);
   if (first) root_.first_child = *first;
 
   if (!recognised && !root()["Objects"]) {

@@ -10,10 +10,12 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/fbx/syntax/budget.hpp"
+#include "core/limit.hpp"
+#include "core/parallel.hpp"
 #include "formats/fbx/syntax/entries.hpp"
 #include "formats/fbx/syntax/values.hpp"
 #include "meshkiln/bytes.hpp"
+#include "meshkiln/format.hpp"
 #include "meshkiln/limits.hpp"
 #include "meshkiln/result.hpp"
 
@@ -68,7 +70,7 @@ class Record {
 class Document {
  public:
   explicit Document(ReadContext& context)
-      : bytes_(context.bytes()), budget_(context), entries_(bytes_.size()) {}
+      : bytes_(context.bytes()), context_(context), entries_(bytes_.size()) {}
 
   /// Finds the records, in whichever syntax the file has.
   [[nodiscard]] Result<void> parse();
@@ -78,8 +80,9 @@ class Document {
   [[nodiscard]] Syntax syntax() const { return syntax_; }
   /// Such as 7400.
   [[nodiscard]] std::int64_t version() const { return version_; }
-  [[nodiscard]] const Limits& limits() const { return budget_.limits(); }
-  [[nodiscard]] const Budget& budget() const { return budget_; }
+  [[nodiscard]] const Limits& limits() const { return context_.options().limits; }
+  /// A small file gets no threads, because starting them takes longer than it saves.
+  [[nodiscard]] const Executor& executor() const;
 
   /// These take memory within the file.
   [[nodiscard]] Location where(const char* at) const;
@@ -100,7 +103,7 @@ class Document {
   Result<void> parse_as_text();
 
   Bytes bytes_;
-  Budget budget_;
+  const ReadContext& context_;
   Syntax syntax_ = Syntax::text;
   std::int64_t version_ = 0;
   EntryStore entries_;

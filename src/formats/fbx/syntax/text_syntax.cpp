@@ -8,7 +8,8 @@
 
 #include <algorithm>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
+#include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/syntax/text_values.hpp"
@@ -38,11 +39,11 @@ bool is_plain_number(const char* at, const char* end) {
 
 class TextParser {
  public:
-  TextParser(std::string_view text, const Budget& budget, EntryStore& store)
+  TextParser(std::string_view text, const Limits& limits, EntryStore& store)
       : first_(text.data()),
         at_(first_),
         end_(first_ + text.size()),
-        nesting_(budget.limits().nesting),
+        nesting_(limits.nesting),
         tree_(store) {}
 
   Result<const Entry*> read_file(std::span<const TextPiece> pieces) {
@@ -199,8 +200,8 @@ const char* guess_record(const char* at, const char* end) {
   return nullptr;
 }
 
-std::vector<TextPiece> parse_ahead(std::string_view file, const Budget& budget, EntryStore& store) {
-  const Executor& executor = budget.executor();
+std::vector<TextPiece> parse_ahead(std::string_view file, const Limits& limits,
+                                   const Executor& executor, EntryStore& store) {
   if (executor.concurrency() < 2 || file.size() < 4 * text_piece_size) return {};
   std::vector<TextPiece> pieces(file.size() / text_piece_size);
   parallel_for(executor, pieces.size(), [&](std::size_t i) {
@@ -210,16 +211,17 @@ std::vector<TextPiece> parse_ahead(std::string_view file, const Budget& budget, 
   std::erase_if(pieces, [](const TextPiece& piece) { return piece.begin == nullptr; });
   parallel_for(executor, pieces.size(), [&](std::size_t i) {
     const char* end = i + 1 < pieces.size() ? pieces[i + 1].begin : file.data() + file.size();
-    TextParser({pieces[i].begin, end}, budget, store).read_piece(pieces[i]);
+    TextParser({pieces[i].begin, end}, limits, store).read_piece(pieces[i]);
   });
   return pieces;
 }
 
 }  // namespace
 
-Result<const Entry*> parse_text(std::string_view file, const Budget& budget, EntryStore& store) {
-  const std::vector<TextPiece> pieces = parse_ahead(file, budget, store);
-  return TextParser(file, budget, store).read_file(pieces);
+Result<const Entry*> parse_text(std::string_view file, const Limits& limits,
+                                const Executor& executor, EntryStore& store) {
+  const std::vector<TextPiece> pieces = parse_ahead(file, limits, executor, store);
+  return TextParser(file, limits, store).read_file(pieces);
 }
 
 }  // namespace meshkiln::fbx

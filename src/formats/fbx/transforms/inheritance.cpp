@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/load_scope.hpp"
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/animation/track.hpp"

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/budget.hpp"
 #include "core/limit.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
@@ -166,7 +167,7 @@ Result<Rig> read_rig(const Graph& graph, const Settings& settings, const Executo
   std::vector<ObjectId> models = graph.all(Kind::model);
   std::erase_if(models, [&](ObjectId id) { return is_editor_furniture(graph, id); });
   MESHKILN_CHECK(check_limit("nodes", models.size(), graph.document().limits().nodes));
-  MESHKILN_CHECK(graph.budget().reserve<Placement>(models.size()));
+  reserve_memory(models.size() * sizeof(Placement));
   Rig rig;
   rig.node_of.resize(graph.size());
   rig.nodes.resize(models.size());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/budget.hpp"
 #include "core/buffer.hpp"
 #include "core/try.hpp"
 #include "formats/gltf/read/places.hpp"
@@ -125,11 +126,8 @@ Failure malformed(const Use& use, Fault fault, std::string reason) {
               place_of(use));
 }
 
-Accessors::Accessors(const Document& document, Buffers& buffers, Budget& budget)
-    : document_(document),
-      buffers_(buffers),
-      budget_(budget),
-      largest_(document.accessors.size()) {}
+Accessors::Accessors(const Document& document, Buffers& buffers)
+    : document_(document), buffers_(buffers), largest_(document.accessors.size()) {}
 
 Result<Accessors::Located> Accessors::locate(const Use& use, std::uint32_t view,
                                              std::uint64_t offset, StreamFormat format,
@@ -174,7 +172,7 @@ Result<void> Accessors::overlay(const Use& use, const AccessorRecord& record,
                locate(use, sparse.indices.view, sparse.indices.offset, index_format, sparse.count));
   MESHKILN_TRY(const Located changes, locate(use, sparse.values.view, sparse.values.offset,
                                              columns.stored(), sparse.count));
-  MESHKILN_CHECK(budget_.spend_on_copy(sparse.count * record.format.size()));
+  count_derived(sparse.count * record.format.size());
   const Array<std::uint32_t> positions = indices.stream().to_array<std::uint32_t>();
   for (std::size_t i = 0; i < positions.size(); ++i) {
     if (positions[i] >= record.count) {
@@ -202,7 +200,7 @@ Result<Stream> Accessors::assemble(const Use& use, const AccessorRecord& record)
     return malformed(use, Fault::count,
                      fmt::format("it claims {} values, but has no buffer view", record.count));
   }
-  MESHKILN_CHECK(budget_.spend(record.count * size));
+  count_decoded(record.count * size);
   Buffer<std::byte> values(record.count * size);
   if (record.view == absent) std::ranges::fill(values, std::byte{});
   for (std::size_t i = 0; i < base.count; ++i) {
@@ -235,8 +233,7 @@ Result<Values> Accessors::read(const Use& use) {
   MESHKILN_TRY(Stream stream, stream_of(use, *found));
   std::optional<std::uint32_t>& largest = largest_[use.accessor];
   if (!largest) {
-    MESHKILN_CHECK(
-        budget_.spend_on_copy(stream.bytes.size() / Budget::scanned_bytes_per_made_byte));
+    count_derived(stream.bytes.size() / scanned_per_derived_byte);
     largest = largest_bits(elements_of(stream));
   }
   return Values{std::move(stream), *largest};
@@ -261,9 +258,9 @@ Result<Array<float>> Accessors::read_floats(const Use& use) {
   Array<float>& floats = floats_[use.accessor];
   if (floats.empty()) {
     const StreamFormat format{ComponentType::f32, stream.format.components};
-    MESHKILN_CHECK(budget_.foresee(stream.format == format ? 0 : stream.count * format.size()));
+    if (stream.format != format) expect_derived(stream.count * format.size());
     const Bytes dense = stream.packed(format).bytes;
-    if (dense.data() != stream.bytes.data()) MESHKILN_CHECK(budget_.spend_on_copy(dense.size()));
+    if (dense.data() != stream.bytes.data()) count_derived(dense.size());
     floats = {{reinterpret_cast<const float*>(dense.data()), stream.count * format.components},
               dense.owner()};
   }

@@ -13,6 +13,9 @@
 
 namespace meshkiln::gltf::read {
 
+/// Scanning is far cheaper than making data, but overlapping accessors must not make it endless.
+inline constexpr std::uint64_t scanned_per_derived_byte = 16;
+
 /// The formats that a use of an accessor accepts.
 struct Shape {
   enum class Storage : std::uint8_t {
@@ -68,11 +71,11 @@ struct Values {
 /// Each accessor's values are scanned once, however often it is used.
 class Accessors {
  public:
-  Accessors(const Document& document, Buffers& buffers, Budget& budget);
+  Accessors(const Document& document, Buffers& buffers);
 
   /// Scans the accessors of all primitives ahead of their use, in parallel if they are large.
   /// Faults are left for `read` to report.
-  [[nodiscard]] Result<void> scan_primitives(const Executor& executor);
+  void scan_primitives(const Executor& executor);
 
   struct Scanned {
     /// The buffer that holds the elements.
@@ -131,7 +134,6 @@ class Accessors {
 
   const Document& document_;
   Buffers& buffers_;
-  Budget& budget_;
   std::vector<std::optional<std::uint32_t>> largest_;
   /// The accessors that could not be used in place.
   std::map<std::uint32_t, Stream> assembled_;

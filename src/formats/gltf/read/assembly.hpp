@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "formats/gltf/read/accessors.hpp"
-#include "formats/gltf/read/budget.hpp"
 #include "formats/gltf/read/buffers.hpp"
 #include "formats/gltf/read/document.hpp"
 #include "meshkiln/format.hpp"
@@ -17,7 +16,6 @@ struct Assembly {
   ReadContext& context;
   Scene& scene;
   const Document& document;
-  Budget& budget;
   Buffers& buffers;
   Accessors& accessors;
 
@@ -30,8 +28,8 @@ struct Assembly {
     return std::min(context.options().limits.elements, Limits().elements);
   }
 
-  /// `Budget::foresee`, with credit for the buffers that have not been read yet.
-  [[nodiscard]] Result<void> foresee(std::uint64_t bytes) const;
+  /// `expect_derived`, with the buffers that have not been read yet counted as input.
+  void expect(std::uint64_t bytes) const;
 };
 
 // The steps, in the order in which they run. Each relies on what those before it have checked.

@@ -1,5 +1,6 @@
 #include "formats/gltf/read/buffers.hpp"
 
+#include "core/budget.hpp"
 #include "core/paths.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
@@ -11,12 +12,10 @@
 
 namespace meshkiln::gltf::read {
 
-Buffers::Buffers(ReadContext& context, const Document& document, std::optional<Bytes> glb_chunk,
-                 Budget& budget)
+Buffers::Buffers(ReadContext& context, const Document& document, std::optional<Bytes> glb_chunk)
     : context_(context),
       document_(document),
       glb_chunk_(std::move(glb_chunk)),
-      budget_(budget),
       buffers_(document.buffers.size()) {}
 
 Buffers::~Buffers() = default;
@@ -41,7 +40,7 @@ std::string Buffers::find_file(std::string_view uri) {
 }
 
 Result<Bytes> Buffers::read_source(std::uint32_t buffer) {
-  MESHKILN_CHECK(context_.advance(0));
+  checkpoint();
   if (!has_source(buffer)) return fail(BufferMissing{buffer}, pointer("/buffers/{}", buffer));
   const std::string_view uri = document_.buffers[buffer].uri;
   if (uri.empty()) return *glb_chunk_;
@@ -57,7 +56,7 @@ Result<Bytes> Buffers::read_source(std::uint32_t buffer) {
     if (bytes.error().where.file.empty()) bytes.error().where = where;
     return bytes;
   }
-  budget_.earn(bytes->size());
+  count_input(bytes->size());
   return files_[key] = std::move(*bytes);
 }
 
@@ -103,7 +102,7 @@ Result<ViewData> Buffers::decompressed(std::uint32_t view) {
   decompressed_.resize(document_.views.size());
   std::optional<Bytes>& bytes = decompressed_[view];
   if (!bytes) {
-    MESHKILN_CHECK(context_.advance(0));
+    checkpoint();
     const Location where = pointer("/bufferViews/{}/extensions/{}", view, meshopt.extension);
     MESHKILN_TRY(const ViewData source, range_of(meshopt.range, view));
     if (!can_decode_meshopt(meshopt, source.bytes)) {
@@ -115,7 +114,7 @@ Result<ViewData> Buffers::decompressed(std::uint32_t view) {
           "EXT_meshopt_compression";
       return fail(std::move(error));
     }
-    MESHKILN_CHECK(budget_.spend(meshopt.count * meshopt.stride));
+    count_decoded(meshopt.count * meshopt.stride);
     MESHKILN_TRY(bytes, decode_meshopt(meshopt, source.bytes, where));
   }
   return ViewData{&*bytes, bytes->span(), record.stride};

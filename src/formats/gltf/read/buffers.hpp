@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "formats/gltf/read/budget.hpp"
 #include "formats/gltf/read/document.hpp"
 #include "meshkiln/format.hpp"
 
@@ -34,8 +33,7 @@ struct ViewData {
 /// A file's binary data. Each buffer is read, and each view decompressed, when it is first needed.
 class Buffers {
  public:
-  Buffers(ReadContext& context, const Document& document, std::optional<Bytes> glb_chunk,
-          Budget& budget);
+  Buffers(ReadContext& context, const Document& document, std::optional<Bytes> glb_chunk);
   ~Buffers();
 
   [[nodiscard]] bool has_view(std::uint32_t index) const { return index < document_.views.size(); }
@@ -75,7 +73,6 @@ class Buffers {
   ReadContext& context_;
   const Document& document_;
   std::optional<Bytes> glb_chunk_;
-  Budget& budget_;
   /// Failures are kept too, so that many images in one missing buffer cost one search.
   std::vector<std::optional<Result<Bytes>>> buffers_;
   /// One for each view, once any has been decompressed.

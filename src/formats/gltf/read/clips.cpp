@@ -2,6 +2,7 @@
 #include <set>
 #include <tuple>
 
+#include "core/budget.hpp"
 #include "core/try.hpp"
 #include "formats/gltf/read/assembly.hpp"
 #include "formats/gltf/read/places.hpp"
@@ -79,7 +80,7 @@ class ClipReader {
       const auto drop = [&](const char* what) {
         file_.context.warn(diagnose(FeatureDropped{what}, where()));
       };
-      MESHKILN_CHECK(file_.context.advance(clip_progress));
+      report_progress(clip_progress);
       if (source.sampler >= record.samplers.size()) {
         return fail(no_such("animation sampler", source.sampler, where()));
       }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 #include "formats/gltf/read/parser.hpp"
@@ -65,7 +66,7 @@ Result<void> run(const Assembly& file, std::span<DracoJob> jobs) {
   const Executor& executor =
       bytes < bytes_worth_a_thread ? serial_executor() : file.context.executor();
   const auto decode = [&](std::size_t i) -> Result<void> {
-    MESHKILN_CHECK(file.context.advance(parsing_share));
+    report_progress(parsing_share);
     MESHKILN_TRY(jobs[i].geometry, decode_draco(jobs[i].data, jobs[i].attributes, jobs[i].where));
     return {};
   };
@@ -73,7 +74,7 @@ Result<void> run(const Assembly& file, std::span<DracoJob> jobs) {
   for (const DracoJob& job : jobs) {
     std::uint64_t made = job.geometry.indices.bytes.size();
     for (const Stream& stream : job.geometry.attributes) made += stream.bytes.size();
-    MESHKILN_CHECK(file.budget.spend(made - std::min(made, job.stated_bytes)));
+    count_decoded(made - std::min(made, job.stated_bytes));
   }
   return {};
 }
@@ -92,11 +93,11 @@ Result<DracoResults> decode_draco_primitives(const Assembly& file) {
   }
   std::uint64_t largest = 0;
   for (const DracoJob& job : jobs) {
-    MESHKILN_CHECK(file.budget.spend(job.stated_bytes));
+    count_decoded(job.stated_bytes);
     largest = std::max(largest, job.stated_bytes);
   }
   // The decoder's own copy is not in a `Buffer`, which would count itself.
-  MESHKILN_CHECK(file.context.reserve(largest));
+  reserve_memory(largest);
 
   // In batches, since all that a job makes is only known afterwards.
   constexpr std::size_t batch = 64;

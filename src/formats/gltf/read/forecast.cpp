@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/budget.hpp"
 #include "core/prefetch.hpp"
 #include "formats/gltf/read/assembly.hpp"
 #include "formats/gltf/read/places.hpp"
@@ -77,7 +78,7 @@ class Forecast {
     }
     if (std::exchange(seen_accessors_[index], 1) != 0) return record.count;
 
-    add(size / Budget::scanned_bytes_per_made_byte + (is_used_in_place(record) ? 0 : size));
+    add(size / scanned_per_derived_byte + (is_used_in_place(record) ? 0 : size));
     add_view(record.view);
     if (record.sparse != nullptr) {
       add_view(record.sparse->indices.view);
@@ -100,7 +101,7 @@ class Forecast {
     return least;
   }
 
-  /// No more than `fill_flat_normals` will spend. The attributes' accessors must be readable.
+  /// No more than `fill_flat_normals` will count. The attributes' accessors must be readable.
   void add_flat_normals(NamedIndices attributes, std::uint64_t corners) {
     if (std::ranges::count(attributes, Semantic::normal, &NamedIndex::semantic) != 0) return;
     const auto position = std::ranges::find(attributes, Semantic::position, &NamedIndex::semantic);
@@ -144,13 +145,13 @@ Result<void> check_forecast(const Assembly& file) {
   if (const std::uint64_t allowed = file.context.options().limits.keys; forecast.keys() > allowed) {
     return fail(LimitExceeded{"keys", forecast.keys(), allowed}, pointer("/animations"));
   }
-  return file.foresee(forecast.bytes());
+  file.expect(forecast.bytes());
+  return {};
 }
 
-Result<void> Assembly::foresee(std::uint64_t bytes) const {
-  if (budget.foresee(bytes)) return {};
-  buffers.load_all();
-  return budget.foresee(bytes);
+void Assembly::expect(std::uint64_t bytes) const {
+  if (!can_derive(bytes)) buffers.load_all();
+  expect_derived(bytes);
 }
 
 }  // namespace meshkiln::gltf::read

@@ -103,7 +103,7 @@ Result<void> unshare_nodes(const Assembly& file, NodeCopier& copier) {
   MESHKILN_CHECK(copier.allow(total));
   for (const auto& [parent, position] : further_uses) {
     const NodeIndex child = scene.nodes[parent].children[position];
-    MESHKILN_TRY(const NodeIndex copy, copier.copy(child));
+    const NodeIndex copy = copier.copy(child);
     scene.nodes[parent].children[position] = copy;
     file.warn(Code::value_repaired,
               "a node has several parents; the others got copies, which clips do not move",
@@ -230,7 +230,7 @@ Result<void> repair_root_lists(const Assembly& file, const std::vector<std::size
     for (NodeIndex& node : scene.root_lists[i].nodes) {
       const NodeIndex parent = forest[node].parent;
       if (!parent) continue;
-      MESHKILN_TRY(const NodeIndex copy, copier.copy(node));
+      const NodeIndex copy = copier.copy(node);
       MESHKILN_TRY(node, add_stand_in(scene, forest.world[parent.value], copy));
     }
     file.warn(Code::value_repaired, "a scene lists a node twice, or one that is not a root",

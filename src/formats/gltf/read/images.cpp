@@ -1,3 +1,4 @@
+#include "core/budget.hpp"
 #include "core/try.hpp"
 #include "formats/gltf/read/assembly.hpp"
 #include "formats/gltf/read/data_uri.hpp"
@@ -41,7 +42,7 @@ Result<Bytes> embedded_bytes(const Assembly& file, const ImageRecord& record) {
 
 /// Whether the error is about the load as a whole, and so is not to be passed over with an image.
 bool ends_load(Code code) {
-  return code == Code::side_file_refused || code == Code::limit_exceeded || code == Code::cancelled;
+  return code == Code::side_file_refused || code == Code::limit_exceeded;
 }
 
 /// Without data, after a warning, if it cannot be had.
@@ -80,7 +81,7 @@ Result<void> read_images(const Assembly& file) {
   TextureTable table(file.context, scene);
   std::vector<ImageUse> uses = uses_of_images(file);
   for (std::size_t i = 0; i < scene.images.size(); ++i) {
-    MESHKILN_CHECK(file.context.advance(progress));
+    report_progress(progress);
     uses[i].where = pointer("/images/{}", i);
     MESHKILN_TRY(Image image, load_image(file, table, i, uses[i]));
     Image& parsed = scene.images[i];

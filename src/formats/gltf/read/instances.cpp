@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/budget.hpp"
 #include "core/buffer.hpp"
 #include "core/try.hpp"
 #include "formats/gltf/read/assembly.hpp"
@@ -80,7 +81,7 @@ Array<Transform> transforms_of(const Parts& parts) {
 
 Result<void> read_instances(const Assembly& file) {
   for (const InstancingRecord& record : file.document.instancing) {
-    MESHKILN_CHECK(file.context.advance(0));
+    checkpoint();
     Node& node = file.scene.nodes[record.node];
     MESHKILN_TRY(Parts parts, read_parts(file, record));
     if (!node.mesh || parts.count == 0) {
@@ -88,7 +89,7 @@ Result<void> read_instances(const Assembly& file) {
           diagnose(FeatureDropped{"instancing without a mesh or instances"}, place_of(record)));
       continue;
     }
-    MESHKILN_CHECK(file.budget.spend_on_copy(parts.count * sizeof(Transform)));
+    count_derived(parts.count * sizeof(Transform));
     node.instances = {transforms_of(parts), std::move(parts.custom)};
   }
   return {};

@@ -55,7 +55,7 @@ void parse_pieces(Parser& in, const ListOutline& list,
     outcome.document.store = Store(in.document.store.arena());
     Parser part(in.text(), in.context, in.scene, outcome.document);
     part.piece_of(in, list, piece, [&](std::size_t index) { read(part, index); });
-    part.report();
+    part.poll();
     outcome.warnings = part.warnings.take();
     outcome.transcoded = part.transcoded;
     return part.status();

@@ -30,11 +30,12 @@ void parse_top_list(Parser& in, std::vector<T>& items, void (*read)(Parser&, T&)
   const ListOutline* const list = long_list_at(in);
   if (list == nullptr || !items.empty()) {
     in.list(items, read);
-  } else if (in.reserve(list->count * sizeof(T))) {
+  } else if (!in.failed()) {
+    reserve_memory(list->count * sizeof(T));
     items.reserve(list->count);
     prepare_memory(in, items.data(), list->count * sizeof(T));
     constexpr std::size_t items_per_report = 1 << 15;
-    while (items.size() < list->count && in.report()) {
+    while (items.size() < list->count && in.poll()) {
       items.resize(std::min(list->count, items.size() + items_per_report));
     }
     parse_pieces(in, *list, [&](Parser& piece, std::size_t i) { read(piece, items[i]); });
@@ -49,7 +50,8 @@ void parse_top_list(Parser& in, std::span<const T>& records, void (*read)(Parser
     std::vector<T> items;
     in.list(items, read);
     records = in.document.store.keep(items);
-  } else if (in.reserve(list->count * sizeof(T))) {
+  } else if (!in.failed()) {
+    reserve_memory(list->count * sizeof(T));
     const std::span<T> items = in.document.store.allocate<T>(list->count);
     parse_pieces(in, *list,
                  [&](Parser& piece, std::size_t i) { read(piece, *std::construct_at(&items[i])); });

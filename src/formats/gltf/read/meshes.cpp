@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 #include "formats/gltf/read/draco_jobs.hpp"
@@ -36,23 +37,23 @@ std::size_t unwelded_bytes(const Primitive& primitive) {
   return vertex * primitive.index_stream.count;
 }
 
-Result<void> fill_flat_normals(const Assembly& file, const std::vector<Primitive*>& primitives) {
+void fill_flat_normals(const Assembly& file, const std::vector<Primitive*>& primitives) {
   constexpr std::size_t corners_worth_a_thread = 50'000;
   std::size_t corners = 0;
   for (const Primitive* primitive : primitives) {
     // Half, because a scan without normals may honestly grow more than most files do.
-    MESHKILN_CHECK(file.budget.spend_on_copy(unwelded_bytes(*primitive) / 2));
+    count_derived(unwelded_bytes(*primitive) / 2);
     corners += primitive->index_stream.count;
   }
   const Executor& executor =
       corners < corners_worth_a_thread ? serial_executor() : file.context.executor();
   if (primitives.size() == 1) {
     fill_normals(*primitives[0], 0, executor);
-    return {};
+    return;
   }
-  return parallel_try(executor, primitives.size(), [&](std::size_t i) {
+  parallel_for(executor, primitives.size(), [&](std::size_t i) {
     fill_normals(*primitives[i], 0, serial_executor());
-    return file.context.advance(parsing_share + meshes_share);
+    report_progress(parsing_share + meshes_share);
   });
 }
 
@@ -70,7 +71,7 @@ class MeshReader {
     for (std::size_t i = 0; i < records.size(); ++i) {
       bool lacks_normals = false;
       if (primitives[i].index_stream.empty()) {
-        MESHKILN_CHECK(file_.context.advance(parsing_share + meshes_share * done));
+        report_progress(parsing_share + meshes_share * done);
         const auto decoded = draco_.find(&records[i]);
         const PrimitiveSource source{.record = records[i],
                                      .colors_seen = colors_seen_,
@@ -107,14 +108,14 @@ class MeshReader {
 
 Result<void> read_meshes(const Assembly& file) {
   MESHKILN_TRY(DracoResults draco, decode_draco_primitives(file));
-  MESHKILN_CHECK(file.accessors.scan_primitives(file.context.executor()));
-  MESHKILN_CHECK(file.context.advance(parsing_share));
+  file.accessors.scan_primitives(file.context.executor());
+  report_progress(parsing_share);
   if (read_plain_primitives(file)) return {};
 
   MeshReader reader(file, std::move(draco));
   for (std::size_t i = 0; i < file.scene.meshes.size(); ++i) MESHKILN_CHECK(reader.read(i));
-  if (!file.context.options().fill_normals) return {};
-  return fill_flat_normals(file, reader.without_normals());
+  if (file.context.options().fill_normals) fill_flat_normals(file, reader.without_normals());
+  return {};
 }
 
 }  // namespace meshkiln::gltf::read

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/budget.hpp"
+#include "core/limit.hpp"
 #include "core/try.hpp"
 #include "formats/gltf/read/places.hpp"
 
@@ -41,18 +43,18 @@ Result<void> NodeCopier::allow(const Cost& cost) {
   }
   const std::uint64_t total = capped_sum(nodes.size(), cost.nodes);
   MESHKILN_CHECK(check_limit("nodes", total, std::min<std::uint64_t>(limits.nodes, INT32_MAX)));
-  MESHKILN_CHECK(file_.budget.spend(cost.bytes));
-  MESHKILN_CHECK(file_.context.reserve(cost.bytes));
+  count_decoded(cost.bytes);
+  reserve_memory(cost.bytes);
   nodes.reserve(total);
   return {};
 }
 
-Result<NodeIndex> NodeCopier::copy(NodeIndex top) {
+NodeIndex NodeCopier::copy(NodeIndex top) {
   Scene& scene = file_.scene;
   const NodeIndex first = scene.add(scene[top]);
+  Poller poller(4096);
   for (std::size_t i = first.value; i < scene.nodes.size(); ++i) {
-    constexpr std::size_t nodes_per_report = 4096;
-    if (i % nodes_per_report == 0) MESHKILN_CHECK(file_.context.advance(0));
+    poller.add(1);
     // NOLINTNEXTLINE(modernize-loop-convert): copying may move the nodes.
     for (std::size_t c = 0; c < scene.nodes[i].children.size(); ++c) {
       const NodeIndex child = scene.add(scene[scene.nodes[i].children[c]]);

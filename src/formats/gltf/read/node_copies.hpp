@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/budget.hpp"
 #include "formats/gltf/read/assembly.hpp"
 
 namespace meshkiln::gltf::read {
@@ -26,7 +27,7 @@ class NodeCopier {
   /// Fails with `limit_exceeded` if these copies are too many, with those before.
   [[nodiscard]] Result<void> allow(const Cost& cost);
   /// The copy must have been allowed.
-  [[nodiscard]] Result<NodeIndex> copy(NodeIndex top);
+  [[nodiscard]] NodeIndex copy(NodeIndex top);
 
  private:
   const Assembly& file_;

@@ -168,7 +168,7 @@ Result<void> parse_text(const JsonText& text, ReadContext& context, Scene& scene
       &scene.metadata, [&](std::string_view key) { parse_top_member(in, key); },
       [&](std::string_view name) { return parse_extension(in, name); });
   in.expect_end();
-  if (!in.report()) return fail(explain_failure(in.status().error(), text, context));
+  if (!in.poll()) return fail(explain_failure(in.status().error(), text, context));
 
   if (in.transcoded) {
     context.warn(diagnose(Code::value_repaired, "text that is not UTF-8 was read as Windows-1252",

@@ -11,7 +11,8 @@ Parser::Parser(const JsonText& text, ReadContext& read_context, Scene& target, D
     : JsonReader(text, records.store, read_context.options().limits.nesting),
       context(read_context),
       scene(target),
-      document(records) {}
+      document(records),
+      poller_(8 << 10, text.size, 0, parsing_share) {}
 
 std::uint32_t Parser::optional_index() {
   if (peek() != '-' || number() != -1) return index();
@@ -62,16 +63,8 @@ void Parser::repaired(std::string message) {
   warnings.add(diagnose(Code::value_repaired, std::move(message), where()));
 }
 
-bool Parser::report() {
-  if (!reserve(std::exchange(unreported_bytes_, 0))) return false;
-  const float share = static_cast<float>(position()) / static_cast<float>(text().size);
-  if (auto going = context.advance(parsing_share * share); !going) stop(std::move(going.error()));
-  return !failed();
-}
-
-bool Parser::reserve(std::size_t bytes) {
-  if (failed()) return false;
-  if (auto allowed = context.reserve(bytes); !allowed) stop(std::move(allowed.error()));
+bool Parser::poll() {
+  if (!failed()) poller_.poll(position());
   return !failed();
 }
 

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/budget.hpp"
 #include "core/warnings.hpp"
 #include "formats/gltf/read/document.hpp"
 #include "formats/gltf/read/json_reader.hpp"
@@ -115,23 +116,20 @@ class Parser : public JsonReader {
 
   /// Warns with `value_repaired`, at the current value.
   void repaired(std::string message);
-  /// Counts an object of this size, and calls `report` now and then.
+  /// Counts the memory of an object, and polls now and then.
   void tick(std::size_t bytes) {
-    constexpr std::size_t bytes_per_report = std::size_t{256} << 10;
-    if ((unreported_bytes_ += bytes) >= bytes_per_report) report();
+    poller_.took(bytes);
+    if (poller_.is_due(position())) poll();
   }
-  // These two stop and return false if the load is cancelled, or past its limit on memory.
-  /// Reports progress, and the memory of the objects that were counted.
-  bool report();
-  /// Counts memory that is about to be taken.
-  bool reserve(std::size_t bytes);
+  /// Returns whether the text is sound so far.
+  bool poll();
 
  private:
   void keep_extras(Metadata* metadata);
   void keep_extension(std::string_view name, Metadata* metadata);
 
   std::vector<NamedIndex> attributes_;
-  std::size_t unreported_bytes_ = 0;
+  Poller poller_;
 };
 
 // Each reads one element of the array that it is named after.

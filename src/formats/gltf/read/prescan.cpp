@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
-#include "core/try.hpp"
 #include "formats/gltf/read/accessors.hpp"
 
 namespace meshkiln::gltf::read {
@@ -55,7 +55,7 @@ class Plan {
 
 }  // namespace
 
-Result<void> Accessors::scan_primitives(const Executor& executor) {
+void Accessors::scan_primitives(const Executor& executor) {
   Plan plan(document_.accessors.size());
   const auto add = [&](std::uint32_t accessor) {
     const AccessorRecord* const found = record(accessor);
@@ -80,7 +80,7 @@ Result<void> Accessors::scan_primitives(const Executor& executor) {
   for (const std::span<const PrimitiveRecord> primitives : document_.meshes) {
     if (!std::ranges::all_of(primitives, add_primitive)) break;
   }
-  MESHKILN_CHECK(budget_.spend_on_copy(plan.bytes / Budget::scanned_bytes_per_made_byte));
+  count_derived(plan.bytes / scanned_per_derived_byte);
 
   constexpr std::size_t tasks_worth_a_thread = 3;
   const std::size_t tasks = plan.starts.size();
@@ -96,7 +96,6 @@ Result<void> Accessors::scan_primitives(const Executor& executor) {
   for (const Piece& piece : plan.pieces) {
     largest_[piece.accessor] = std::max(*largest_[piece.accessor], piece.largest);
   }
-  return {};
 }
 
 }  // namespace meshkiln::gltf::read

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/budget.hpp"
 #include "core/try.hpp"
 #include "formats/gltf/read/places.hpp"
 #include "formats/gltf/read/topology.hpp"
@@ -200,13 +201,13 @@ class PrimitiveReader {
   Result<void> read_targets() {
     const std::size_t morphs = file_.scene.meshes[source_.mesh].morphs.size();
     if (morphs == 0) return {};
-    MESHKILN_CHECK(file_.budget.spend(morphs * sizeof(MorphTarget)));
-    MESHKILN_CHECK(file_.context.reserve(morphs * sizeof(MorphTarget)));
+    count_decoded(morphs * sizeof(MorphTarget));
+    reserve_memory(morphs * sizeof(MorphTarget));
     primitive_.targets.resize(morphs);
     const auto targets = record_.targets;
     for (std::size_t i = 0; i < targets.size(); ++i) {
       std::vector<Attribute>& attributes = primitive_.targets[i].attributes;
-      MESHKILN_CHECK(file_.context.advance(0));
+      checkpoint();
       attributes.reserve(targets[i].size());
       for (const NamedIndex& attribute : targets[i]) {
         MESHKILN_CHECK(add(attribute, true, attributes));
@@ -252,7 +253,7 @@ class PrimitiveReader {
                  source_.where());
     }
     if (!indices || !is_ready(mode, elements_of(*indices))) {
-      MESHKILN_CHECK(file_.budget.spend_on_copy(corners * index_size(indices, *vertices_)));
+      count_derived(corners * index_size(indices, *vertices_));
     }
     primitive_.index_stream = as_list(mode, std::move(indices), *vertices_);
     return {};

@@ -1,3 +1,4 @@
+#include "core/budget.hpp"
 #include "core/try.hpp"
 #include "formats/gltf/read/assembly.hpp"
 #include "formats/gltf/read/container.hpp"
@@ -28,13 +29,11 @@ Result<Scene> read_scene(ReadContext& context) {
   Document document{.store =
                         Store(container.json.size >= Arena::worthwhile / 2 ? &arena : nullptr)};
   MESHKILN_CHECK(parse(container.json, context, scene, document));
-  MESHKILN_CHECK(context.advance(parsing_share));
+  report_progress(parsing_share);
 
-  Budget budget(context.options().limits);
-  budget.earn(context.bytes().size());
-  Buffers buffers(context, document, std::move(container.binary), budget);
-  Accessors accessors(document, buffers, budget);
-  MESHKILN_CHECK(assemble({context, scene, document, budget, buffers, accessors}));
+  Buffers buffers(context, document, std::move(container.binary));
+  Accessors accessors(document, buffers);
+  MESHKILN_CHECK(assemble({context, scene, document, buffers, accessors}));
   return scene;
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/budget.hpp"
 #include "core/try.hpp"
 #include "formats/gltf/read/assembly.hpp"
 #include "formats/gltf/read/places.hpp"
@@ -109,9 +110,9 @@ Result<void> check_all(const Assembly& file, std::string_view list, std::vector<
                        const std::vector<std::uint32_t>* only = nullptr) {
   Result<void> outcome;
   const std::size_t count = only != nullptr ? only->size() : objects.size();
+  Poller poller(4096);
   for (std::size_t n = 0; n < count && outcome; ++n) {
-    constexpr std::size_t objects_per_report = 4096;
-    if ((n + 1) % objects_per_report == 0) MESHKILN_CHECK(file.context.advance(0));
+    poller.reach(n);
     const std::size_t i = only != nullptr ? (*only)[n] : n;
     const Holder holder(file, list, i, outcome);
     check(holder, objects[i]);
@@ -125,7 +126,7 @@ const std::vector<std::uint32_t>* doubtful(const Links& links, std::size_t usual
   return links.usual_end <= usual_count ? &links.others : nullptr;
 }
 
-Result<void> fit_morph_weights(const Assembly& file) {
+void fit_morph_weights(const Assembly& file) {
   Scene& scene = file.scene;
   const auto morphs_of = [&](const Node& node) {
     return node.mesh ? scene[node.mesh].morphs.size() : 0;
@@ -138,16 +139,15 @@ Result<void> fit_morph_weights(const Assembly& file) {
     misfits.push_back(i);
     bytes += morphs_of(node) * sizeof(float);
   }
-  MESHKILN_CHECK(file.budget.spend_on_copy(bytes));
-  MESHKILN_CHECK(file.context.reserve(bytes));
+  count_derived(bytes);
+  reserve_memory(bytes);
   for (const std::size_t i : misfits) {
-    MESHKILN_CHECK(file.context.advance(0));
+    checkpoint();
     scene.nodes[i].morph_weights.resize(morphs_of(scene.nodes[i]));
     file.warn(Code::value_repaired,
               "a node has more or fewer weights than its mesh has morphs; missing ones are 0",
               pointer("/nodes/{}/weights", i));
   }
-  return {};
 }
 
 }  // namespace
@@ -175,7 +175,8 @@ Result<void> check_references(const Assembly& file) {
   if (RootListIndex& roots = scene.default_roots; roots && roots.value >= scene.root_lists.size()) {
     file.context.warn(no_such("scene", std::exchange(roots, {}).value, pointer("/scene")));
   }
-  return fit_morph_weights(file);
+  fit_morph_weights(file);
+  return {};
 }
 
 }  // namespace meshkiln::gltf::read

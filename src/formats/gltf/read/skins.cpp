@@ -1,3 +1,4 @@
+#include "core/budget.hpp"
 #include "core/try.hpp"
 #include "formats/gltf/read/assembly.hpp"
 #include "formats/gltf/read/places.hpp"
@@ -6,8 +7,8 @@ namespace meshkiln::gltf::read {
 namespace {
 
 Result<void> read_inverse_bind(const Assembly& file, Skin& skin, std::uint32_t accessor) {
-  MESHKILN_CHECK(file.context.advance(0));
-  MESHKILN_CHECK(file.context.reserve(skin.joints.size() * sizeof(Mat4)));
+  checkpoint();
+  reserve_memory(skin.joints.size() * sizeof(Mat4));
   skin.inverse_bind.resize(skin.joints.size());
   if (accessor == absent || skin.joints.empty()) return {};
   const Use use{accessor, "inverseBindMatrices", {16, 16, Shape::Storage::floats}};

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 
+#include "core/budget.hpp"
 #include "core/buffer.hpp"
 #include "core/try.hpp"
 
@@ -13,7 +14,7 @@ namespace meshkiln::gltf::read {
 namespace {
 
 /// The most that one repair of each uncompressed accessor makes. Only accessors that overlap bring
-/// this past what their buffers earn.
+/// this past what the size of their buffers allows.
 std::uint64_t most_repaired_bytes(const Document& document) {
   std::uint64_t bytes = 0;
   for (const AccessorRecord& record : document.accessors) {
@@ -78,9 +79,9 @@ Result<Stream> Repairs::copy(const std::optional<Key>& key, std::uint64_t bytes,
   }
   constexpr std::uint64_t few_bytes = std::uint64_t{16} << 20;
   if (copied_bytes_ > few_bytes && !std::exchange(has_looked_ahead_, true)) {
-    MESHKILN_CHECK(file_.foresee(most_repaired_bytes(file_.document)));
+    file_.expect(most_repaired_bytes(file_.document));
   }
-  MESHKILN_CHECK(file_.budget.spend_on_copy(bytes));
+  count_derived(bytes);
   copied_bytes_ += bytes;
   MESHKILN_TRY(Stream stream, make());
   if (key) copies_.emplace(*key, stream);
