@@ -48,8 +48,10 @@ if(MESHKILN_LOAD)
   if(MESHKILN_COLLADA)
     meshkiln_use_package(load pugixml pugixml::pugixml -lpugixml libpugixml-dev)
     meshkiln_use_module(load minizip minizip libminizip-dev)
-    # minizip's folder has headers with common names, such as crypt.h. A file that needs it adds it.
-    set_property(TARGET PkgConfig::meshkiln_minizip PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
+    # minizip's own folder has headers with common names, such as crypt.h.
+    list(TRANSFORM meshkiln_minizip_INCLUDE_DIRS REPLACE "/minizip$" "")
+    set_property(TARGET PkgConfig::meshkiln_minizip
+      PROPERTY INTERFACE_INCLUDE_DIRECTORIES ${meshkiln_minizip_INCLUDE_DIRS})
   endif()
   if(MESHKILN_GLTF)
     meshkiln_use_package(load meshoptimizer meshoptimizer::meshoptimizer -lmeshoptimizer

@@ -23,7 +23,20 @@ function(meshkiln_add_folders target)
   endforeach()
 endfunction()
 
-# Makes one translation unit of each folder of each target, once all have their files. Most of a
+# Makes one translation unit of the files that `target` has gained since the last call. The readers
+# use it, since every user compiles them.
+function(meshkiln_unite_new_files target group)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    get_source_file_property(earlier ${source} TARGET_DIRECTORY ${target} UNITY_GROUP)
+    if(NOT earlier)
+      set_source_files_properties(${source} TARGET_DIRECTORY ${target}
+        PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endfunction()
+
+# Makes one translation unit of each other folder of each target, once all have their files. Most of a
 # file's compile time goes to the headers and templates that it shares with its neighbours.
 function(meshkiln_unite_folders)
   get_property(targets GLOBAL PROPERTY MESHKILN_TARGETS)

@@ -6,9 +6,9 @@ if(WIN32)
   set(system windows)
 endif()
 meshkiln_add_folders(meshkiln_core core core/platform core/platform/${system} scene)
+meshkiln_unite_new_files(meshkiln_core core)
 target_link_libraries(meshkiln_core PRIVATE ${CMAKE_DL_LIBS})
-set_source_files_properties(core/version.cpp
-  PROPERTIES COMPILE_DEFINITIONS MESHKILN_VERSION="${meshkiln_VERSION}")
+target_compile_definitions(meshkiln_core PRIVATE MESHKILN_VERSION="${meshkiln_VERSION}")
 set_source_files_properties(core/format_library.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   SKIP_PRECOMPILE_HEADERS ON)
 
@@ -21,6 +21,7 @@ if(MESHKILN_LOAD)
   meshkiln_add_library(load core)
   meshkiln_add_folders(meshkiln_load
     mesh mesh/polygons mesh/normals mesh/space mesh/flatten image input material load)
+  meshkiln_unite_new_files(meshkiln_load load)
   add_subdirectory(formats)
 endif()
 

@@ -6,3 +6,11 @@
 #else
 #define MESHKILN_API
 #endif
+
+/// Marks a function that only failures call, so that the paths to it are small and quick to
+/// compile.
+#if defined(__GNUC__)
+#define MESHKILN_COLD __attribute__((cold))
+#else
+#define MESHKILN_COLD
+#endif

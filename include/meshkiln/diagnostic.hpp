@@ -69,12 +69,14 @@ concept Detail = requires(const T& detail) {
 };
 
 /// An error whose code has no detail type.
-[[nodiscard]] MESHKILN_API Diagnostic diagnose(Code code, std::string message, Location where = {});
-[[nodiscard]] MESHKILN_API Diagnostic diagnose(Code code, Description description, Location where);
+[[nodiscard]] MESHKILN_API MESHKILN_COLD Diagnostic diagnose(Code code, std::string message,
+                                                             Location where = {});
+[[nodiscard]] MESHKILN_API MESHKILN_COLD Diagnostic diagnose(Code code, Description description,
+                                                             Location where);
 
 /// An error whose code and message follow from its detail.
 template <Detail T>
-[[nodiscard]] Diagnostic diagnose(T detail, Location where = {}) {
+[[nodiscard]] MESHKILN_COLD Diagnostic diagnose(T detail, Location where = {}) {
   Diagnostic diagnostic = diagnose(T::code, describe(detail), std::move(where));
   diagnostic.detail = std::make_shared<const T>(std::move(detail));
   return diagnostic;

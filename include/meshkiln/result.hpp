@@ -16,11 +16,12 @@ using Result = tl::expected<T, Diagnostic>;
 /// Converts to a failed `Result` of any type.
 using Failure = tl::unexpected<Diagnostic>;
 
-[[nodiscard]] MESHKILN_API Failure fail(Diagnostic error);
-[[nodiscard]] MESHKILN_API Failure fail(Code code, std::string message, Location where = {});
+[[nodiscard]] MESHKILN_API MESHKILN_COLD Failure fail(Diagnostic error);
+[[nodiscard]] MESHKILN_API MESHKILN_COLD Failure fail(Code code, std::string message,
+                                                      Location where = {});
 
 template <Detail T>
-[[nodiscard]] Failure fail(T detail, Location where = {}) {
+[[nodiscard]] MESHKILN_COLD Failure fail(T detail, Location where = {}) {
   return fail(diagnose(std::move(detail), std::move(where)));
 }
 

@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <numbers>
 #include <string_view>
 
 namespace meshkiln {
+
+inline constexpr double radians_per_degree = std::numbers::pi / 180;
 
 /// Whether "1,5" is one number. It is not where commas separate values.
 enum class DecimalComma : std::uint8_t { no, yes };

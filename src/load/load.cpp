@@ -37,7 +37,7 @@ Result<void> check_options(const LoadOptions& options) {
   return {};
 }
 
-bool is_blank(const Bytes& bytes) {
+bool is_blank_file(const Bytes& bytes) {
   if (!trim(text_head(bytes.span())).empty()) return false;
   return trim(as_text(decode_text(bytes).span())).empty();
 }
@@ -73,7 +73,7 @@ enum class ReadBy : std::uint8_t { load, caller };
 Result<Model> read_model(Bytes bytes, ReadBy read_by, const std::string& path,
                          const LoadOptions& options) {
   MESHKILN_CHECK(check_options(options));
-  if (is_blank(bytes)) return fail(Code::empty_file, "the file is empty");
+  if (is_blank_file(bytes)) return fail(Code::empty_file, "the file is empty");
   MESHKILN_TRY(const Format* format, pick_format(bytes, path, options));
   const bool is_foreign = std::ranges::count(options.formats, format) != 0;
   if (read_by == ReadBy::load && !is_foreign) allow_spending(bytes);

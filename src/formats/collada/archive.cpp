@@ -1,7 +1,7 @@
 #include "formats/collada/archive.hpp"
 
 #include <fmt/core.h>
-#include <unzip.h>
+#include <minizip/unzip.h>
 
 #include <algorithm>
 #include <map>

@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numbers>
 
+#include "core/number.hpp"
 #include "formats/collada/numbers.hpp"
 
 namespace meshkiln::collada {
 namespace {
-
-constexpr double radians_per_degree = std::numbers::pi / 180;
 
 /// Zero if it is absent or not positive.
 double positive(Element parent, const char* name, Log& log) {

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
+#include "core/number.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::fbx {
 namespace {
 
-constexpr double radians_per_degree = std::numbers::pi / 180;
 constexpr double millimetres_per_inch = 25.4;
 
 // The values of the properties of the same names.

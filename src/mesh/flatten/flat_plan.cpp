@@ -13,7 +13,7 @@ namespace {
 /// About what is kept for a part while it is written.
 constexpr std::size_t bytes_per_part = 512;
 
-UsedVertices used_vertices(const Primitive& primitive) {
+UsedVertices compact_vertices(const Primitive& primitive) {
   Buffer<std::uint32_t> indices = copy_indices(primitive.index_stream);
   Array<std::uint32_t> numbers = renumber(indices.span(), primitive.vertex_count());
   return {std::move(numbers), std::move(indices).share()};
@@ -74,7 +74,7 @@ Result<FlatPlan> plan_flatten(const Scene& scene, const FlattenOptions& options)
     for (std::uint32_t i = 0; i < primitives.size(); ++i) {
       const Primitive& primitive = primitives[i];
       if (of_mesh.size() == i) {
-        of_mesh.push_back(std::make_shared<const UsedVertices>(used_vertices(primitive)));
+        of_mesh.push_back(std::make_shared<const UsedVertices>(compact_vertices(primitive)));
         note_attributes(primitive, options, plan);
       }
       const FlatPart part{.node = index,

@@ -18,7 +18,7 @@
 namespace meshkiln {
 namespace {
 
-constexpr std::size_t grain = std::size_t{1} << 15;
+constexpr std::size_t smoothing_grain = std::size_t{1} << 15;
 constexpr std::size_t corners_per_poll = std::size_t{1} << 15;
 constexpr Vec3 any_direction{0, 1, 0};
 
@@ -56,16 +56,17 @@ void measure_faces(Surface& surface, const Executor& executor) {
   const PolygonMesh& mesh = surface.mesh;
   surface.faces = Buffer<Face>(mesh.polygon_count());
   if (!mesh.starts.empty()) surface.polygons = Buffer<std::uint32_t>(mesh.corners.size());
-  parallel_ranges(executor, mesh.polygon_count(), grain, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t polygon = begin; polygon < end; ++polygon) {
-      const std::size_t start = mesh.start_of(polygon);
-      const std::size_t size = mesh.start_of(polygon + 1) - start;
-      const Vec3 area = area_vector(mesh.positions, mesh.corners.subspan(start, size));
-      const Vec3 normal = normalize(area);
-      surface.faces[polygon] = {normal, normal == Vec3{} ? 0 : dot(area, normal)};
-      if (!mesh.starts.empty()) std::fill_n(surface.polygons.data() + start, size, polygon);
-    }
-  });
+  parallel_ranges(
+      executor, mesh.polygon_count(), smoothing_grain, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t polygon = begin; polygon < end; ++polygon) {
+          const std::size_t start = mesh.start_of(polygon);
+          const std::size_t size = mesh.start_of(polygon + 1) - start;
+          const Vec3 area = area_vector(mesh.positions, mesh.corners.subspan(start, size));
+          const Vec3 normal = normalize(area);
+          surface.faces[polygon] = {normal, normal == Vec3{} ? 0 : dot(area, normal)};
+          if (!mesh.starts.empty()) std::fill_n(surface.polygons.data() + start, size, polygon);
+        }
+      });
 }
 
 /// Sorts the corners at one position into clusters that share a normal.
@@ -214,7 +215,7 @@ CornerNormals normals_of(const PolygonMesh& mesh, std::span<const std::uint32_t>
   const std::size_t count = surface.positions.count();
   CornerNormals normals{Buffer<Vec3>(count + mesh.corners.size()),
                         Buffer<std::uint32_t>(mesh.corners.size())};
-  parallel_ranges(executor, count, grain, [&](std::size_t begin, std::size_t end) {
+  parallel_ranges(executor, count, smoothing_grain, [&](std::size_t begin, std::size_t end) {
     FanSplitter splitter(surface, crease_angle);
     auto spare = static_cast<std::uint32_t>(count + fans.corners_before(begin));
     Poller corners_seen(corners_per_poll);

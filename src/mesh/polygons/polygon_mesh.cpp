@@ -14,7 +14,7 @@
 namespace meshkiln {
 namespace {
 
-constexpr std::size_t grain = std::size_t{1} << 16;
+constexpr std::size_t corners_per_task = std::size_t{1} << 16;
 
 /// A copy of some of a mesh's polygons, with the same positions and values.
 class Selection {
@@ -80,9 +80,11 @@ BuiltPrimitive build_one(const PolygonMesh& mesh, const BuildOptions& options,
 
   if (options.keep_sources) {
     built.sources = Buffer<std::uint32_t>(corners.size());
-    spread_ranges(executor, corners.size(), grain, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) built.sources[i] = mesh.corners[corners[i]];
-    });
+    spread_ranges(executor, corners.size(), corners_per_task,
+                  [&](std::size_t begin, std::size_t end) {
+                    for (std::size_t i = begin; i < end; ++i)
+                      built.sources[i] = mesh.corners[corners[i]];
+                  });
   }
   const std::span placed(reinterpret_cast<const Vec3*>(attributes[0].stream.bytes.data()),
                          corners.size());

@@ -1,4 +1,4 @@
-#include <zip.h>
+#include <minizip/zip.h>
 
 #include <random>
 

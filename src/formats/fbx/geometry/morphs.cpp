@@ -10,7 +10,7 @@
 namespace meshkiln::fbx {
 namespace {
 
-struct Shape {
+struct MorphShape {
   Record record;
   /// How many percent of each offset count, or none if all of it does.
   Record mask{};
@@ -32,10 +32,10 @@ class Shapes {
   }
 
   MorphSource source;
-  std::vector<Shape> all;
+  std::vector<MorphShape> all;
 
  private:
-  MorphChannel::Stop add_shape(Shape shape, std::string name, double percent) {
+  MorphChannel::Stop add_shape(MorphShape shape, std::string name, double percent) {
     all.push_back(shape);
     source.morphs.push_back({.name = std::move(name)});
     return {percent, static_cast<std::uint32_t>(all.size() - 1)};
@@ -103,7 +103,7 @@ struct Offsets {
   Buffer<Vec3> normals;
 };
 
-Result<Offsets> read_offsets(Shape source, const Bake& bake, std::size_t positions) {
+Result<Offsets> read_offsets(MorphShape source, const Bake& bake, std::size_t positions) {
   const Record shape = source.record;
   MESHKILN_TRY(const auto indices, read_array<std::uint32_t>(shape["Indexes"]));
   MESHKILN_TRY(auto moves, read_array<double>(shape["Vertices"]));

@@ -2,12 +2,11 @@
 
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
-#include <numbers>
+
+#include "core/number.hpp"
 
 namespace meshkiln::fbx {
 namespace {
-
-constexpr double radians_per_degree = std::numbers::pi / 180;
 
 std::array<int, 3> axes_of(RotationOrder order) {
   constexpr std::array<std::array<int, 3>, 6> axes{
