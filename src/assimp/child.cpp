@@ -8,7 +8,6 @@
 #include "assimp/bridged_format.hpp"
 #include "assimp/request.hpp"
 #include "core/budget.hpp"
-#include "core/limit.hpp"
 #include "core/platform/process.hpp"
 #include "core/try.hpp"
 #include "input/files_read.hpp"

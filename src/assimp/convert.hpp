@@ -7,6 +7,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "core/text.hpp"
 #include "meshkiln/format.hpp"
@@ -26,5 +27,15 @@ void add_materials(const aiScene& source, std::string_view kind, ReadContext& co
 
 /// Bakes axes and unit into a finished scene.
 [[nodiscard]] Result<void> settle_space(std::string_view kind, ReadContext& context, Scene& scene);
+
+struct ConvertedMesh {
+  /// Triangles, lines and points. Joints are numbered as the mesh's bones.
+  std::vector<Primitive> primitives{};
+  std::vector<Morph> morphs{};
+  /// Whether some vertex has no bone, and so is weighted to a joint after the last bone.
+  bool needs_spare_joint = false;
+};
+
+[[nodiscard]] Result<ConvertedMesh> convert_mesh(const aiMesh& mesh, ReadContext& context);
 
 }  // namespace meshkiln::assimp

@@ -1,8 +1,7 @@
-#include "assimp/meshes.hpp"
-
 #include <algorithm>
 
-#include "core/limit.hpp"
+#include "assimp/convert.hpp"
+#include "core/budget.hpp"
 #include "core/try.hpp"
 #include "mesh/influences.hpp"
 #include "mesh/normals/fill_normals.hpp"

@@ -3,8 +3,8 @@
 #include <numbers>
 #include <set>
 
-#include "assimp/meshes.hpp"
-#include "core/limit.hpp"
+#include "assimp/convert.hpp"
+#include "core/budget.hpp"
 #include "core/try.hpp"
 #include "scene/decompose.hpp"
 

@@ -11,7 +11,7 @@
 #include "cli/table.hpp"
 #include "cli/trust_flags.hpp"
 #include "core/native_path.hpp"
-#include "core/platform/interrupt.hpp"
+#include "core/platform/process.hpp"
 #include "core/text.hpp"
 #include "meshkiln/details.hpp"
 #include "meshkiln/project/parts.hpp"

@@ -7,7 +7,6 @@
 #include "cli/console.hpp"
 #include "cli/parser.hpp"
 #include "cli/plugin.hpp"
-#include "cli/suggestion.hpp"
 #include "core/text.hpp"
 #include "meshkiln/details.hpp"
 

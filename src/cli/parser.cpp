@@ -8,7 +8,6 @@
 #include <type_traits>
 
 #include "cli/completion/complete.hpp"
-#include "cli/suggestion.hpp"
 #include "core/text.hpp"
 #include "meshkiln/version.hpp"
 

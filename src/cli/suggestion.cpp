@@ -1,8 +1,6 @@
-#include "cli/suggestion.hpp"
-
 #include <algorithm>
 
-#include "core/edit_distance.hpp"
+#include "cli/parser.hpp"
 #include "core/text.hpp"
 
 namespace meshkiln::cli {

@@ -1,5 +1,4 @@
-#include "codecs/bmp_runs.hpp"
-
+#include "codecs/pixels.hpp"
 #include "image/fields.hpp"
 #include "image/image_type.hpp"
 

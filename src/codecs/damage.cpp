@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "codecs/bmp_runs.hpp"
+#include "codecs/pixels.hpp"
 #include "core/try.hpp"
 #include "image/fields.hpp"
 #include "image/image_size.hpp"

@@ -10,10 +10,8 @@
 #include <string>
 #include <string_view>
 
-#include "codecs/bmp_runs.hpp"
 #include "codecs/pixels.hpp"
 #include "core/budget.hpp"
-#include "core/limit.hpp"
 #include "core/try.hpp"
 #include "image/image_type.hpp"
 

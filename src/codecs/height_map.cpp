@@ -1,8 +1,7 @@
-#include "codecs/height_map.hpp"
-
 #include <algorithm>
 #include <cmath>
 
+#include "codecs/recipes.hpp"
 #include "meshkiln/math.hpp"
 
 namespace meshkiln {

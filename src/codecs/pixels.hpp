@@ -45,4 +45,8 @@ using Pixels16 = BasicPixels<std::uint16_t>;
 /// A PNG file, without the channels that an opaque or grey image does not need.
 [[nodiscard]] Bytes encode_png(const Pixels& pixels);
 
+/// Run-length BMP, which stb does not read but several programs write for palette images.
+/// Fills `pixels`, which has the image's size. Fails with `texture_load_failed`.
+[[nodiscard]] Result<void> decode_bmp_runs(const Image& image, Pixels& pixels);
+
 }  // namespace meshkiln

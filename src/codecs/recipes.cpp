@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "codecs/height_map.hpp"
 #include "core/try.hpp"
 #include "material/slots.hpp"
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
+
 #include "codecs/pixels.hpp"
 #include "meshkiln/scene.hpp"
 
@@ -21,5 +24,14 @@ struct BakedRecipe {
 /// The texels of a texture, whether it has an image or a recipe. Empty if no image is there.
 [[nodiscard]] Result<Pixels> texture_pixels(const Scene& scene, const Texture& texture,
                                             const Limits& limits);
+
+/// Whether the texels are tangent-space normals. A grey or merely colourful image is not.
+[[nodiscard]] bool is_normal_map(const Pixels& pixels);
+
+/// The normals of a surface that repeats, with red to the right and green up, as glTF has them.
+/// The range of `heights` spans 1/128 of the image's longer side, and at least one texel, so a
+/// map looks the same at any usual resolution. `scale` multiplies it, and may be negative.
+[[nodiscard]] Pixels normals_from_heights(std::span<const std::uint16_t> heights, ImageSize size,
+                                          float scale);
 
 }  // namespace meshkiln

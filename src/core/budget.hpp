@@ -12,10 +12,14 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <string>
+#include <string_view>
 #include <utility>
 
 #include "core/guard.hpp"
+#include "meshkiln/details.hpp"
 #include "meshkiln/limits.hpp"
+#include "meshkiln/result.hpp"
 
 namespace meshkiln {
 
@@ -239,5 +243,12 @@ class Poller {
   std::size_t steps_ = 0;
   std::uint64_t unreserved_ = 0;
 };
+
+/// Fails with `limit_exceeded` if `needed` is above `allowed`. `name` is the field of `Limits`.
+[[nodiscard]] inline Result<void> check_limit(std::string_view name, std::uint64_t needed,
+                                              std::uint64_t allowed) {
+  if (needed <= allowed) return {};
+  return fail(LimitExceeded{.limit = std::string(name), .needed = needed, .allowed = allowed});
+}
 
 }  // namespace meshkiln

@@ -1,8 +1,8 @@
-#include "core/edit_distance.hpp"
-
 #include <algorithm>
 #include <numeric>
 #include <vector>
+
+#include "core/text.hpp"
 
 namespace meshkiln {
 

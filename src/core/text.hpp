@@ -38,4 +38,7 @@ namespace meshkiln {
 /// The line, from 1, that holds byte `offset`. LF, CRLF and a lone CR each end a line.
 [[nodiscard]] std::uint64_t line_at(std::string_view text, std::size_t offset);
 
+/// How many bytes must be added, dropped, changed or swapped with a neighbour to turn `a` into `b`.
+[[nodiscard]] std::size_t edit_distance(std::string_view a, std::string_view b);
+
 }  // namespace meshkiln

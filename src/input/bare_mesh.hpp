@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/limit.hpp"
+#include "core/budget.hpp"
 #include "meshkiln/format.hpp"
 
 namespace meshkiln {

@@ -1,7 +1,7 @@
 #include "input/source_file.hpp"
 
+#include "core/budget.hpp"
 #include "core/guard.hpp"
-#include "core/limit.hpp"
 #include "core/parallel.hpp"
 #include "core/platform/files.hpp"
 #include "core/text.hpp"

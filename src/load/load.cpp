@@ -6,7 +6,6 @@
 #include <numbers>
 
 #include "core/budget.hpp"
-#include "core/limit.hpp"
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
 #include "core/text.hpp"

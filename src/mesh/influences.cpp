@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/limit.hpp"
+#include "core/budget.hpp"
 #include "core/try.hpp"
 
 namespace meshkiln {

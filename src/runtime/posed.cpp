@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/budget.hpp"
 #include "core/guard.hpp"
-#include "core/limit.hpp"
 #include "core/try.hpp"
 #include "meshkiln/runtime/details.hpp"
 #include "scene/deform.hpp"

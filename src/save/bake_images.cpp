@@ -10,7 +10,7 @@
 #include "codecs/damage.hpp"
 #include "codecs/pixels.hpp"
 #include "codecs/portable_image.hpp"
-#include "core/limit.hpp"
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 #include "image/image_size.hpp"

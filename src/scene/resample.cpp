@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "core/budget.hpp"
-#include "core/limit.hpp"
 #include "core/try.hpp"
 #include "scene/samples.hpp"
 

@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "codecs/recipes.hpp"
+#include "core/budget.hpp"
 #include "core/guard.hpp"
-#include "core/limit.hpp"
 #include "core/paths.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <tuple>
 
+#include "core/budget.hpp"
 #include "core/buffer.hpp"
-#include "core/limit.hpp"
 #include "core/try.hpp"
 #include "mesh/stand_in.hpp"
 #include "vertex_data/copy_strided.hpp"

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <map>
 
+#include "core/budget.hpp"
 #include "core/buffer.hpp"
 #include "core/guard.hpp"
-#include "core/limit.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 #include "mesh/normals/fill_normals.hpp"

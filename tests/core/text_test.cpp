@@ -3,7 +3,6 @@
 #include <cmath>
 #include <limits>
 
-#include "core/edit_distance.hpp"
 #include "core/json_writer.hpp"
 #include "core/number.hpp"
 #include "core/paths.hpp"

@@ -4,7 +4,6 @@
 
 #include <cstdlib>
 
-#include "codecs/height_map.hpp"
 #include "codecs/portable_image.hpp"
 #include "material/slots.hpp"
 #include "support/images.hpp"

@@ -6,7 +6,6 @@
 #include <memory>
 #include <utility>
 
-#include "cli/completion/scripts.hpp"
 #include "cli/console.hpp"
 #include "core/text.hpp"
 

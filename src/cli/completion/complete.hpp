@@ -23,4 +23,9 @@ void complete_arguments(const Command& command, std::span<const std::string> wor
 /// `meshkiln completions SHELL`, which prints that shell's script.
 [[nodiscard]] Command completions_command();
 
+// The texts of the scripts in this folder, which the build puts into scripts.cpp.
+extern const char* const bash_script;
+extern const char* const zsh_script;
+extern const char* const fish_script;
+
 }  // namespace meshkiln::cli

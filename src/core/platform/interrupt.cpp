@@ -1,7 +1,7 @@
-#include "core/platform/interrupt.hpp"
-
 #include <atomic>
 #include <csignal>
+
+#include "core/platform/process.hpp"
 
 // Standard C serves every platform here.
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// Other programs. Paths and arguments are UTF-8, and the first argument is the program's path.
+// Other programs, signals, and libraries that are loaded only when they are needed. Paths and
+// arguments are UTF-8, and the first argument is the program's path.
 
 #include <chrono>
 #include <cstdint>
@@ -67,5 +68,21 @@ class Child {
 /// Returns the only stream that leads to stdout, in binary mode, and sends whatever else is written
 /// there to stderr. Null on failure.
 [[nodiscard]] std::FILE* take_stdout();
+
+/// From now on, the first Ctrl-C or request to terminate is only noted. A second ends the process.
+/// For programs only: the library leaves signals alone.
+void note_interrupts();
+
+[[nodiscard]] bool was_interrupted();
+
+using Library = void*;
+using AnyFunction = void (*)();
+
+/// Loads, say, "curl" in the ABI version 4 by this system's name for it, and never unloads it. Null
+/// if that fails.
+[[nodiscard]] Library load_library(const std::string& name, int version);
+
+/// Null if the library has none of this name.
+[[nodiscard]] AnyFunction find_function(Library library, const char* name);
 
 }  // namespace meshkiln::platform

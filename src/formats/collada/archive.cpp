@@ -11,7 +11,6 @@
 
 #include "core/budget.hpp"
 #include "core/buffer.hpp"
-#include "core/limit.hpp"
 #include "core/paths.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"

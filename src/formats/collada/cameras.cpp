@@ -1,10 +1,9 @@
-#include "formats/collada/cameras.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "core/number.hpp"
+#include "formats/collada/instances.hpp"
 #include "formats/collada/numbers.hpp"
 
 namespace meshkiln::collada {

@@ -6,7 +6,6 @@
 #include <tuple>
 
 #include "core/budget.hpp"
-#include "core/limit.hpp"
 #include "core/number.hpp"
 #include "core/paths.hpp"
 #include "core/text.hpp"

@@ -6,7 +6,6 @@
 #include "core/budget.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
-#include "formats/collada/cameras.hpp"
 #include "formats/collada/materials.hpp"
 
 namespace meshkiln::collada {

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <vector>
 
+#include "formats/collada/document.hpp"
 #include "formats/collada/hierarchy.hpp"
 #include "meshkiln/format.hpp"
+#include "meshkiln/scene.hpp"
 
 namespace meshkiln::collada {
 
@@ -15,5 +18,11 @@ using MorphUsers = std::map<Element, std::vector<NodeIndex>>;
 /// them. A node that has several of one kind gets a child for each.
 [[nodiscard]] Result<MorphUsers> add_instances(const Hierarchy& hierarchy, ReadContext& context,
                                                Scene& scene, Log& log);
+
+/// Lengths are in the file's unit.
+[[nodiscard]] Camera read_camera(Element camera, Log& log);
+
+/// Empty, after a warning, for an ambient light.
+[[nodiscard]] std::optional<Light> read_light(Element light, Log& log);
 
 }  // namespace meshkiln::collada

@@ -4,7 +4,6 @@
 #include <cstdint>
 
 #include "core/budget.hpp"
-#include "core/limit.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "core/words.hpp"

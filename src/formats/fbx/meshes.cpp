@@ -9,7 +9,6 @@
 #include "core/try.hpp"
 #include "formats/fbx/geometry/instances.hpp"
 #include "formats/fbx/geometry/jobs.hpp"
-#include "formats/fbx/geometry/primitives.hpp"
 #include "formats/fbx/import.hpp"
 #include "input/vertex_colors.hpp"
 

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "core/budget.hpp"
-#include "core/limit.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/cameras.hpp"

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -73,5 +74,13 @@ void parse_chunk(Chunk& chunk, Document& document);
 
 /// Whether a line that starts with `word` is an OBJ statement.
 [[nodiscard]] bool is_keyword(std::string_view word);
+
+/// Refuses a file with more groups than `Limits::nodes` before it is parsed. The census cannot
+/// tell, since a group may recur any number of times. This keeps eight bytes for each allowed node.
+[[nodiscard]] Result<void> check_group_count(std::span<const Chunk> chunks, ReadContext& context);
+
+/// Completes the colours that the chunks wrote: one for each position, linear if the options say
+/// so, and white where the file gives none. Empties them if it gives none at all.
+void settle_colors(Vertices& vertices, const std::vector<Chunk>& chunks, ReadContext& context);
 
 }  // namespace meshkiln::obj

@@ -1,5 +1,3 @@
-#include "formats/obj/colors.hpp"
-
 #include <algorithm>
 #include <atomic>
 #include <charconv>
@@ -7,6 +5,7 @@
 #include <span>
 
 #include "core/parallel.hpp"
+#include "formats/obj/chunk_parser.hpp"
 #include "input/vertex_colors.hpp"
 
 namespace meshkiln::obj {

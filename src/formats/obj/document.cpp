@@ -7,14 +7,11 @@
 #include <functional>
 
 #include "core/budget.hpp"
-#include "core/limit.hpp"
 #include "core/platform/mapping.hpp"
 #include "core/spread.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/obj/chunk_parser.hpp"
-#include "formats/obj/colors.hpp"
-#include "formats/obj/group_count.hpp"
 #include "formats/obj/words.hpp"
 #include "input/private_copy.hpp"
 

@@ -1,11 +1,10 @@
-#include "formats/obj/group_count.hpp"
-
 #include <mutex>
 #include <optional>
 
-#include "core/limit.hpp"
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "core/prefetch.hpp"
+#include "formats/obj/chunk_parser.hpp"
 #include "formats/obj/words.hpp"
 
 namespace meshkiln::obj {

@@ -1,10 +1,9 @@
-#include "formats/obj/map_statement.hpp"
-
 #include <array>
 #include <cmath>
 #include <span>
 
 #include "core/text.hpp"
+#include "formats/obj/mtl_material.hpp"
 #include "formats/obj/words.hpp"
 
 namespace meshkiln::obj {

@@ -1,5 +1,3 @@
-#include "formats/obj/materials.hpp"
-
 #include <map>
 #include <set>
 
@@ -8,6 +6,7 @@
 #include "core/paths.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
+#include "formats/obj/meshes.hpp"
 #include "formats/obj/mtl_material.hpp"
 #include "formats/obj/words.hpp"
 #include "meshkiln/details.hpp"

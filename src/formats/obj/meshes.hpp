@@ -17,4 +17,9 @@ using SideTask = std::function<Result<void>()>;
                                                      const Outline& outline, ReadContext& context,
                                                      std::span<const SideTask> side_tasks);
 
+/// Reads the outline's libraries, and adds its materials to `scene` in order. A material that no
+/// library defines gets default values and a warning. Fails with `limit_exceeded`.
+[[nodiscard]] Result<void> add_materials(const Document& document, const Outline& outline,
+                                         ReadContext& context, Scene& scene);
+
 }  // namespace meshkiln::obj

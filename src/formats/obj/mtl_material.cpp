@@ -8,7 +8,6 @@
 
 #include "core/paths.hpp"
 #include "core/text.hpp"
-#include "formats/obj/map_statement.hpp"
 #include "formats/obj/words.hpp"
 #include "meshkiln/details.hpp"
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "material/source_material.hpp"
 #include "material/texture_table.hpp"
 
 namespace meshkiln::obj {
@@ -29,5 +30,16 @@ struct MtlDefinition {
 /// Finds the definition's textures and converts it.
 [[nodiscard]] Material convert_definition(const std::string& name, const MtlDefinition& definition,
                                           TextureTable& textures, ReadContext& context);
+
+/// The argument of an MTL statement such as `map_Kd`.
+struct MapArgument {
+  /// May hold spaces. Empty if the statement names no file.
+  std::string_view file;
+  /// What the options say. It has no image yet.
+  SourceMap map;
+};
+
+/// Options may stand before the file's name and after it.
+[[nodiscard]] MapArgument parse_map_statement(std::string_view argument);
 
 }  // namespace meshkiln::obj

@@ -3,7 +3,6 @@
 #include <map>
 
 #include "core/budget.hpp"
-#include "core/limit.hpp"
 #include "core/number.hpp"
 #include "core/prefetch.hpp"
 #include "core/text.hpp"

@@ -2,7 +2,6 @@
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/obj/chunk_parser.hpp"
-#include "formats/obj/materials.hpp"
 #include "formats/obj/meshes.hpp"
 #include "formats/obj/nodes.hpp"
 #include "formats/obj/words.hpp"

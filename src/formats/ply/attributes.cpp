@@ -7,7 +7,6 @@
 #include "core/parallel.hpp"
 #include "core/srgb.hpp"
 #include "core/text.hpp"
-#include "formats/ply/exact_values.hpp"
 #include "input/bare_mesh.hpp"
 #include "meshkiln/details.hpp"
 

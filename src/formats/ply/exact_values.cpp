@@ -1,5 +1,3 @@
-#include "formats/ply/exact_values.hpp"
-
 #include <fmt/core.h>
 
 #include <cfloat>
@@ -7,6 +5,7 @@
 #include <limits>
 
 #include "core/parallel.hpp"
+#include "formats/ply/attributes.hpp"
 
 namespace meshkiln::ply {
 namespace {

@@ -1,5 +1,3 @@
-#include "formats/ply/primitives.hpp"
-
 #include <fmt/core.h>
 
 #include <numeric>

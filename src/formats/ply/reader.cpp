@@ -2,7 +2,7 @@
 
 #include "core/json_writer.hpp"
 #include "core/try.hpp"
-#include "formats/ply/primitives.hpp"
+#include "formats/ply/attributes.hpp"
 #include "input/bare_mesh.hpp"
 #include "input/readers.hpp"
 #include "material/source_material.hpp"

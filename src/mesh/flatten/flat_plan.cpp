@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/budget.hpp"
 #include "core/buffer.hpp"
-#include "core/limit.hpp"
 #include "core/try.hpp"
 #include "mesh/used_vertices.hpp"
 

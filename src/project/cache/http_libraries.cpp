@@ -2,7 +2,7 @@
 
 #include <openssl/opensslv.h>
 
-#include "core/platform/library.hpp"
+#include "core/platform/process.hpp"
 
 namespace meshkiln::cache {
 namespace {

@@ -15,7 +15,6 @@
 #include "meshkiln/runtime/details.hpp"
 #include "project/cook/places.hpp"
 #include "project/output/catalog.hpp"
-#include "project/output/dangling.hpp"
 #include "project/output/last_good.hpp"
 #include "project/output/output.hpp"
 #include "project/output/ownership.hpp"

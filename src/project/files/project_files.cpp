@@ -4,7 +4,7 @@
 #include <array>
 #include <filesystem>
 
-#include "core/limit.hpp"
+#include "core/budget.hpp"
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
 #include "core/text.hpp"

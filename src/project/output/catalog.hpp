@@ -33,4 +33,8 @@ struct CatalogPack {
 
 [[nodiscard]] Result<std::vector<CatalogPack>> read_catalog(const std::string& file);
 
+/// A warning for each GUID that these packs refer to and lack, or hold as the wrong kind. Its file
+/// is the referring source, within the project.
+[[nodiscard]] std::vector<Diagnostic> find_dangling(std::span<const Receipt* const> receipts);
+
 }  // namespace meshkiln

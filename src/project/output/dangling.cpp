@@ -1,9 +1,8 @@
-#include "project/output/dangling.hpp"
-
 #include <set>
 #include <unordered_map>
 
 #include "meshkiln/project/details.hpp"
+#include "project/output/catalog.hpp"
 #include "project/sources/references.hpp"
 
 namespace meshkiln {

@@ -8,7 +8,7 @@
 #include "core/paths.hpp"
 #include "project/identity/join.hpp"
 #include "project/output/ownership.hpp"
-#include "project/sources/moves.hpp"
+#include "project/sources/open_project.hpp"
 
 namespace meshkiln {
 namespace {

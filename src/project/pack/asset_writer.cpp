@@ -5,7 +5,6 @@
 
 #include "core/budget.hpp"
 #include "core/buffer.hpp"
-#include "core/limit.hpp"
 #include "core/try.hpp"
 #include "core/warnings.hpp"
 #include "runtime/format.hpp"

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/edit_distance.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "meshkiln/project/details.hpp"

@@ -1,5 +1,3 @@
-#include "project/sources/claims.hpp"
-
 #include <algorithm>
 #include <tuple>
 #include <unordered_map>
@@ -8,6 +6,7 @@
 #include "core/paths.hpp"
 #include "core/text.hpp"
 #include "meshkiln/project/details.hpp"
+#include "project/sources/open_project.hpp"
 
 namespace meshkiln {
 namespace {

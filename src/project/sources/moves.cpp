@@ -1,5 +1,3 @@
-#include "project/sources/moves.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -15,6 +13,7 @@
 #include "project/identity/migration.hpp"
 #include "project/identity/reconcile.hpp"
 #include "project/sources/load_source.hpp"
+#include "project/sources/open_project.hpp"
 
 namespace meshkiln {
 namespace {

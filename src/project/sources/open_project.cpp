@@ -7,8 +7,6 @@
 #include "core/paths.hpp"
 #include "core/try.hpp"
 #include "input/format_table.hpp"
-#include "project/sources/claims.hpp"
-#include "project/sources/moves.hpp"
 #include "project/sources/parent_loops.hpp"
 
 namespace meshkiln {

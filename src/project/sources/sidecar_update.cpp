@@ -10,8 +10,7 @@
 #include "project/identity/keys.hpp"
 #include "project/identity/losses.hpp"
 #include "project/identity/migration.hpp"
-#include "project/sources/claims.hpp"
-#include "project/sources/moves.hpp"
+#include "project/sources/open_project.hpp"
 #include "project/sources/sidecar_file.hpp"
 
 namespace meshkiln {

@@ -9,7 +9,7 @@
 
 #include "binary_writer.hpp"
 #include "fixture.hpp"
-#include "formats/fbx/syntax/number_lists.hpp"
+#include "formats/fbx/syntax/arrays.hpp"
 #include "meshkiln/executor.hpp"
 
 namespace meshkiln::test {

@@ -11,7 +11,7 @@
 #include <system_error>
 #include <utility>
 
-#include "core/limit.hpp"
+#include "core/budget.hpp"
 #include "core/platform/file_copy.hpp"
 #include "core/platform/mapping.hpp"
 #include "core/platform/posix/stamp.hpp"

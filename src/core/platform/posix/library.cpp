@@ -1,6 +1,6 @@
-#include "core/platform/library.hpp"
-
 #include <dlfcn.h>
+
+#include "core/platform/process.hpp"
 
 namespace meshkiln::platform {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "core/limit.hpp"
+#include "core/budget.hpp"
 #include "core/native_path.hpp"
 #include "core/platform/file_copy.hpp"
 #include "core/platform/shared.hpp"

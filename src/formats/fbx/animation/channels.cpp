@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "core/budget.hpp"
-#include "core/limit.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "meshkiln/details.hpp"

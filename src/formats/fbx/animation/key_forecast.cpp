@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/budget.hpp"
-#include "core/limit.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/animation/curve_reader.hpp"
 #include "formats/fbx/syntax/arrays.hpp"

@@ -3,7 +3,6 @@
 #include <optional>
 
 #include "core/budget.hpp"
-#include "core/limit.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/animation/takes.hpp"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "core/limit.hpp"
+#include "core/budget.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/geometry/scans.hpp"
 

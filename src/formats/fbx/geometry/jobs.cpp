@@ -5,7 +5,6 @@
 #include <map>
 
 #include "core/budget.hpp"
-#include "core/limit.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/syntax/arrays.hpp"

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "formats/fbx/geometry/geometry.hpp"
 #include "formats/fbx/geometry/mesh_source.hpp"
 #include "formats/fbx/geometry/skins.hpp"
 #include "formats/fbx/import.hpp"
@@ -26,5 +27,12 @@ struct MeshJob {
 /// A job for each geometry that a model draws. What the file's counts and connections say that
 /// they will cost is checked against the limits here, before any is built.
 [[nodiscard]] Result<std::vector<MeshJob>> find_jobs(Import& import);
+
+/// The geometry's triangles, and then its lines and points, as one primitive for each slot.
+/// Corners without a usable position are dropped, with a warning. `reversed` turns the polygons
+/// round, as a baked mirror needs.
+[[nodiscard]] std::vector<BuiltPrimitive> to_primitives(const Geometry& geometry, bool reversed,
+                                                        const BuildOptions& options,
+                                                        const Executor& executor);
 
 }  // namespace meshkiln::fbx

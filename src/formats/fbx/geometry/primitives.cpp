@@ -1,10 +1,9 @@
-#include "formats/fbx/geometry/primitives.hpp"
-
 #include <algorithm>
 #include <deque>
 #include <iterator>
 
 #include "core/budget.hpp"
+#include "formats/fbx/geometry/jobs.hpp"
 #include "formats/fbx/geometry/scans.hpp"
 #include "meshkiln/details.hpp"
 

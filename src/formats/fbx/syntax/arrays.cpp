@@ -12,7 +12,6 @@
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/syntax/binary_values.hpp"
-#include "formats/fbx/syntax/number_lists.hpp"
 #include "formats/fbx/syntax/text_values.hpp"
 
 namespace meshkiln::fbx {

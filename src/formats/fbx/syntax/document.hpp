@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/limit.hpp"
+#include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "formats/fbx/syntax/entries.hpp"
 #include "formats/fbx/syntax/values.hpp"

@@ -2,8 +2,6 @@
 // for the length of the one before and mispredicts its own. The vector path first finds where all
 // the words of a window start and end, and then converts each without a branch on its length.
 
-#include "formats/fbx/syntax/number_lists.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -12,6 +10,7 @@
 #include "core/platform/machine.hpp"
 #include "core/quick_numbers.hpp"
 #include "core/simd.hpp"
+#include "formats/fbx/syntax/arrays.hpp"
 #include "formats/fbx/syntax/text_values.hpp"
 
 namespace meshkiln::fbx {

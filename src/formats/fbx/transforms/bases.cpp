@@ -1,6 +1,6 @@
-#include "formats/fbx/transforms/bases.hpp"
-
 #include <cmath>
+
+#include "formats/fbx/transforms/rig.hpp"
 
 namespace meshkiln::fbx {
 namespace {

@@ -5,11 +5,9 @@
 #include <algorithm>
 
 #include "core/budget.hpp"
-#include "core/limit.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
-#include "formats/fbx/transforms/bases.hpp"
 
 namespace meshkiln::fbx {
 namespace {

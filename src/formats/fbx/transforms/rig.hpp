@@ -129,4 +129,8 @@ struct Rig {
 /// The rotation within the parent, in the file's own axes.
 [[nodiscard]] Rotation file_rotation(const Placement& node, const Parts& parts);
 
+/// Gives the world and each node its basis. Meshes come out upright and in metres, an exporter's
+/// compensation on the top nodes is cancelled, and cameras and lights look down -Z.
+void choose_bases(const Graph& graph, const Settings& settings, Rig& rig);
+
 }  // namespace meshkiln::fbx

@@ -1,5 +1,3 @@
-#include "formats/gltf/read/draco_jobs.hpp"
-
 #include <algorithm>
 
 #include "core/budget.hpp"
@@ -7,6 +5,7 @@
 #include "core/try.hpp"
 #include "formats/gltf/read/parser.hpp"
 #include "formats/gltf/read/places.hpp"
+#include "formats/gltf/read/primitive.hpp"
 
 namespace meshkiln::gltf::read {
 namespace {

@@ -3,9 +3,7 @@
 #include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
-#include "formats/gltf/read/draco_jobs.hpp"
 #include "formats/gltf/read/parser.hpp"
-#include "formats/gltf/read/plain_primitives.hpp"
 #include "formats/gltf/read/primitive.hpp"
 #include "mesh/normals/fill_normals.hpp"
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/budget.hpp"
-#include "core/limit.hpp"
 #include "core/try.hpp"
 #include "formats/gltf/read/places.hpp"
 

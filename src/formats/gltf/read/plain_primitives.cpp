@@ -1,5 +1,3 @@
-#include "formats/gltf/read/plain_primitives.hpp"
-
 #include <algorithm>
 #include <atomic>
 #include <tuple>

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <set>
 
 #include "formats/gltf/read/assembly.hpp"
@@ -33,5 +34,19 @@ struct PrimitiveSource {
 /// warning. Returns whether its normals are missing or not all finite.
 [[nodiscard]] Result<bool> read_primitive(const Assembly& file, const PrimitiveSource& source,
                                           Primitive& primitive);
+
+using DracoResults = std::map<const PrimitiveRecord*, DracoGeometry>;
+
+/// Decodes the primitives that are compressed with Draco, on threads. Their sizes are checked
+/// against the limits before any of them is.
+[[nodiscard]] Result<DracoResults> decode_draco_primitives(const Assembly& file);
+
+// Most primitives use their accessors as they are stored, and have no fault. Those need no warning,
+// no new data and nothing that threads would have to share, so threads can read them in any order.
+// `read_primitive` gives the same result for them, and takes all the others in the file's order.
+
+/// Gives each such primitive its streams, and leaves the others untouched. The accessors must have
+/// been scanned. Returns whether no primitive is left.
+[[nodiscard]] bool read_plain_primitives(const Assembly& file);
 
 }  // namespace meshkiln::gltf::read
