@@ -11,7 +11,7 @@
 namespace meshkiln {
 namespace {
 
-constexpr std::uint32_t none = UINT32_MAX;
+constexpr std::uint32_t no_match = UINT32_MAX;
 
 constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t word) {
   return (std::rotl(hash, 29) ^ word) * 0x9E3779B97F4A7C15;
@@ -24,7 +24,7 @@ constexpr std::uint32_t batch_size = 64;
 class Buckets {
  public:
   explicit Buckets(std::size_t count)
-      : heads_(std::bit_ceil(count + 2), none),
+      : heads_(std::bit_ceil(count + 2), no_match),
         entries_(count),
         shift_(64 - std::countr_zero(heads_.size())) {}
 
@@ -33,14 +33,14 @@ class Buckets {
   /// Call it some time after `prefetch_bucket`.
   void prefetch_entry(std::uint64_t hash) const {
     const std::uint32_t head = heads_[hash >> shift_];
-    prefetch(entries_.data() + (head != none ? head : 0));
+    prefetch(entries_.data() + (head != no_match ? head : 0));
   }
 
-  /// The lowest vertex that was added with this hash and that `matches`, or `none`.
+  /// The lowest vertex that was added with this hash and that `matches`, or `no_match`.
   template <class Matches>
   [[nodiscard]] std::uint32_t lowest(std::uint64_t hash, const Matches& matches) const {
-    std::uint32_t found = none;
-    for (std::uint32_t i = heads_[hash >> shift_]; i != none; i = entries_[i].next) {
+    std::uint32_t found = no_match;
+    for (std::uint32_t i = heads_[hash >> shift_]; i != no_match; i = entries_[i].next) {
       if (entries_[i].tag == tag_of(hash) && matches(entries_[i].vertex))
         found = entries_[i].vertex;
     }
@@ -206,7 +206,7 @@ Buffer<std::uint32_t> first_nearby(std::span<const Vec3> points, double toleranc
       return squared_distance(points[point], points[other]) <= tolerance * tolerance &&
              class_of(other) == class_of(point);
     };
-    std::uint32_t lowest = none;
+    std::uint32_t lowest = no_match;
     grid.for_each_near(points[point], class_of(point), [&](std::uint64_t hash) {
       lowest = std::min(lowest, buckets.lowest(hash, is_near));
     });
