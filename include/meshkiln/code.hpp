@@ -131,6 +131,10 @@ enum class Code : std::uint16_t {
   file_changed,
   id_retired,
   ids_recovered,
+
+  // Art as teams keep it.
+  texture_substituted,
+  text_not_utf8,
 };
 
 /// The stable kebab-case name, such as "file-not-found".

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <numbers>
 #include <string>
@@ -16,6 +17,18 @@ struct Format;
 /// Told the share of the work that is done, from 0 to 1 and never less than before. Returning
 /// false cancels. It may be called on any thread, but on one at a time, and must not throw.
 using ProgressCallback = std::function<bool(float done)>;
+
+/// What the numbers of a file's vertex colours stand for.
+enum class VertexColors : std::uint8_t {
+  /// Linear in glTF, and sRGB in the other formats.
+  automatic,
+  /// Colours as painted, which become linear.
+  srgb,
+  /// Kept as they are written, as masks and other data need.
+  linear,
+  /// Left out.
+  drop,
+};
 
 struct LoadOptions {
   /// Gives normals to triangles that have none, or non-finite ones.
@@ -47,8 +60,10 @@ struct LoadOptions {
   /// The caller's own formats (see format.hpp), tried after the built-in ones.
   std::vector<const Format*> formats{};
 
-  /// False leaves the vertex colours of OBJ, FBX and COLLADA in sRGB, as the file has them.
-  bool linear_colors = true;
+  VertexColors vertex_colors = VertexColors::automatic;
+  /// The code page of names and paths that are not UTF-8, such as "shift_jis" or "gbk". Empty means
+  /// Windows-1252, with a warning.
+  std::string encoding{};
 };
 
 }  // namespace meshkiln

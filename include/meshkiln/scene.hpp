@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <numbers>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -63,6 +64,9 @@ struct Instances {
   std::vector<Attribute> attributes{};
 };
 
+/// The kind of collision shape that a node's mesh stands for.
+enum class Collision : std::uint8_t { none, mesh, convex, box, sphere, capsule };
+
 struct Node {
   std::string name{};
   /// Relative to the parent.
@@ -79,6 +83,11 @@ struct Node {
   Instances instances{};
   /// False hides the node and everything below it.
   bool visible = true;
+  /// A collision mesh is loaded hidden.
+  Collision collision = Collision::none;
+  /// Its place among siblings that are levels of detail of one object, from 0 for the finest. Only
+  /// the first of them is loaded visible.
+  std::optional<std::uint16_t> lod_level{};
   Metadata metadata{};
 };
 

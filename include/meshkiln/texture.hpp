@@ -15,7 +15,21 @@
 
 namespace meshkiln {
 
-enum class ImageType : std::uint8_t { unknown, png, jpeg, webp, ktx2, tga, bmp, psd, gif, hdr };
+enum class ImageType : std::uint8_t {
+  unknown,
+  png,
+  jpeg,
+  webp,
+  ktx2,
+  tga,
+  bmp,
+  psd,
+  gif,
+  hdr,
+  tiff,
+  dds,
+  exr,
+};
 
 /// Tells the type from the bytes. `file_name` only confirms TGA, which has no signature.
 [[nodiscard]] MESHKILN_API ImageType image_type_of(std::span<const std::byte> bytes,

@@ -192,6 +192,10 @@ constexpr auto table = std::to_array<CodeInfo>({
      "references to it no longer load; it comes back if the asset does"},
     {Code::ids_recovered, "ids-recovered", "a sidecar beside each cooked source",
      "commit the sidecar"},
+    {Code::texture_substituted, "texture-substituted", "an image file where the model says",
+     "check that it is the right picture"},
+    {Code::text_not_utf8, "text-not-utf8", "names and paths in UTF-8",
+     "name the code page with --encoding, such as --encoding shift_jis", Merge::all},
 });
 
 constexpr auto codes = [] {

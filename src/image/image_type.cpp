@@ -12,8 +12,9 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array<std::string_view, 10> type_names{"unknown", "png", "jpeg", "webp", "ktx2",
-                                                      "tga",     "bmp", "psd",  "gif",  "hdr"};
+constexpr std::array<std::string_view, 13> type_names{"unknown", "png", "jpeg", "webp", "ktx2",
+                                                      "tga",     "bmp", "psd",  "gif",  "hdr",
+                                                      "tiff",    "dds", "exr"};
 
 constexpr std::array<std::pair<std::string_view, ImageType>, 8> signatures{{
     {"\x89PNG\r\n\x1A\n", ImageType::png},

@@ -128,7 +128,8 @@ Result<Table> FaceReader::values_of(const Input& input) {
     sources_.log().warn(source,
                         diagnose(Code::color_out_of_range, "vertex colours lie outside 0 to 1"));
   }
-  if (semantic == Semantic::color && sources_.document().options().linear_colors)
+  if (semantic == Semantic::color &&
+      sources_.document().options().vertex_colors != VertexColors::linear)
     table.values = linear_colors_of(table, sources_.executor());
   return tables_[{source, semantic}] = table;
 }

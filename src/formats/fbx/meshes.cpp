@@ -30,7 +30,8 @@ Result<void> build_mesh(const Import& import, MeshJob& job, const Executor& exec
 
   MESHKILN_TRY(Geometry geometry, read_geometry(graph[id].record, bake, job.slot_count, executor));
   for (Element& element : geometry.elements) {
-    if (element.semantic == Semantic::color && import.context.options().linear_colors)
+    if (element.semantic == Semantic::color &&
+        import.context.options().vertex_colors != VertexColors::linear)
       make_colors_linear(element.values.span(), element.components, executor);
   }
   std::vector<BuiltPrimitive> built = to_primitives(geometry, bake.mirrors(), options, executor);

@@ -97,7 +97,7 @@ void settle_colors(Vertices& vertices, const std::vector<Chunk>& chunks, ReadCon
       value = chunks[i].has_colors ? settled(value, full) : 1;
   });
   apply_paint(colors.span(), paint);
-  if (context.options().linear_colors) {
+  if (context.options().vertex_colors != VertexColors::linear) {
     make_colors_linear({reinterpret_cast<float*>(colors.data()), 3 * colors.size()}, 3,
                        context.executor());
   }

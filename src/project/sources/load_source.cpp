@@ -80,7 +80,7 @@ Result<LoadedSource> load_source(Project& project, const Source& source, const R
   LoadedSource loaded;
   MESHKILN_TRY(loaded.settings,
                read_settings(project.settings_of(source), sidecar_path(source.path)));
-  loaded.settings.load.linear_colors = linear_colors;
+  if (!linear_colors) loaded.settings.load.vertex_colors = VertexColors::linear;
   MESHKILN_TRY(loaded.model,
                load_in_project(project, source.path, loaded.settings.load, recorder, executor));
 

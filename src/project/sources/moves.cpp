@@ -162,7 +162,7 @@ void study_model(Project& project, Fingerprint& fingerprint, const std::vector<E
     const Recorder files(project.files);
     LoadOptions options =
         read_settings(project.defaults.of(path).settings, {}).value_or(Settings{}).load;
-    options.linear_colors = linear_colors;
+    if (!linear_colors) options.vertex_colors = VertexColors::linear;
     MESHKILN_TRY(const Model model,
                  load_in_project(project, path, options, files, serial_executor()));
     return describe_model(model, list_assets(model.scene));

@@ -106,7 +106,7 @@ TEST(ColladaInputs, ColoursBecomeLinearButAlphaAndOtherUsesOfTheirSourceStay) {
   const Model model = load_dae(text);
   EXPECT_THAT(first_primitive(model).colors()[2], near(Vec4{0.214041f, 0.033105f, 1, 0.5f}));
   EXPECT_EQ(first_primitive(model).normals()[2], (Vec3{0.5f, 0.2f, 1}));
-  EXPECT_EQ(first_primitive(load_dae(text, {.linear_colors = false})).colors()[2],
+  EXPECT_EQ(first_primitive(load_dae(text, {.vertex_colors = VertexColors::linear})).colors()[2],
             (Vec4{0.5f, 0.2f, 1, 0.5f}));
 }
 

@@ -73,8 +73,9 @@ TEST(FbxGeometry, ColoursBecomeLinearButAlphaStays) {
       triangle() + element("Color", "AllSame", "Direct", array("Colors", "0.5,0.2,1,0.5"));
   EXPECT_THAT(first_primitive(load_mesh(mesh)).colors()[2],
               near(Vec4{0.214041f, 0.033105f, 1, 0.5f}));
-  EXPECT_EQ(first_primitive(load_mesh(mesh, "", {.linear_colors = false})).colors()[2],
-            (Vec4{0.5f, 0.2f, 1, 0.5f}));
+  EXPECT_EQ(
+      first_primitive(load_mesh(mesh, "", {.vertex_colors = VertexColors::linear})).colors()[2],
+      (Vec4{0.5f, 0.2f, 1, 0.5f}));
 }
 
 TEST(FbxGeometry, ATangentsSignComesFromItsBinormalOrElseFromItsW) {

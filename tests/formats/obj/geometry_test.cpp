@@ -99,7 +99,8 @@ TEST(ObjVertices, AWeightIsIgnoredAndColoursBecomeLinear) {
 }
 
 TEST(ObjVertices, ColoursStayAsWrittenOnRequest) {
-  const Model model = load_text("a.obj", "v 0 0 0 0.5 0.25 1 0.5\n", {.linear_colors = false});
+  const Model model =
+      load_text("a.obj", "v 0 0 0 0.5 0.25 1 0.5\n", {.vertex_colors = VertexColors::linear});
   EXPECT_EQ(first_primitive(model).colors()[0], (Vec4{0.5f, 0.25f, 1, 0.5f}));
 }
 
