@@ -52,8 +52,6 @@ if(MESHKILN_LOAD)
     set_property(TARGET PkgConfig::meshkiln_minizip PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
   endif()
   if(MESHKILN_GLTF)
-    meshkiln_use_package(load meshoptimizer meshoptimizer::meshoptimizer -lmeshoptimizer
-      libmeshoptimizer-dev)
     meshkiln_use_headers(load nlohmann_json nlohmann_json::nlohmann_json)
     meshkiln_look_for(meshkiln_has_draco MESHKILN_DRACO "Draco decompression" PACKAGES draco)
   endif()

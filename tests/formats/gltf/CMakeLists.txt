@@ -6,6 +6,7 @@ meshkiln_add_tests(gltf
   limits_test.cpp
   material_test.cpp
   mesh_test.cpp
+  meshopt_test.cpp
   scene_test.cpp)
 target_link_libraries(gltf_tests PRIVATE meshoptimizer::meshoptimizer)
 if(meshkiln_has_draco)

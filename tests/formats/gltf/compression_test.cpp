@@ -9,6 +9,7 @@
 #endif
 
 #include "formats/gltf/fixture.hpp"
+#include "formats/gltf/read/meshopt.hpp"
 
 namespace meshkiln::test {
 namespace {
@@ -104,18 +105,27 @@ TEST(GltfMeshopt, ViewsThatAreTooLargeTogetherAreRefusedBeforeOneIsDecoded) {
             "decoded_bytes");
 }
 
-#if MESHOPTIMIZER_VERSION < 230
-TEST(GltfMeshopt, ANewerCodecIsReadFromItsFallbackOrRefusedByName) {
-  const GltfFile file = compressed_positions(khr, "\xA1" + std::string(40, '\0'));
-  EXPECT_EQ(second_position(file.load(packed_mesh, as_stored())), (Vec3{1, 0, 0}));
-
-  std::string json = replaced(file.json(packed_mesh, ""), "}],\n\"bufferViews\"",
-                              "},{\"byteLength\":36}],\n\"bufferViews\"");
-  json = replaced(json, R"("buffer":0,"byteOffset":36)", R"("buffer":1,"byteOffset":36)");
-  const Diagnostic error = load_error("a.glb", to_glb_file(json, file.binary()));
-  EXPECT_EQ(detail_of<UnsupportedRequiredExtension>(error).extension, khr);
+TEST(GltfMeshopt, TrianglesUnderTheOlderHeaderAreDecoded) {
+  // Fans around vertex 0, whose rim comes back from ever further down the list of recent vertices.
+  std::vector<unsigned> indices;
+  for (unsigned rim = 10, first = 1; rim < 18; first += rim++) {
+    for (unsigned i = 0; i < rim; ++i) {
+      indices.insert(indices.end(), {0, first + i, first + (i + 1) % rim});
+    }
+  }
+  meshopt_encodeIndexVersion(0);
+  const std::string data = encoded([&](unsigned char* out, std::size_t size) {
+    return meshopt_encodeIndexBuffer(out, size, indices.data(), indices.size());
+  });
+  ASSERT_EQ(data[0], '\xE0');
+  const Bytes decoded = value_of(gltf::read::decode_meshopt(
+      {.count = indices.size(), .stride = 4, .mode = "TRIANGLES"}, to_bytes(data).span(), {}));
+  // A triangle may start at any of its corners.
+  const auto* corners = reinterpret_cast<const unsigned*>(decoded.data());
+  for (std::size_t i = 0; i < indices.size(); i += 3) {
+    EXPECT_TRUE(std::is_permutation(corners + i, corners + i + 3, &indices[i])) << i;
+  }
 }
-#endif
 
 /// Accessors 1 and 2 have no view. View 1 holds `data`.
 GltfFile draco_file(const std::string& data) {

@@ -105,15 +105,6 @@ Result<ViewData> Buffers::decompressed(std::uint32_t view) {
     checkpoint();
     const Location where = pointer("/bufferViews/{}/extensions/{}", view, meshopt.extension);
     MESHKILN_TRY(const ViewData source, range_of(meshopt.range, view));
-    if (!can_decode_meshopt(meshopt, source.bytes)) {
-      if (has_source(record.range.buffer)) return range_of(record.range, view);
-      Diagnostic error =
-          diagnose(UnsupportedRequiredExtension{std::string(meshopt.extension)}, where);
-      error.hint =
-          "build meshkiln with a newer meshoptimizer, or compress with "
-          "EXT_meshopt_compression";
-      return fail(std::move(error));
-    }
     count_decoded(meshopt.count * meshopt.stride);
     MESHKILN_TRY(bytes, decode_meshopt(meshopt, source.bytes, where));
   }
