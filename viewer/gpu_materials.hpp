@@ -11,7 +11,8 @@ namespace meshkiln::viewer {
 /// The slots that surface.frag.glsl reads, in the order of its maps and of their texture units.
 inline constexpr std::array shaded_slots{TextureSlot::base_color, TextureSlot::metallic_roughness,
                                          TextureSlot::normal,     TextureSlot::occlusion,
-                                         TextureSlot::emissive,   TextureSlot::transmission};
+                                         TextureSlot::emissive,   TextureSlot::transmission,
+                                         TextureSlot::specular,   TextureSlot::specular_color};
 
 /// Gives materials to the surface shader, and uploads each texture when it is first needed.
 class GpuMaterials {

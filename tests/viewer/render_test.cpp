@@ -218,6 +218,23 @@ TEST_F(View, MapsBendOccludeAndLightTheSurface) {
   EXPECT_LT(distance(glowing[1], grey(0)), 20);
 }
 
+TEST_F(View, SpecularMapsTintAndWeakenTheReflection) {
+  // As converted from specular-glossiness: without its map this is a white mirror.
+  const Material mirror{
+      .base_color = {0, 0, 0, 1}, .metallic = 0, .roughness = 0.5f, .specular_color = {25, 25, 25}};
+  const Texels tinted =
+      front(textured(mirror, {.slot = TextureSlot::specular_color}, corners)).quarters();
+  EXPECT_GT(tinted[0][0], 100);
+  EXPECT_LT(tinted[0][1], 20);
+
+  const Texel clear{255, 255, 255, 0};
+  const Texels weakened =
+      front(textured(mirror, {.slot = TextureSlot::specular}, {white, clear, white, clear}))
+          .quarters();
+  EXPECT_GT(weakened[0][0], 100);
+  EXPECT_EQ(weakened[1], grey(0));
+}
+
 TEST_F(View, ASmoothMetalMirrorsTheLampsAndAMatteSurfaceDoesNot) {
   const auto brightest = [&](const Material& material) {
     return std::ranges::max(front(scene_of(make_sphere().value(), material)).texels)[0];

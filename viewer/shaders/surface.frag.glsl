@@ -6,10 +6,12 @@ const int normal_map = 2;
 const int occlusion_map = 3;
 const int emissive_map = 4;
 const int transmission_map = 5;
+const int specular_map = 6;
+const int specular_color_map = 7;
 
-uniform sampler2D maps[6];
-uniform int map_sets[6];  // The UV set, or -1 for an empty slot.
-uniform mat3x2 map_transforms[6];
+uniform sampler2D maps[8];
+uniform int map_sets[8];  // The UV set, or -1 for an empty slot.
+uniform mat3x2 map_transforms[8];
 
 uniform vec4 base_color;
 uniform float metallic;
@@ -91,6 +93,8 @@ vec3 shade(vec3 albedo) {
   float exposure = mix(1.0, texel_of(maps[occlusion_map], occlusion_map).r, occlusion_strength);
   float clear = transmission * texel_of(maps[transmission_map], transmission_map).r;
   vec3 glow = emissive * texel_of(maps[emissive_map], emissive_map).rgb;
+  float shine = specular * texel_of(maps[specular_map], specular_map).a;
+  vec3 tint = specular_color * texel_of(maps[specular_color_map], specular_color_map).rgb;
 
   vec3 normal = shading_normal();
   vec3 to_eye = normalize(-vertex.position);
@@ -99,7 +103,7 @@ vec3 shade(vec3 albedo) {
   // degrees are thinner than a pixel, and would only make outlines sparkle.
   float grazing = pow(1.0 - clamp(abs(dot(normal, to_eye)), 0.2, 0.999), 5.0) * (1.0 - rough);
   float ratio = (ior - 1.0) / (ior + 1.0);
-  vec3 coat = mix(min(ratio * ratio * specular_color, 1.0), vec3(1.0), grazing) * specular;
+  vec3 coat = mix(min(ratio * ratio * tint, 1.0), vec3(1.0), grazing) * shine;
   vec3 reflectance = mix(coat, mix(albedo, vec3(1.0), grazing), metal);
   vec3 body = albedo * (1.0 - metal) * (1.0 - max(coat.r, max(coat.g, coat.b)));
 
