@@ -11,6 +11,9 @@ namespace meshkiln {
 struct UnknownExtension {
   std::string name{};
   std::string json{};
+  /// Whether it may refer to something that has moved or is gone, so that writers leave it out.
+  /// `load` and the steps set it. Do so too when you remove or reorder objects.
+  bool outdated = false;
   friend bool operator==(const UnknownExtension&, const UnknownExtension&) = default;
 };
 
@@ -18,7 +21,6 @@ struct UnknownExtension {
 struct Metadata {
   /// JSON text, or empty: glTF's `extras`, or another format's user properties as an object.
   std::string extras{};
-  /// Writers leave these out, since indices inside them may no longer hold.
   std::vector<UnknownExtension> extensions{};
   XmpPacketIndex xmp{};
   friend bool operator==(const Metadata&, const Metadata&) = default;

@@ -62,6 +62,8 @@ struct Instances {
   Array<Transform> transforms{};
   /// Custom values, one for each instance.
   std::vector<Attribute> attributes{};
+  /// Whether the file lets a program without instancing draw the mesh once instead.
+  bool optional = false;
 };
 
 /// The kind of collision shape that a node's mesh stands for.

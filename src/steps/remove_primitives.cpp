@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "scene/extensions.hpp"
 #include "scene/pointer.hpp"
 
 namespace meshkiln {
@@ -73,6 +74,7 @@ void remove_empty_primitives(Scene& scene) {
     node.instances = {};
   }
   update_clips(scene, moved);
+  outdate_extensions(scene, moved);
 }
 
 }  // namespace meshkiln

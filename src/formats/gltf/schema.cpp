@@ -1,5 +1,6 @@
 #include "formats/gltf/schema.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 namespace meshkiln::gltf {
@@ -25,6 +26,26 @@ std::optional<std::uint32_t> parse_set(std::string_view digits) {
 }
 
 }  // namespace
+
+bool is_known_extension(std::string_view name) {
+  using namespace extension;
+  constexpr std::array others{animation_pointer,
+                              draco,
+                              instancing,
+                              lights,
+                              meshopt_ext,
+                              meshopt_khr,
+                              quantization,
+                              specular_glossiness,
+                              texture_basisu,
+                              texture_transform,
+                              texture_webp,
+                              unlit,
+                              variants,
+                              visibility,
+                              xmp};
+  return std::ranges::find(others, name) != others.end() || is_material_extension(name);
+}
 
 std::string attribute_name(const Attribute& attribute) {
   if (attribute.semantic == Semantic::custom) {

@@ -175,6 +175,9 @@ inline constexpr Terms<LightType, std::string_view, 3> light_types{{
     {LightType::spot, "spot"},
 }};
 
+/// Whether the reader interprets it.
+[[nodiscard]] bool is_known_extension(std::string_view name);
+
 /// Such as "TEXCOORD_1". A custom attribute's name gets a leading underscore if it has none.
 [[nodiscard]] std::string attribute_name(const Attribute& attribute);
 

@@ -10,6 +10,7 @@
 #include "mesh/space/space_map.hpp"
 #include "mesh/tasks.hpp"
 #include "meshkiln/details.hpp"
+#include "scene/extensions.hpp"
 
 namespace meshkiln {
 namespace {
@@ -218,6 +219,8 @@ Result<std::vector<Diagnostic>> apply_space(Scene& scene, const SpaceOptions& op
   if (map.turns() || map.scale() != 1) change_transforms(scene, map);
   if (map.turns()) restore_aim(scene, map, SpaceMap({.from = options.to, .to = options.from}));
   std::vector<Diagnostic> warnings = change_properties(scene, map);
+  // They may hold lengths and directions, or give meaning to attributes that do.
+  outdate_extensions_if(scene, [](const UnknownExtension&) { return true; });
 
   if (map.scale() != 1 && !validate(scene)) {
     return fail(InvalidArgument{

@@ -1,6 +1,9 @@
 #include "save/gltf/document.hpp"
 
+#include <utility>
+
 #include "formats/gltf/schema.hpp"
+#include "save/gltf/json_text.hpp"
 
 namespace meshkiln::gltf {
 
@@ -28,26 +31,34 @@ Object::Object(Document& document, std::string_view name) : document_(document) 
   if (!name.empty()) document_.json.field("name", name);
 }
 
-JsonWriter& Object::extension(std::string_view name) {
+JsonWriter& Object::extension_key(std::string_view name) {
   JsonWriter& json = document_.json;
-  if (in_extension_) {
-    json.end_object();
-  } else {
-    json.key("extensions").begin_object();
-  }
-  in_extension_ = true;
+  if (std::exchange(in_extension_, false)) json.end_object();
+  if (!std::exchange(in_extensions_, true)) json.key("extensions").begin_object();
   document_.extensions_used.insert(name);
-  return json.key(name).begin_object();
+  return json.key(name);
 }
 
-void Object::end_extensions() {
-  if (in_extension_) document_.json.end_object().end_object();
-  in_extension_ = false;
+JsonWriter& Object::extension(std::string_view name) {
+  JsonWriter& json = extension_key(name).begin_object();
+  in_extension_ = true;
+  return json;
+}
+
+void Object::end_extensions(const std::vector<UnknownExtension>& unknown) {
+  for (const UnknownExtension& each : unknown) {
+    extension_key(*document_.names.insert(each.name).first).raw(each.json);
+    for (std::string& name : extensions_within(each.json)) {
+      document_.extensions_used.insert(*document_.names.insert(std::move(name)).first);
+    }
+  }
+  if (std::exchange(in_extension_, false)) document_.json.end_object();
+  if (std::exchange(in_extensions_, false)) document_.json.end_object();
 }
 
 void Object::end(const Metadata& metadata) {
   if (metadata.xmp) extension(extension::xmp).field("packet", metadata.xmp.value);
-  end_extensions();
+  end_extensions(metadata.extensions);
   if (!metadata.extras.empty()) document_.json.key("extras").raw(metadata.extras);
   document_.json.end_object();
 }

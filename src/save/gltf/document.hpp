@@ -48,6 +48,8 @@ struct Document {
   std::set<std::string_view> extensions_used{};
   std::set<std::string_view> extensions_required{};
   std::set<std::string_view> pointers{};
+  /// The names of unknown extensions, for `extensions_used` to point at.
+  std::set<std::string> names{};
 };
 
 /// One JSON object: its own members first, then any extensions, then `end`.
@@ -58,11 +60,15 @@ class Object {
 
   /// Ends the previous extension and starts this one. `name` must outlive the document.
   JsonWriter& extension(std::string_view name);
-  void end_extensions();
+  /// Writes the unknown ones last.
+  void end_extensions(const std::vector<UnknownExtension>& unknown);
   void end(const Metadata& metadata = {});
 
  private:
+  JsonWriter& extension_key(std::string_view name);
+
   Document& document_;
+  bool in_extensions_ = false;
   bool in_extension_ = false;
 };
 

@@ -78,6 +78,7 @@ void write_node(Document& document, const Node& node) {
 
   if (node.light) object.extension(extension::lights).field("light", node.light.value);
   if (!node.instances.transforms.empty()) {
+    if (!node.instances.optional) document.require(extension::instancing);
     object.extension(extension::instancing);
     write_instances(document, node.instances);
   }
@@ -191,7 +192,7 @@ void write_root_extensions(Document& document, Object& root) {
     document.list("packets", scene.xmp_packets,
                   [](Document& out, const XmpPacket& packet) { out.json.raw(packet.json); });
   }
-  root.end_extensions();
+  root.end_extensions(scene.metadata.extensions);
 }
 
 /// Returns the buffer's contents, unless they went into a side file.

@@ -25,7 +25,9 @@ void write_attributes(Document& document, const std::vector<Attribute>& attribut
   for (const Attribute& attribute : attributes) {
     if (is_quantized(attribute)) document.require(extension::quantization);
     const Use use = attribute.semantic == Semantic::position ? for_positions : for_others;
-    document.json.field(attribute_name(attribute), document.binary.add(attribute.stream, use));
+    const bool is_custom = attribute.semantic == Semantic::custom;
+    document.json.field(is_custom ? attribute.name : attribute_name(attribute),
+                        document.binary.add(attribute.stream, use));
   }
 }
 

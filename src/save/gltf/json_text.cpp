@@ -25,4 +25,20 @@ std::string with_member(const std::string& object, std::string_view key, std::st
   return json.key(key).raw(value).end_object().take();
 }
 
+std::vector<std::string> extensions_within(const std::string& json) {
+  constexpr std::string_view opening = R"("extensions":{)";
+  std::vector<std::string> names;
+  read::JsonText text;
+  for (std::size_t at = json.find(opening); at != std::string::npos;
+       at = json.find(opening, at + 1)) {
+    if (text.file.empty()) text.file = to_bytes(json);
+    text.offset = at + opening.size() - 1;
+    text.size = json.size() - text.offset;
+    read::Store store;
+    read::JsonReader in(text, store, json.size());
+    in.members([&](std::string_view name) { names.emplace_back(name); });
+  }
+  return names;
+}
+
 }  // namespace meshkiln::gltf

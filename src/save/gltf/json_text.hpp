@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace meshkiln::gltf {
 
@@ -12,5 +13,8 @@ namespace meshkiln::gltf {
 /// `object` with one member set to the JSON text `value`. Text that is no object counts as "{}".
 [[nodiscard]] std::string with_member(const std::string& object, std::string_view key,
                                       std::string_view value);
+
+/// The names in every "extensions" object of compact JSON.
+[[nodiscard]] std::vector<std::string> extensions_within(const std::string& json);
 
 }  // namespace meshkiln::gltf

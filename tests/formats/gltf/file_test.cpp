@@ -90,13 +90,26 @@ TEST(GltfFile, AMalformedGlbHeaderNamesTheField) {
   };
   EXPECT_EQ(field(with_word(glb, 0, 0x58585858)), "magic");
   EXPECT_EQ(field(glb.substr(0, 10)), "file size");
-  EXPECT_EQ(field(with_word(glb, 8, 1'000'000)), "length");
   EXPECT_EQ(field(with_word(glb, 8, 24)), "length");
   EXPECT_EQ(field(with_word(glb, 12, UINT32_MAX)), "chunk length");
   EXPECT_EQ(field(with_word(glb, 16, 0)), "chunk type");
   EXPECT_EQ(detail_of<Truncated>(load_error("a.glb", glb.substr(0, glb.size() - 8))).declared,
             glb.size());
   expect_the_triangle(load_text("a.glb", glb + "padding"));
+}
+
+TEST(GltfFile, AnOverstatedLengthIsAWarningWhileNoDataIsMissing) {
+  const std::string glb = GltfFile().glb(one_mesh());
+  const std::string padded = GltfFile().view("x").glb(one_mesh());
+  for (const std::string& file : {with_word(glb, 8, 1'000'000), with_word(glb, glb.size() - 44, 44),
+                                  padded.substr(0, padded.size() - 3)}) {
+    const Model model = load_text("a.glb", file);
+    expect_the_triangle(model);
+    EXPECT_THAT(codes_of(model.warnings), ElementsAre(Code::value_repaired));
+  }
+  for (const std::size_t missing : {1, 36, 40, 44}) {
+    EXPECT_EQ(load_error("a.glb", glb.substr(0, glb.size() - missing)).code, Code::truncated);
+  }
 }
 
 TEST(GltfFile, OtherVersionsAreRefusedAsSuch) {
@@ -244,6 +257,21 @@ TEST(GltfJson, ExtrasAndUnknownExtensionsAreKeptAsJson) {
   EXPECT_THAT(model.scene.nodes[0].metadata.extensions,
               ElementsAre(UnknownExtension{"ACME_glow", R"({"on":true})"}));
   EXPECT_THAT(model.warnings, IsEmpty());
+}
+
+TEST(GltfJson, AnUnknownExtensionThatMayNameWhatTheSceneLacksIsOutdated) {
+  const auto is_outdated = [](const std::string& extension, const std::string& more = "",
+                              const LoadOptions& options = {}) {
+    const GltfFile file = GltfFile().floats("SCALAR", {1});
+    const Model model = file.load(one_mesh() + more + ",'extensions':{" + extension + "}", options);
+    return model.scene.metadata.extensions.at(0).outdated;
+  };
+  // Nothing else uses accessor 1.
+  EXPECT_TRUE(is_outdated("'ACME_wind':{'gusts':[0,1]}"));
+  EXPECT_FALSE(is_outdated("'ACME_wind':{'node':0,'speed':1.5,'tilt':-1,'name':'a \\' 1'}"));
+  EXPECT_FALSE(is_outdated("'VRM':{'node':1}"));
+  EXPECT_TRUE(is_outdated("'ACME_wind':{'skin':0}", ",'skins':[{}]"));
+  EXPECT_TRUE(is_outdated("'VRM':{'material':0}", ",'materials':[{}]", {.materials = false}));
 }
 
 TEST(GltfJson, BrokenExtrasAreDroppedAndDeepOnesRefused) {

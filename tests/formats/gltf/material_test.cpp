@@ -206,6 +206,30 @@ TEST(GltfSpecularGlossiness, TheGlossinessTextureBecomesARoughnessRecipe) {
   EXPECT_THAT(codes_of(model.warnings), ElementsAre(Code::feature_approximated));
 }
 
+TEST(GltfSpecularGlossiness, AFallbackWithItsOwnMapsIsPreferred) {
+  const Model model = with_material(
+      "'pbrMetallicRoughness':{'baseColorTexture':{'index':0},'metallicFactor':0.5,"
+      "'metallicRoughnessTexture':{'index':0}},'extensions':{'KHR_materials_pbrSpecularGlossiness':"
+      "{'diffuseTexture':{'index':0},'specularGlossinessTexture':{'index':0}}}");
+  const Material& material = model.scene.materials[0];
+  EXPECT_EQ(std::tuple(material.metallic, material.specular_color),
+            std::tuple(0.5f, Vec3{1, 1, 1}));
+  EXPECT_EQ(material.texture(TextureSlot::metallic_roughness)->texture, TextureIndex(0));
+  EXPECT_EQ(material.texture(TextureSlot::specular_color), nullptr);
+  EXPECT_THAT(model.warnings, IsEmpty());
+}
+
+TEST(GltfTextures, ARequiredExtensionThatOnlyNamesAnImageIsAWarning) {
+  const GltfFile file = GltfFile().view(tiny_png());
+  const std::string members = one_mesh() +
+                              ",'extensionsRequired':['ACME_picture'],'images':[{'bufferView':1}],"
+                              "'textures':[{'extensions':{'ACME_picture':{'source':0}}}]";
+  const Model model = file.load(members);
+  EXPECT_EQ(model.scene.textures.at(0).image, ImageIndex(0));
+  EXPECT_THAT(codes_of(model.warnings), ElementsAre(Code::unsupported_required_extension));
+  EXPECT_EQ(file.load(members, {.materials = false}).scene.meshes.size(), 1U);
+}
+
 TEST(GltfTextures, SamplersAndAlternativeImagesAreKept) {
   const std::string ktx2 = "\xABKTX 20\xBB\r\n\x1A\n" + std::string(68, '\1');
   const Model model =

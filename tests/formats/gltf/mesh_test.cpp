@@ -144,7 +144,7 @@ TEST(GltfAccessors, ManyUsesOfOneAccessorCannotMultiplyItWithoutEnd) {
 
 TEST(GltfAccessors, AWrongTypeNamesItsUse) {
   const auto mismatch = detail_of<AccessorTypeMismatch>(
-      GltfFile().floats("VEC2", {0, 0, 0, 0, 0, 0}).error(one_mesh("'NORMAL':1")));
+      GltfFile().floats("VEC2", {0, 0, 0, 0, 0, 0}).load(one_mesh("'NORMAL':1")).warnings.at(0));
   EXPECT_EQ(std::tuple(mismatch.semantic, mismatch.accessor, mismatch.found),
             std::tuple("NORMAL", 1U, "VEC2 of floats"));
   const Diagnostic error =
@@ -152,11 +152,48 @@ TEST(GltfAccessors, AWrongTypeNamesItsUse) {
   EXPECT_EQ(detail_of<AccessorTypeMismatch>(error).wanted, "SCALAR of unsigned integers");
 }
 
-TEST(GltfAccessors, AShortOrAbsentOneIsAnErrorAndNotAMissingAttribute) {
-  const GltfFile file = GltfFile().floats("VEC2", {0, 0});
-  EXPECT_EQ(detail_of<MalformedAccessor>(file.error(one_mesh("'TEXCOORD_1':1"))).semantic,
-            "TEXCOORD_1");
-  EXPECT_EQ(detail_of<MalformedAccessor>(file.error(one_mesh("'NORMAL':9"))).accessor, 9U);
+TEST(GltfAttributes, AFaultyOneIsLeftOutWithAWarningThatNamesIt) {
+  GltfFile file;
+  file.floats("VEC2", {}).floats("VEC2", {0, 1, 2, 3, 4, 5});
+  file.accessor("'bufferView':0,'componentType':5126,'count':3,'type':'VEC4'");
+  const std::string mesh = one_mesh("'TEXCOORD_0':1,'TEXCOORD_1':2,'NORMAL':9,'TANGENT':3");
+  const Model model = file.load(mesh);
+  const Primitive& primitive = first_primitive(model);
+  EXPECT_THAT(primitive.uvs(0), IsEmpty());
+  EXPECT_EQ(primitive.uvs(1)[2], (Vec2{4, 5}));
+  EXPECT_EQ(primitive.normals()[0], (Vec3{0, 0, 1}));
+  ASSERT_THAT(
+      codes_of(model.warnings),
+      ElementsAre(Code::malformed_accessor, Code::malformed_accessor, Code::buffer_out_of_bounds));
+  EXPECT_EQ(detail_of<MalformedAccessor>(model.warnings[0]).semantic, "TEXCOORD_0");
+  EXPECT_EQ(detail_of<MalformedAccessor>(model.warnings[1]).accessor, 9U);
+  EXPECT_EQ(file.error(mesh, {.strict = true}).code, Code::malformed_accessor);
+}
+
+TEST(GltfPrimitives, AFaultyOneIsLeftOutIfAnotherIsSound) {
+  const Model model =
+      GltfFile()
+          .shorts("SCALAR", {0, 1, 3})
+          .load(
+              "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'indices':1}]},"
+              "{'primitives':[{'attributes':{'POSITION':7}},{'attributes':{'POSITION':0}}]}]");
+  EXPECT_THAT(model.scene.meshes[0].primitives, IsEmpty());
+  EXPECT_EQ(model.scene.meshes[1].primitives.size(), 1U);
+  EXPECT_THAT(codes_of(model.warnings),
+              ElementsAre(Code::malformed_accessor, Code::malformed_accessor));
+}
+
+TEST(GltfMorphs, FaultyOffsetsAreLeftOutAndNonFiniteOnesAreZero) {
+  const Model model =
+      GltfFile()
+          .floats("VEC3", {1, nan, 3, 0, 0, 0, 0, 0, 0})
+          .floats("VEC3", {1, 2, 3})
+          .load(one_mesh("", "'targets':[{'POSITION':1},{'POSITION':2}]"), as_stored());
+  const std::vector<MorphTarget>& targets = first_primitive(model).targets;
+  EXPECT_EQ(targets.at(0).attributes.at(0).stream.view<Vec3>()[0], (Vec3{1, 0, 3}));
+  EXPECT_THAT(targets.at(1).attributes, IsEmpty());
+  EXPECT_THAT(codes_of(model.warnings),
+              ElementsAre(Code::non_finite_value, Code::malformed_accessor));
 }
 
 TEST(GltfAccessors, ThePaddingOfMatrixColumnsIsRemoved) {

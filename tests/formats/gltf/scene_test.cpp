@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <array>
+#include <cmath>
+
 #include "formats/gltf/fixture.hpp"
 
 namespace meshkiln::test {
@@ -182,21 +185,30 @@ TEST(GltfSkins, KeepEverySetAndTheWeightsAsWritten) {
   EXPECT_THAT(model.warnings, IsEmpty());
 }
 
-TEST(GltfSkins, AJointPastTheSkinIsAnErrorOnlyIfItHasWeight) {
-  EXPECT_EQ(detail_of<MalformedAccessor>(skinned_file(2, 0.75f).error(skinned(one_set))).semantic,
-            "JOINTS_0");
+TEST(GltfSkins, WeightsThatAreNotFiniteAreZero) {
+  const Model model = skinned_file(1, NAN).load(skinned(one_set), as_stored());
+  EXPECT_EQ(first_primitive(model).weights()[0], (Vec4{0.25f, 0, 0, 0}));
+  EXPECT_THAT(codes_of(model.warnings), ElementsAre(Code::non_finite_value));
+}
+
+TEST(GltfSkins, AJointPastTheSkinBecomesTheFirstWithoutWeight) {
+  const Model weighted = skinned_file(2, 0.75f).load(skinned(one_set), as_stored());
+  EXPECT_EQ(first_primitive(weighted).joints()[0], Joints{});
+  EXPECT_EQ(first_primitive(weighted).weights()[0], (Vec4{0.25f, 0, 0, 0}));
+  EXPECT_THAT(codes_of(weighted.warnings), ElementsAre(Code::value_repaired));
   const Model model = skinned_file(255, 0).load(skinned(one_set), as_stored());
   EXPECT_EQ(first_primitive(model).joints()[0], Joints{});
   EXPECT_THAT(codes_of(model.warnings), ElementsAre(Code::value_repaired));
 }
 
-TEST(GltfSkins, JointsWithoutWeightsAreDroppedAndTooFewMatricesRefused) {
+TEST(GltfSkins, JointsWithoutWeightsAndASkinWithTooFewMatricesAreDropped) {
   const Model model = skinned_file(1, 1).load(skinned(one_set + ",'JOINTS_1':1"));
   EXPECT_THAT(first_primitive(model).joints(1), IsEmpty());
   EXPECT_EQ(first_primitive(model).joints(0).size(), 3U);
   const GltfFile file = skinned_file(1, 1).floats("MAT4", std::vector<float>(16));
-  EXPECT_EQ(file.error(skinned(one_set, ",'inverseBindMatrices':3")).code,
-            Code::malformed_accessor);
+  const Model rigid = file.load(skinned(one_set, ",'inverseBindMatrices':3"));
+  EXPECT_THAT(rigid.scene.skins, IsEmpty());
+  EXPECT_EQ(detail_of<MalformedAccessor>(rigid.warnings.at(0)).semantic, "inverseBindMatrices");
 }
 
 TEST(GltfSkins, ManyOrUnnamedJointsAreWarnings) {
@@ -249,15 +261,72 @@ TEST(GltfClips, NormalizedWeightsBecomeFloats) {
   EXPECT_THAT(model.scene.clips[0].channels[0].values, ElementsAre(0, 1, 1, 0));
 }
 
-TEST(GltfClips, MalformedKeysAreErrors) {
-  const std::string scale = clip("'node':0,'path':'scale'");
-  const std::vector<float> ones(6, 1);
-  const auto semantic = [&](const GltfFile& file) {
-    return detail_of<MalformedAccessor>(file.error(scale)).semantic;
+TEST(GltfClips, AFaultySamplerCostsOnlyItsChannel) {
+  GltfFile file = two_keys().floats("VEC3", {2, 0, 0, 4, 0, 0});
+  file.floats("SCALAR", {2, 0}).floats("VEC3", {1, 1, 1}).floats("SCALAR", {0, NAN});
+  const auto warning_for = [&](const std::string& sampler, const std::string& index = "0") {
+    const Model model = file.load(
+        one_mesh() + ",'nodes':[{'mesh':0}],'animations':[{'samplers':[{" + sampler +
+        "},{'input':1,'output':2}],'channels':[{'sampler':" + index +
+        ",'target':{'node':0,'path':'scale'}},{'sampler':1,'target':{'node':0,'path':'scale'}}]}]");
+    EXPECT_EQ(value_halfway(model), 3) << sampler;
+    EXPECT_EQ(model.warnings.size(), 1U) << sampler;
+    return model.warnings.at(0);
   };
-  EXPECT_EQ(semantic(GltfFile().floats("SCALAR", {2, 0}).floats("VEC3", ones)), "input");
-  EXPECT_EQ(semantic(two_keys().floats("VEC3", {1, 1, 1})), "output");
-  EXPECT_EQ(two_keys().floats("VEC2", ones).error(scale).code, Code::accessor_type_mismatch);
+  EXPECT_EQ(detail_of<MalformedAccessor>(warning_for("'input':3,'output':2")).semantic, "input");
+  EXPECT_EQ(detail_of<MalformedAccessor>(warning_for("'input':5,'output':2")).semantic, "input");
+  EXPECT_EQ(detail_of<MalformedAccessor>(warning_for("'input':1,'output':4")).semantic, "output");
+  EXPECT_EQ(warning_for("'input':1,'output':1").code, Code::accessor_type_mismatch);
+  EXPECT_EQ(warning_for("'input':-1,'output':-1").where.pointer, "/animations/0/samplers/0");
+  EXPECT_EQ(warning_for("", "-1").code, Code::invalid_reference);
+}
+
+/// A node with four morphs, whose first channel moves morph 1 and whose second moves morph 2.
+std::string two_morph_channels(const std::string& first, const std::string& second) {
+  return one_mesh("", "'targets':[{'POSITION':0},{'POSITION':0},{'POSITION':0},{'POSITION':0}]") +
+         ",'nodes':[{'mesh':0,'weights':[0.25,0,0,0.5]}],'animations':[{'samplers':[{" + first +
+         "},{" + second + "}],'channels':[{'sampler':0,'target':{" +
+         pointing_at("/nodes/0/weights/1") + "}},{'sampler':1,'target':{" +
+         pointing_at("/nodes/0/weights/2") + "}}]}]";
+}
+
+TEST(GltfClips, PointersToSingleWeightsBecomeOneMorphChannel) {
+  const std::vector<Channel> curves{
+      {.target = ChannelTarget::weights,
+       .interpolation = Interpolation::step,
+       .times = Array<float>({0.5f, 1.5f}),
+       .values = Array<float>({1.0f, 3.0f})},
+      {.target = ChannelTarget::weights,
+       .times = Array<float>({0.0f, 1.0f, 1.0f, 2.0f}),
+       .values = Array<float>({0.0f, 1.0f, 4.0f, 2.0f})},
+      {.target = ChannelTarget::weights,
+       .interpolation = Interpolation::cubic,
+       .times = Array<float>({0.25f, 1.75f}),
+       .values = Array<float>({9.0f, 0.0f, 2.0f, -3.0f, 1.0f, 9.0f})}};
+  GltfFile file;
+  for (const Channel& curve : curves) {
+    file.floats("SCALAR", {curve.times.begin(), curve.times.end()});
+    file.floats("SCALAR", {curve.values.begin(), curve.values.end()});
+  }
+  const std::array samplers{"'input':1,'output':2,'interpolation':'STEP'", "'input':3,'output':4",
+                            "'input':5,'output':6,'interpolation':'CUBICSPLINE'"};
+  for (std::size_t pair = 0; pair < 9; ++pair) {
+    const Model model = file.load(two_morph_channels(samplers[pair / 3], samplers[pair % 3]));
+    ASSERT_EQ(model.scene.clips[0].channels.size(), 1U);
+    const Channel& joined = model.scene.clips[0].channels[0];
+    EXPECT_EQ(std::tuple(joined.target, joined.node),
+              std::tuple(ChannelTarget::weights, NodeIndex(0)));
+    for (const float time :
+         {0.0f, 0.1f, 0.4f, 0.7f, 0.99f, 1.0f, 1.2f, 1.49f, 1.5f, 1.6f, 1.9f, 3.0f}) {
+      Vec4 wanted{0.25f, 0, 0, 0.5f};
+      sample(curves[pair / 3], time, {&wanted.y, 1});
+      sample(curves[pair % 3], time, {&wanted.z, 1});
+      std::array<float, 4> found{};
+      sample(joined, time, found);
+      EXPECT_THAT((Vec4{found[0], found[1], found[2], found[3]}), near(wanted))
+          << pair << " at " << time;
+    }
+  }
 }
 
 TEST(GltfClips, APointerIsKeptUnlessAnOrdinaryChannelCanSayIt) {
@@ -274,7 +343,7 @@ TEST(GltfClips, APointerIsKeptUnlessAnOrdinaryChannelCanSayIt) {
 TEST(GltfClips, AChannelWithoutATargetIsDroppedWithAWarning) {
   const GltfFile file = two_keys().floats("VEC3", {0, 0, 0, 1, 1, 1});
   for (const std::string& target :
-       {pointing_at("/materials/1/emissiveFactor"),
+       {pointing_at("/materials/1/emissiveFactor"), pointing_at("/nodes/0/weights/2"),
         pointing_at("/materials/0/extensions/KHR_materials_pbrSpecularGlossiness/specularFactor"),
         std::string("'path':'scale'"), std::string("'node':0,'path':'x'")}) {
     const Model model = file.load(clip(target));

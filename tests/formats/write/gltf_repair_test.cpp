@@ -317,14 +317,14 @@ TEST(GltfValueRepairs, CamerasLightsAndRotationsAreBroughtIntoRange) {
               say({"field of view", "near", "far", "size", "inner cone", "rotation"}));
 }
 
-TEST(GltfValueRepairs, UnknownExtensionsAndBrokenJsonAreLeftOut) {
+TEST(GltfValueRepairs, BrokenJsonIsLeftOut) {
   Scene scene = triangle_scene();
-  scene.nodes[0].metadata = {.extras = R"({},"mesh":7)", .extensions = {{"ACME_lod", "{}"}}};
+  scene.nodes[0].metadata = {.extras = R"({},"mesh":7)", .extensions = {{"ACME_lod", "{"}}};
   scene.add(XmpPacket{"not json"});
   const RoundTrip result = round_trip(scene);
 
   EXPECT_EQ(result.scene.nodes[0].metadata, Metadata{});
-  EXPECT_THAT(result.warnings, say({"ACME_lod", "not JSON", "XMP"}));
+  EXPECT_THAT(result.warnings, say({"not JSON", "XMP", "ACME_lod"}));
 }
 
 TEST(GltfTextureRepairs, SlotsWithoutAUsableImageAreEmptied) {

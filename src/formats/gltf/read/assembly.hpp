@@ -3,6 +3,7 @@
 // The second stage: it gives the parsed scene its binary data, and makes it valid.
 
 #include <algorithm>
+#include <string_view>
 #include <vector>
 
 #include "formats/gltf/read/accessors.hpp"
@@ -22,6 +23,10 @@ struct Assembly {
   void warn(Code code, std::string message, Location where) const {
     context.warn(diagnose(code, std::move(message), std::move(where)));
   }
+
+  /// Turns the fault of an accessor or primitive into a warning that says what is `lost` with it.
+  /// Fails with any other error, such as a limit or a buffer that is missing or cut short.
+  [[nodiscard]] Result<void> pass_over(Diagnostic fault, std::string_view lost) const;
 
   /// Vertices or corners in one primitive.
   [[nodiscard]] std::uint64_t most_elements() const {
@@ -45,6 +50,8 @@ struct Assembly {
 [[nodiscard]] Result<void> read_clips(const Assembly& file);
 [[nodiscard]] Result<void> read_images(const Assembly& file);
 void convert_specular_glossiness(const Assembly& file);
+/// Marks as outdated those that may refer to what the scene does not hold.
+void check_unknown_extensions(const Assembly& file);
 /// Makes the nodes a forest, and the root lists lists of its roots. Nodes are only ever appended.
 [[nodiscard]] Result<void> repair_hierarchy(const Assembly& file);
 

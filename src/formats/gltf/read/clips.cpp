@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <map>
 #include <set>
 #include <tuple>
 
 #include "core/budget.hpp"
 #include "core/try.hpp"
 #include "formats/gltf/read/assembly.hpp"
+#include "formats/gltf/read/morph_channels.hpp"
 #include "formats/gltf/read/places.hpp"
 #include "formats/gltf/schema.hpp"
 #include "scene/pointer.hpp"
@@ -31,25 +33,41 @@ bool may_resolve(const Scene& scene, std::string_view text) {
   return text.starts_with('/');
 }
 
-/// A channel without keys, or empty if the record names nothing that can be animated.
+/// A channel, and the morph that it moves if it is for one element of a node's weights.
+struct Aimed {
+  Channel channel{};
+  std::optional<std::size_t> morph{};
+};
+
+/// The 1 of "/weights/1".
+std::optional<std::size_t> morph_in(std::string_view rest) {
+  const std::string closed = std::string(rest) + '/';
+  const auto parts = split_pointer(closed, "/weights/");
+  return parts && parts->rest == "/" ? std::optional(parts->index) : std::nullopt;
+}
+
+/// Without keys, or empty if the record names nothing that can be animated.
 /// A pointer to what an ordinary channel can animate becomes an ordinary channel.
-std::optional<Channel> target_of(const Scene& scene, const ClipRecord::Channel& record) {
+std::optional<Aimed> target_of(const Scene& scene, const ClipRecord::Channel& record) {
   NodeIndex node = record.node;
   auto target = from_gltf(channel_paths, record.path);
+  std::optional<std::size_t> morph;
   if (target == ChannelTarget::pointer) {
     if (!may_resolve(scene, record.pointer)) return std::nullopt;
-    const auto in_node = split_pointer(record.pointer, "/nodes/");
-    target = in_node ? from_gltf(channel_paths, in_node->rest.substr(1)) : std::nullopt;
-    if (!target || target == ChannelTarget::pointer) {
-      return Channel{.target = ChannelTarget::pointer, .pointer = std::string(record.pointer)};
+    if (const auto in_node = split_pointer(record.pointer, "/nodes/")) {
+      node = NodeIndex(in_node->index);
+      morph = morph_in(in_node->rest);
+      target = morph ? ChannelTarget::weights : from_gltf(channel_paths, in_node->rest.substr(1));
     }
-    node = NodeIndex(in_node->index);
+    if (!target || target == ChannelTarget::pointer) {
+      return Aimed{{.target = ChannelTarget::pointer, .pointer = std::string(record.pointer)}};
+    }
   }
   if (!target || node.value >= scene.nodes.size()) return std::nullopt;
   const MeshIndex mesh = scene[node].mesh;
-  if (target == ChannelTarget::weights && (!mesh || scene[mesh].morphs.empty()))
-    return std::nullopt;
-  return Channel{.node = node, .target = *target};
+  const std::size_t morphs = mesh ? scene[mesh].morphs.size() : 0;
+  if (target == ChannelTarget::weights && morph.value_or(0) >= morphs) return std::nullopt;
+  return Aimed{{.node = node, .target = *target}, morph};
 }
 
 Shape channel_shape(ChannelTarget target) {
@@ -69,56 +87,83 @@ class ClipReader {
  public:
   explicit ClipReader(const Assembly& file) : file_(file) {}
 
-  Result<void> read(std::size_t index) {
-    const ClipRecord& record = file_.document.clips[index];
-    std::vector<Channel>& channels = file_.scene.clips[index].channels;
-    channels.reserve(record.channels.size());
-    std::set<std::tuple<NodeIndex, ChannelTarget, std::string>> targets;
-    for (std::size_t i = 0; i < record.channels.size(); ++i) {
-      const ClipRecord::Channel& source = record.channels[i];
-      const auto where = [&] { return pointer("/animations/{}/channels/{}", index, i); };
-      const auto drop = [&](const char* what) {
-        file_.context.warn(diagnose(FeatureDropped{what}, where()));
-      };
+  Result<void> read(std::size_t clip) {
+    const std::size_t count = file_.document.clips[clip].channels.size();
+    std::vector<Channel>& channels = file_.scene.clips[clip].channels;
+    channels.reserve(count);
+    for (std::size_t i = 0; i < count; ++i) {
       report_progress(clip_progress);
-      if (source.sampler >= record.samplers.size()) {
-        return fail(no_such("animation sampler", source.sampler, where()));
-      }
-      if (!file_.context.options().materials && source.pointer.starts_with("/materials/")) continue;
-
-      std::optional<Channel> channel = target_of(file_.scene, source);
-      if (!channel) {
-        drop("a channel whose target does not exist");
-      } else if (source.pointer.find(extension::specular_glossiness) != std::string_view::npos) {
-        drop("the animation of a specular-glossiness value");
-      } else if (!targets.emplace(channel->node, channel->target, channel->pointer).second) {
-        drop("a second channel with the same target");
-      } else {
-        MESHKILN_CHECK(read_keys(record.samplers[source.sampler], *channel));
-        if (channel->times.empty()) {
-          drop("a channel without keys");
-        } else {
-          channels.push_back(std::move(*channel));
-        }
+      if (Result<void> added = add_channel(clip, i); !added) {
+        MESHKILN_CHECK(file_.pass_over(std::move(added.error()), "the channel"));
       }
     }
+    for (const auto& [node, morphs] : morph_channels_) {
+      if (targets_.contains({node, ChannelTarget::weights, ""})) {
+        file_.context.warn(diagnose(FeatureDropped{repeated}, pointer("/animations/{}", clip)));
+      } else {
+        channels.push_back(join_morph_channels(file_.scene, node, morphs));
+      }
+    }
+    targets_.clear();
+    morph_channels_.clear();
     return {};
   }
 
  private:
-  Result<void> read_keys(const ClipRecord::Sampler& sampler, Channel& channel) {
+  static constexpr const char* repeated = "a second channel with the same target";
+
+  Result<void> add_channel(std::size_t clip, std::size_t index) {
+    const ClipRecord& record = file_.document.clips[clip];
+    const ClipRecord::Channel& source = record.channels[index];
+    const auto where = [&] { return pointer("/animations/{}/channels/{}", clip, index); };
+    const auto drop = [&](const char* what) {
+      file_.context.warn(diagnose(FeatureDropped{what}, where()));
+      return Result<void>();
+    };
+    if (source.sampler >= record.samplers.size()) {
+      return fail(no_such("animation sampler", source.sampler, where()));
+    }
+    const ClipRecord::Sampler& sampler = record.samplers[source.sampler];
+    if (sampler.input == absent || sampler.output == absent) {
+      return fail(Code::invalid_reference, "an animation sampler lacks its input or output",
+                  pointer("/animations/{}/samplers/{}", clip, source.sampler));
+    }
+    if (!file_.context.options().materials && source.pointer.starts_with("/materials/")) return {};
+
+    std::optional<Aimed> aimed = target_of(file_.scene, source);
+    if (!aimed) return drop("a channel whose target does not exist");
+    if (source.pointer.find(extension::specular_glossiness) != std::string_view::npos) {
+      return drop("the animation of a specular-glossiness value");
+    }
+    MESHKILN_CHECK(read_keys(sampler, *aimed));
+    Channel& channel = aimed->channel;
+    if (channel.times.empty()) return drop("a channel without keys");
+    if (aimed->morph) {
+      MorphChannels& morphs = morph_channels_[channel.node];
+      if (!morphs.emplace(*aimed->morph, std::move(channel)).second) return drop(repeated);
+    } else {
+      if (!targets_.emplace(channel.node, channel.target, channel.pointer).second) {
+        return drop(repeated);
+      }
+      file_.scene.clips[clip].channels.push_back(std::move(channel));
+    }
+    return {};
+  }
+
+  Result<void> read_keys(const ClipRecord::Sampler& sampler, Aimed& aimed) {
+    Channel& channel = aimed.channel;
     channel.interpolation = sampler.interpolation;
     const Use input{sampler.input, "input", {1, 1, Shape::Storage::floats}};
     MESHKILN_TRY(channel.times, file_.accessors.read_floats(input));
     if (channel.times.empty()) return {};
-    if (ordered_.insert(sampler.input).second && !std::ranges::is_sorted(channel.times)) {
-      return malformed(input, Fault::bounds, "its key times decrease");
-    }
+    const auto [order, is_new] = is_ordered_.try_emplace(sampler.input);
+    if (is_new) order->second = std::ranges::is_sorted(channel.times);
+    if (!order->second) return malformed(input, Fault::bounds, "its key times decrease");
 
     Use output{sampler.output, "output", channel_shape(channel.target)};
     const std::size_t parts =
         channel.times.size() * (sampler.interpolation == Interpolation::cubic ? 3 : 1);
-    if (channel.target == ChannelTarget::weights) {
+    if (channel.target == ChannelTarget::weights && !aimed.morph) {
       output.count = parts * file_.scene[file_.scene[channel.node].mesh].morphs.size();
     } else if (channel.target != ChannelTarget::pointer) {
       output.count = parts;
@@ -132,8 +177,11 @@ class ClipReader {
   }
 
   const Assembly& file_;
-  /// The accessors whose times are known to be in order.
-  std::set<std::uint32_t> ordered_;
+  /// For each accessor that has been read as times.
+  std::map<std::uint32_t, bool> is_ordered_;
+  // Of the clip that is being read.
+  std::set<std::tuple<NodeIndex, ChannelTarget, std::string>> targets_;
+  std::map<NodeIndex, MorphChannels> morph_channels_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "core/paths.hpp"
@@ -58,6 +59,18 @@ Result<Chunk> chunk_at(const Bytes& file, std::size_t start, std::size_t length)
   return chunk;
 }
 
+/// The same, but a chunk that the file holds all but `slack` bytes of ends with the file.
+Result<Chunk> chunk_within(const Bytes& file, std::size_t start, std::size_t length,
+                           std::uint64_t slack, Container& container) {
+  Result<Chunk> chunk = chunk_at(file, start, length);
+  const std::size_t offset = start + glb::chunk_header_size;
+  const std::size_t held = file.size() - offset;
+  const std::size_t stated = word_at(file, start);
+  if (chunk || stated <= held || stated - held > slack) return chunk;
+  container.overstated = std::move(chunk.error());
+  return Chunk{word_at(file, start + 4), offset, held};
+}
+
 Result<Container> open_glb(const Bytes& file) {
   if (file.size() < glb::header_size + glb::chunk_header_size) {
     return malformed("file size", file.size(), "at least 20 bytes", 0);
@@ -66,22 +79,25 @@ Result<Container> open_glb(const Bytes& file) {
     return fail(UnsupportedVersion{"GLB", std::to_string(version), "2"}, {.offset = 4});
   }
   const std::size_t length = word_at(file, 8);
-  MESHKILN_TRY(const Chunk first, chunk_at(file, glb::header_size, length));
+  Container container;
+  constexpr std::size_t padding = 3;
+  MESHKILN_TRY(const Chunk first, chunk_within(file, glb::header_size, length, padding, container));
   if (first.type != glb::json_chunk) return malformed("chunk type", first.type, "JSON", 16);
-  Container container{.json = text_within(file, first.offset, first.size, true)};
+  container.json = text_within(file, first.offset, first.size, true);
 
   std::size_t start = first.offset + first.size;
-  while (!container.binary && start + glb::chunk_header_size <= length) {
+  while (!container.binary && start + glb::chunk_header_size <= std::min(length, file.size())) {
     // An exporter may pad a chunk without counting the padding.
     const std::size_t aligned = (start + 3) / 4 * 4;
     if (word_at(file, aligned + 4) == glb::binary_chunk) start = aligned;
-    if (start == file.size()) break;
-    MESHKILN_TRY(const Chunk chunk, chunk_at(file, start, length));
-    if (chunk.type == glb::binary_chunk) container.binary = file.slice(chunk.offset, chunk.size);
+    const bool is_binary = word_at(file, start + 4) == glb::binary_chunk;
+    MESHKILN_TRY(const Chunk chunk,
+                 chunk_within(file, start, length, is_binary ? UINT32_MAX : 0, container));
+    if (is_binary) container.binary = file.slice(chunk.offset, chunk.size);
     start = chunk.offset + chunk.size;
   }
-  if (length > file.size()) {
-    return malformed("length", length, fmt::format("the size of the file, {}", file.size()), 8);
+  if (length > file.size() && !container.overstated) {
+    container.overstated = diagnose(Truncated{"the GLB file", length, file.size()}, {.offset = 8});
   }
   return container;
 }
@@ -108,6 +124,23 @@ Result<Container> open_container(const Bytes& file, std::string_view path) {
     return fail(std::move(error));
   }
   return fail(Code::unrecognised_content, "the file is neither a JSON object nor a GLB");
+}
+
+Result<void> check_length(const Container& container, Document& document, ReadContext& context) {
+  if (!container.overstated) return {};
+  const std::size_t held = container.binary ? container.binary->size() : 0;
+  const auto is_cut = [&](const ViewRecord& view) {
+    const BufferRange& range = view.meshopt != nullptr ? view.meshopt->range : view.range;
+    return range.buffer == 0 && range.offset + range.length > held;
+  };
+  if (!document.buffers.empty() && document.buffers[0].uri.empty()) {
+    if (std::ranges::any_of(document.views, is_cut)) return fail(*container.overstated);
+    document.buffers[0].length = std::min<std::uint64_t>(document.buffers[0].length, held);
+  }
+  context.warn(diagnose(Code::value_repaired,
+                        "the GLB is shorter than it states, but holds all the data that it uses",
+                        container.overstated->where));
+  return {};
 }
 
 }  // namespace meshkiln::gltf::read

@@ -4,6 +4,7 @@
 // needs objects that may come later in the text. Nothing in it has been checked.
 
 #include <cstdint>
+#include <set>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -155,6 +156,11 @@ struct Document {
   bool has_asset = false;
   std::string_view min_version{};
   std::vector<std::string_view> required_extensions{};
+  /// Those that stand on a texture, where they can only say which image it shows.
+  std::set<std::string_view> texture_extensions{};
+  bool has_unknown_extensions = false;
+  /// Whether the options have left out clips, materials, textures or images that the file has.
+  bool has_unread_lists = false;
 
   std::vector<BufferRecord> buffers{};
   std::span<const ViewRecord> views{};

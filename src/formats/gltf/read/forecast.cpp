@@ -37,7 +37,11 @@ class Forecast {
     for (const NamedIndices target : primitive.targets) add_accessors(target);
     if (primitive.draco != nullptr) return 0;
 
-    const std::uint64_t vertices = add_accessors(primitive.attributes);
+    std::uint64_t vertices = 0;
+    for (const NamedIndex& attribute : primitive.attributes) {
+      const std::uint64_t count = add_accessor(attribute.index);
+      if (attribute.semantic == Semantic::position) vertices = count;
+    }
     const std::uint64_t stored = add_accessor(primitive.indices);
     if (primitive.mode > static_cast<std::uint32_t>(Mode::triangle_fan)) return vertices;
     const auto mode = static_cast<Mode>(primitive.mode);
@@ -101,11 +105,11 @@ class Forecast {
     return least;
   }
 
-  /// No more than `fill_flat_normals` will count. The attributes' accessors must be readable.
+  /// No more than `fill_flat_normals` will count.
   void add_flat_normals(NamedIndices attributes, std::uint64_t corners) {
     if (std::ranges::count(attributes, Semantic::normal, &NamedIndex::semantic) != 0) return;
     const auto position = std::ranges::find(attributes, Semantic::position, &NamedIndex::semantic);
-    if (position == attributes.end()) return;
+    if (position == attributes.end() || position->index >= document_.accessors.size()) return;
     const AccessorRecord& record = document_.accessors[position->index];
     if (record.view == absent && record.sparse == nullptr) return;
     add(corners * (sizeof(Vec3) + record.format.size()) / 2);

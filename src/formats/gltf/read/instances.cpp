@@ -80,6 +80,8 @@ Array<Transform> transforms_of(const Parts& parts) {
 }  // namespace
 
 Result<void> read_instances(const Assembly& file) {
+  const bool is_optional =
+      std::ranges::count(file.document.required_extensions, extension::instancing) == 0;
   for (const InstancingRecord& record : file.document.instancing) {
     checkpoint();
     Node& node = file.scene.nodes[record.node];
@@ -90,7 +92,7 @@ Result<void> read_instances(const Assembly& file) {
       continue;
     }
     count_derived(parts.count * sizeof(Transform));
-    node.instances = {transforms_of(parts), std::move(parts.custom)};
+    node.instances = {transforms_of(parts), std::move(parts.custom), is_optional};
   }
   return {};
 }

@@ -36,6 +36,7 @@ void append(Document& whole, Document& part) {
   append(whole.shears, part.shears);
   append(whole.clips, part.clips);
   append(whole.specular_glossiness, part.specular_glossiness);
+  whole.has_unknown_extensions |= part.has_unknown_extensions;
 }
 
 }  // namespace

@@ -80,7 +80,7 @@ class MeshReader {
                                      .mesh = index,
                                      .position_in_mesh = i,
                                      .joints = joints_[index]};
-        MESHKILN_TRY(lacks_normals, read_primitive(file_, source, primitives[i]));
+        MESHKILN_TRY(lacks_normals, read_if_sound(source, primitives[i]));
       }
       if (primitives[i].index_stream.empty()) continue;
       if (kept != i) primitives[kept] = std::move(primitives[i]);
@@ -90,18 +90,35 @@ class MeshReader {
       }
     }
     primitives.resize(kept);
+    has_any_ = has_any_ || kept != 0;
+    return {};
+  }
+
+  /// A fault that has cost all the geometry is an error after all.
+  [[nodiscard]] Result<void> outcome() const {
+    if (first_fault_ && !has_any_) return fail(*first_fault_);
     return {};
   }
 
   [[nodiscard]] const std::vector<Primitive*>& without_normals() const { return without_normals_; }
 
  private:
+  Result<bool> read_if_sound(const PrimitiveSource& source, Primitive& primitive) {
+    const Result<bool> lacks_normals = read_primitive(file_, source, primitive);
+    if (lacks_normals) return lacks_normals;
+    if (!first_fault_) first_fault_ = lacks_normals.error();
+    MESHKILN_CHECK(file_.pass_over(lacks_normals.error(), "the primitive"));
+    return false;
+  }
+
   const Assembly& file_;
   DracoResults draco_;
   std::vector<std::size_t> joints_;
   std::set<std::uint32_t> colors_seen_;
   Repairs repairs_{file_};
   std::vector<Primitive*> without_normals_;
+  std::optional<Diagnostic> first_fault_;
+  bool has_any_ = false;
 };
 
 }  // namespace
@@ -114,6 +131,7 @@ Result<void> read_meshes(const Assembly& file) {
 
   MeshReader reader(file, std::move(draco));
   for (std::size_t i = 0; i < file.scene.meshes.size(); ++i) MESHKILN_CHECK(reader.read(i));
+  MESHKILN_CHECK(reader.outcome());
   if (file.context.options().fill_normals) fill_flat_normals(file, reader.without_normals());
   return {};
 }

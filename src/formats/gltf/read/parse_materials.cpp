@@ -1,5 +1,7 @@
 // Materials, textures, samplers and images.
 
+#include <charconv>
+
 #include "formats/gltf/read/parser.hpp"
 
 namespace meshkiln::gltf::read {
@@ -75,6 +77,18 @@ bool parse_material_extension(Parser& in, std::string_view name, Material& mater
   return true;
 }
 
+/// Extensions for further image types all have the form of EXT_texture_webp.
+bool take_source(const UnknownExtension& unknown, Texture& texture) {
+  constexpr std::string_view opening = R"({"source":)";
+  if (!unknown.json.starts_with(opening)) return false;
+  const char* const last = &unknown.json.back();
+  std::uint32_t image = 0;
+  const auto [end, error] = std::from_chars(&unknown.json[opening.size()], last, image);
+  if (error != std::errc() || end != last) return false;
+  texture.alternatives.emplace_back(image);
+  return true;
+}
+
 }  // namespace
 
 void parse_material(Parser& in, Material& material) {
@@ -102,10 +116,13 @@ void parse_texture(Parser& in, Texture& texture) {
     if (key == "sampler") in.reference(texture.sampler);
   };
   in.object(&texture.metadata, member, [&](std::string_view name) {
+    in.document.texture_extensions.insert(name);
     if (name != extension::texture_webp && name != extension::texture_basisu) return false;
     in.only("source", [&] { texture.alternatives.emplace_back(in.index()); });
     return true;
   });
+  std::erase_if(texture.metadata.extensions,
+                [&](const UnknownExtension& unknown) { return take_source(unknown, texture); });
 }
 
 void parse_sampler(Parser& in, Sampler& sampler) {

@@ -112,10 +112,15 @@ void note_links(Parser& in, const Mesh& mesh) {
     links.others.push_back(static_cast<std::uint32_t>(&mesh - in.scene.meshes.data()));
 }
 
+/// Anything else is `absent`, which costs only the channel.
+std::uint32_t index_in_clip(Parser& in) {
+  return static_cast<std::uint32_t>(std::min<std::uint64_t>(in.integer_or(absent), absent));
+}
+
 void parse_clip_sampler(Parser& in, ClipRecord::Sampler& sampler) {
   in.object(nullptr, [&](std::string_view key) {
-    if (key == "input") sampler.input = in.index();
-    if (key == "output") sampler.output = in.index();
+    if (key == "input") sampler.input = index_in_clip(in);
+    if (key == "output") sampler.output = index_in_clip(in);
     if (key == "interpolation") in.term(interpolations, sampler.interpolation);
   });
 }
@@ -134,7 +139,7 @@ void parse_channel_target(Parser& in, ClipRecord::Channel& channel) {
 
 void parse_channel(Parser& in, ClipRecord::Channel& channel) {
   in.object(nullptr, [&](std::string_view key) {
-    if (key == "sampler") channel.sampler = in.index();
+    if (key == "sampler") channel.sampler = index_in_clip(in);
     if (key == "target") parse_channel_target(in, channel);
   });
 }

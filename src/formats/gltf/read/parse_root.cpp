@@ -1,6 +1,5 @@
 // The top object, and whether this is a file that can be read at all.
 
-#include <algorithm>
 #include <array>
 
 #include "core/number.hpp"
@@ -12,26 +11,6 @@
 
 namespace meshkiln::gltf::read {
 namespace {
-
-bool is_supported(std::string_view name) {
-  using namespace extension;
-  constexpr std::array others{animation_pointer,
-                              draco,
-                              instancing,
-                              lights,
-                              meshopt_ext,
-                              meshopt_khr,
-                              quantization,
-                              specular_glossiness,
-                              texture_basisu,
-                              texture_transform,
-                              texture_webp,
-                              unlit,
-                              variants,
-                              visibility,
-                              xmp};
-  return std::ranges::find(others, name) != others.end() || is_material_extension(name);
-}
 
 /// The major and minor number of "2.0", or -1 for each that is missing.
 std::array<std::int64_t, 2> split_version(std::string_view version) {
@@ -51,7 +30,8 @@ Failure unsupported(std::string_view version, std::string pointer) {
 }
 
 /// Later minor versions are readable unless `minVersion` says otherwise.
-Result<void> check_readable(const Scene& scene, const Document& document) {
+/// Returns the warnings.
+Result<std::vector<Diagnostic>> check_readable(const Scene& scene, const Document& document) {
   const std::string& version = scene.source.version;
   if (!version.empty() && split_version(version)[0] != 2) {
     return unsupported(version, "/asset/version");
@@ -59,13 +39,18 @@ Result<void> check_readable(const Scene& scene, const Document& document) {
   if (split_version(document.min_version) > std::array<std::int64_t, 2>{2, 0}) {
     return unsupported(document.min_version, "/asset/minVersion");
   }
+  Warnings warnings;
   for (std::size_t i = 0; i < document.required_extensions.size(); ++i) {
     const std::string_view name = document.required_extensions[i];
     const Location where{.pointer = "/extensionsRequired/" + std::to_string(i)};
-    if (!is_supported(name)) return fail(UnsupportedRequiredExtension{std::string(name)}, where);
     if (name == extension::draco && !can_decode_draco()) return draco_disabled(where);
+    if (is_known_extension(name)) continue;
+    Diagnostic unknown = diagnose(UnsupportedRequiredExtension{std::string(name)}, where);
+    if (!document.texture_extensions.contains(name)) return fail(std::move(unknown));
+    unknown.message += "; only textures depend on it";
+    warnings.add(std::move(unknown));
   }
-  return {};
+  return warnings.take();
 }
 
 void parse_asset(Parser& in) {
@@ -88,6 +73,17 @@ void parse_requirement(Parser& in, std::string_view key) {
   }
 }
 
+/// For `check_readable`, in place of reading the textures.
+void note_texture_extensions(Parser& in, std::string_view key) {
+  if (key != "textures" || in.peek() != '[') return;
+  in.elements([&] {
+    in.members([&](std::string_view member) {
+      if (member != "extensions") return;
+      in.members([&](std::string_view name) { in.document.texture_extensions.insert(name); });
+    });
+  });
+}
+
 void parse_nodes(Parser& in) {
   std::vector<Node>& nodes = in.scene.nodes;
   const std::uint64_t allowed = in.context.options().limits.nodes;
@@ -106,6 +102,13 @@ void parse_appearance(Parser& in, std::string_view key) {
   if (key == "textures") in.list(in.scene.textures, parse_texture);
   if (key == "samplers") in.list(in.scene.samplers, parse_sampler);
   if (key == "images") in.list(in.scene.images, parse_image);
+}
+
+void skip_appearance(Parser& in, std::string_view key) {
+  if (key == "materials" || key == "textures" || key == "images") {
+    in.document.has_unread_lists = true;
+  }
+  note_texture_extensions(in, key);
 }
 
 void parse_variant(Parser& in, MaterialVariant& variant) {
@@ -138,7 +141,10 @@ Diagnostic explain_failure(Diagnostic error, const JsonText& text, ReadContext& 
   Scene scene;
   Document document;
   Parser in(text, context, scene, document);
-  in.members([&](std::string_view key) { parse_requirement(in, key); });
+  in.members([&](std::string_view key) {
+    parse_requirement(in, key);
+    note_texture_extensions(in, key);
+  });
   if (auto readable = check_readable(scene, document); !readable) return readable.error();
   return error;
 }
@@ -156,7 +162,8 @@ void parse_top_member(Parser& in, std::string_view key) {
   if (key == "skins") in.list(in.scene.skins, parse_skin);
   if (key == "cameras") in.list(in.scene.cameras, parse_camera);
   if (key == "animations" && options.clips) parse_top_list(in, in.scene.clips, parse_clip);
-  if (options.materials) parse_appearance(in, key);
+  if (key == "animations" && !options.clips) in.document.has_unread_lists = true;
+  (options.materials ? parse_appearance : skip_appearance)(in, key);
 }
 
 Result<void> parse_text(const JsonText& text, ReadContext& context, Scene& scene,
@@ -182,7 +189,8 @@ Result<void> parse_text(const JsonText& text, ReadContext& context, Scene& scene
 
 Result<void> parse(const JsonText& text, ReadContext& context, Scene& scene, Document& document) {
   MESHKILN_CHECK(parse_text(text, context, scene, document));
-  MESHKILN_CHECK(check_readable(scene, document));
+  MESHKILN_TRY(std::vector<Diagnostic> warnings, check_readable(scene, document));
+  for (Diagnostic& warning : warnings) context.warn(std::move(warning));
 
   if (!document.has_asset && scene.nodes.empty() && scene.meshes.empty()) {
     return fail(Code::unrecognised_content, "the file is JSON, but not glTF: it has no \"asset\"");

@@ -90,6 +90,7 @@ void Parser::keep_extension(std::string_view name, Metadata* metadata) {
     warnings.add(diagnose(FeatureDropped{fmt::format("the extension {}", name)}, where()));
   } else {
     metadata->extensions.push_back({std::string(name), std::move(json)});
+    document.has_unknown_extensions = true;
     tick(sizeof(UnknownExtension));
   }
 }

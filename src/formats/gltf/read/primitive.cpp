@@ -36,10 +36,11 @@ class PrimitiveReader {
     vertices_ = primitive_.attributes[0].stream.count;
     if (*vertices_ == 0) return drop("a primitive without vertices");
     for (const NamedIndex& attribute : attributes) {
-      if (&attribute != &*positions) MESHKILN_CHECK(add(attribute, false, primitive_.attributes));
+      if (&attribute == &*positions) continue;
+      MESHKILN_CHECK(add_if_sound(attribute, false, primitive_.attributes));
     }
     put_in_order(primitive_.attributes);
-    MESHKILN_CHECK(finish_skinning());
+    finish_skinning();
     MESHKILN_CHECK(read_targets());
     MESHKILN_CHECK(read_indices());
     if (primitive_.index_stream.empty()) return drop("a primitive with too few corners to draw");
@@ -75,40 +76,39 @@ class PrimitiveReader {
   }
 
   /// What Draco decodes is one primitive's own, whichever accessor it stands for.
-  Result<void> repair(Stream& stream, Repairs::Key key, std::uint64_t bytes,
-                      const std::function<Result<Stream>()>& make) const {
+  void repair(Stream& stream, Repairs::Key key, std::uint64_t bytes,
+              const std::function<Stream()>& make) const {
     const auto shared = source_.draco == nullptr ? std::optional(key) : std::nullopt;
-    MESHKILN_TRY(stream, source_.repairs.copy(shared, bytes, make));
-    return {};
+    stream = source_.repairs.copy(shared, bytes, make);
   }
 
-  /// Exporters leave NaN where a direction or a UV is undefined, and viewers draw the rest.
+  /// Exporters leave NaN where a direction, a UV or a weight is undefined, and viewers draw the
+  /// rest.
   Result<void> repair_non_finite(const Use& use, Semantic semantic, bool in_target,
                                  Stream& stream) {
     if (semantic == Semantic::custom) return {};
-    if (semantic != Semantic::normal && semantic != Semantic::tangent && semantic != Semantic::uv) {
+    if (semantic == Semantic::color || semantic == Semantic::joints ||
+        (semantic == Semantic::position && !in_target)) {
       return malformed(use, Fault::non_finite, "a value is not finite");
     }
     if (semantic == Semantic::normal && !in_target) {
       warn(Code::non_finite_value, use, "has normals that are not finite");
       return {};
     }
-    MESHKILN_CHECK(repair(stream, {Repairs::Kind::non_finite, use.accessor}, stream.bytes.size(),
-                          [&] { return with_zeros_for_non_finite(stream); }));
+    repair(stream, {Repairs::Kind::non_finite, use.accessor}, stream.bytes.size(),
+           [&] { return with_zeros_for_non_finite(stream); });
     warn(Code::non_finite_value, use, "has values that are not finite, which were set to 0");
     return {};
   }
 
   /// A tangent has a handedness, and its offset has none.
-  Result<void> fit_tangents(const Use& use, bool in_target, Stream& stream) {
+  void fit_tangents(const Use& use, bool in_target, Stream& stream) {
     const std::uint8_t components = in_target ? 3 : 4;
-    if (stream.format.components == components) return {};
-    MESHKILN_CHECK(repair(stream, {Repairs::Kind::tangent_size, use.accessor},
-                          stream.count * sizeof(Vec4), [&] {
-                            return stream.packed({ComponentType::f32, components});
-                          }));
+    if (stream.format.components == components) return;
+    repair(stream, {Repairs::Kind::tangent_size, use.accessor}, stream.count * sizeof(Vec4), [&] {
+      return stream.packed({ComponentType::f32, components});
+    });
     warn(Code::value_repaired, use, fmt::format("was read as VEC{}", components));
-    return {};
   }
 
   Result<void> add(const NamedIndex& named, bool in_target, std::vector<Attribute>& attributes) {
@@ -123,13 +123,21 @@ class PrimitiveReader {
     const bool finite = values.finite();
     if (!finite) MESHKILN_CHECK(repair_non_finite(use, semantic, in_target, values.stream));
 
-    if (semantic == Semantic::tangent) MESHKILN_CHECK(fit_tangents(use, in_target, values.stream));
+    if (semantic == Semantic::tangent) fit_tangents(use, in_target, values.stream);
     if (semantic == Semantic::normal && !in_target) has_normals_ = finite;
     if (semantic == Semantic::joints) joint_sets_.push_back({attribute.set, use, values.largest});
     if (semantic == Semantic::color && !in_target) check_range(use, values.stream);
     attribute.stream = std::move(values.stream);
     attributes.push_back(std::move(attribute));
     return {};
+  }
+
+  /// A colour set that is declared must never pass for absent.
+  Result<void> add_if_sound(const NamedIndex& named, bool in_target,
+                            std::vector<Attribute>& attributes) {
+    Result<void> added = add(named, in_target, attributes);
+    if (added || named.semantic == Semantic::color) return added;
+    return file_.pass_over(std::move(added.error()), "the attribute");
   }
 
   void check_range(const Use& use, const Stream& colors) {
@@ -159,7 +167,7 @@ class PrimitiveReader {
                                                                                     : nullptr;
   }
 
-  Result<void> finish_skinning() {
+  void finish_skinning() {
     bool unpaired = false;
     for (Attribute& attribute : primitive_.attributes) {
       if (is_skinning(attribute) && (find_sorted(Semantic::joints, attribute.set) == nullptr ||
@@ -174,28 +182,33 @@ class PrimitiveReader {
     }
     for (const JointSet& joints : joint_sets_) {
       Attribute* const attribute = find_sorted(Semantic::joints, joints.set);
-      if (attribute != nullptr) MESHKILN_CHECK(check_joints(joints, attribute->stream));
+      if (attribute != nullptr) check_joints(joints, attribute->stream);
     }
-    return {};
   }
 
   /// Exporters leave anything in a joint without weight, and early ones wrote joints as floats.
-  Result<void> check_joints(const JointSet& joints, Stream& stream) {
+  void check_joints(const JointSet& joints, Stream& stream) {
     const ComponentType type = stream.format.type;
     const bool well_typed =
         (type == ComponentType::u8 || type == ComponentType::u16) && !stream.format.normalized;
-    if (well_typed && joints.largest < source_.joints) return {};
+    if (well_typed && joints.largest < source_.joints) return;
 
-    const Stream& weights = find_sorted(Semantic::weights, joints.set)->stream;
-    const Repairs::Key key{Repairs::Kind::joints, joints.use.accessor,
-                           reinterpret_cast<std::uintptr_t>(weights.bytes.data()), source_.joints};
-    MESHKILN_CHECK(repair(stream, key, stream.count * sizeof(Joints), [&] {
-      return with_known_joints(joints.use, stream, weights, source_.joints);
-    }));
+    Stream& weights = find_sorted(Semantic::weights, joints.set)->stream;
+    const auto written = reinterpret_cast<std::uintptr_t>(weights.bytes.data());
+    repair(weights, {Repairs::Kind::weights, joints.use.accessor, written, source_.joints},
+           stream.count * sizeof(Vec4),
+           [&] { return on_known_joints(weights, stream, source_.joints); });
+    repair(stream, {Repairs::Kind::joints, joints.use.accessor, 0, source_.joints},
+           stream.count * sizeof(Joints),
+           [&] { return with_known_joints(stream, source_.joints); });
+    if (reinterpret_cast<std::uintptr_t>(weights.bytes.data()) != written) {
+      warn(Code::value_repaired, joints.use,
+           "gives weight to joints that the skin lacks; those weights were set to 0");
+      return;
+    }
     warn(Code::value_repaired, joints.use,
          well_typed ? "names joints that the skin lacks, without weight; they were set to 0"
                     : "was converted to unsigned shorts");
-    return {};
   }
 
   Result<void> read_targets() {
@@ -210,7 +223,7 @@ class PrimitiveReader {
       checkpoint();
       attributes.reserve(targets[i].size());
       for (const NamedIndex& attribute : targets[i]) {
-        MESHKILN_CHECK(add(attribute, true, attributes));
+        MESHKILN_CHECK(add_if_sound(attribute, true, attributes));
       }
       put_in_order(attributes);
     }

@@ -18,6 +18,7 @@ Result<void> assemble(const Assembly& file) {
   MESHKILN_CHECK(read_clips(file));
   MESHKILN_CHECK(read_images(file));
   convert_specular_glossiness(file);
+  check_unknown_extensions(file);
   return repair_hierarchy(file);
 }
 
@@ -29,6 +30,7 @@ Result<Scene> read_scene(ReadContext& context) {
   Document document{.store =
                         Store(container.json.size >= Arena::worthwhile / 2 ? &arena : nullptr)};
   MESHKILN_CHECK(parse(container.json, context, scene, document));
+  MESHKILN_CHECK(check_length(container, document, context));
   report_progress(parsing_share);
 
   Buffers buffers(context, document, std::move(container.binary));
@@ -38,6 +40,19 @@ Result<Scene> read_scene(ReadContext& context) {
 }
 
 }  // namespace
+
+Result<void> Assembly::pass_over(Diagnostic fault, std::string_view lost) const {
+  const Code code = fault.code;
+  const bool is_local =
+      code == Code::malformed_accessor || code == Code::accessor_type_mismatch ||
+      code == Code::invalid_reference || code == Code::invalid_value ||
+      (code == Code::buffer_out_of_bounds && !fault.where.pointer.starts_with("/buffers/"));
+  if (!is_local) return fail(std::move(fault));
+  fault.message.append("; ").append(lost).append(" was left out");
+  context.warn(std::move(fault));
+  return {};
+}
+
 }  // namespace gltf::read
 
 Reader gltf_reader() { return {gltf::read::looks_like_gltf, gltf::read::read_scene}; }

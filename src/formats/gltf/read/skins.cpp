@@ -2,6 +2,7 @@
 #include "core/try.hpp"
 #include "formats/gltf/read/assembly.hpp"
 #include "formats/gltf/read/places.hpp"
+#include "scene/extensions.hpp"
 
 namespace meshkiln::gltf::read {
 namespace {
@@ -31,8 +32,10 @@ Result<void> read_skins(const Assembly& file) {
   std::vector<Skin> skins = std::exchange(scene.skins, {});
   std::vector<SkinIndex> moved_to(skins.size());
   for (std::size_t i = 0; i < skins.size(); ++i) {
-    MESHKILN_CHECK(read_inverse_bind(file, skins[i], file.document.inverse_bind[i]));
-    if (skins[i].joints.empty()) {
+    if (auto matrices = read_inverse_bind(file, skins[i], file.document.inverse_bind[i]);
+        !matrices) {
+      MESHKILN_CHECK(file.pass_over(std::move(matrices.error()), "the skin"));
+    } else if (skins[i].joints.empty()) {
       file.context.warn(diagnose(FeatureDropped{"a skin without joints"}, pointer("/skins/{}", i)));
     } else {
       moved_to[i] = scene.add(std::move(skins[i]));
@@ -41,6 +44,7 @@ Result<void> read_skins(const Assembly& file) {
   for (Node& node : scene.nodes) {
     if (node.skin) node.skin = moved_to[node.skin.value];
   }
+  outdate_extensions(scene, moved_to);
   return {};
 }
 

@@ -81,12 +81,21 @@ void convert_specular_texture(Vec3 diffuse, Vec3 specular, const SpecularGlossin
   material.set(binding);
 }
 
+/// Most exporters leave the fallback at its defaults, a rough metal, or give it only the diffuse
+/// texture. One with a map for metalness and roughness was made on purpose.
+bool has_textured_fallback(const Material& material, const SpecularGlossiness& source) {
+  return material.texture(TextureSlot::metallic_roughness) != nullptr &&
+         (material.texture(TextureSlot::base_color) != nullptr || !source.diffuse_texture.texture);
+}
+
 }  // namespace
 
 void convert_specular_glossiness(const Assembly& file) {
   Scene& scene = file.scene;
   const std::size_t textures = scene.textures.size();
   for (SpecularGlossiness source : file.document.specular_glossiness) {
+    Material& material = scene.materials[source.material];
+    if (has_textured_fallback(material, source)) continue;
     const Location where =
         pointer("/materials/{}/extensions/{}", source.material, extension::specular_glossiness);
     for (TextureBinding* binding : {&source.diffuse_texture, &source.specular_glossiness_texture}) {
@@ -95,7 +104,6 @@ void convert_specular_glossiness(const Assembly& file) {
     }
 
     // The extension replaces the metallic-roughness values, which are only its fallback.
-    Material& material = scene.materials[source.material];
     std::erase_if(material.textures, [](const TextureBinding& binding) {
       return binding.slot == TextureSlot::base_color ||
              binding.slot == TextureSlot::metallic_roughness;

@@ -1,14 +1,11 @@
 #include "formats/gltf/read/stream_repairs.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
 
 #include "core/budget.hpp"
 #include "core/buffer.hpp"
-#include "core/try.hpp"
 
 namespace meshkiln::gltf::read {
 namespace {
@@ -24,6 +21,11 @@ std::uint64_t most_repaired_bytes(const Document& document) {
     bytes = capped_sum(bytes, record.count * sizeof(Vec4));
   }
   return bytes;
+}
+
+bool is_joint(float number, std::size_t joint_count) {
+  return number >= 0 &&
+         number < static_cast<float>(std::min<std::size_t>(joint_count, UINT16_MAX + 1));
 }
 
 }  // namespace
@@ -49,31 +51,39 @@ Stream with_zeros_for_non_finite(const Stream& stream) {
   return {std::move(values).share().bytes(), stream.format, stream.count, stream.format.size()};
 }
 
-Result<Stream> with_known_joints(const Use& use, Stream stream, const Stream& weight_stream,
-                                 std::size_t joint_count) {
-  const auto end = static_cast<float>(std::min<std::size_t>(joint_count, UINT16_MAX + 1));
-  stream.format.normalized = false;
-  const View<Vec4> stored = stream.view<Vec4>();
-  const View<Vec4> weights = weight_stream.view<Vec4>();
-  Buffer<Joints> repaired(stream.count);
+Stream with_known_joints(Stream joints, std::size_t joint_count) {
+  joints.format.normalized = false;
+  const View<Vec4> stored = joints.view<Vec4>();
+  Buffer<Joints> repaired(joints.count);
   for (std::size_t i = 0; i < repaired.size(); ++i) {
     const auto numbers = std::bit_cast<std::array<float, 4>>(stored[i]);
-    const auto shares = std::bit_cast<std::array<float, 4>>(weights[i]);
     for (std::size_t c = 0; c < 4; ++c) {
-      const bool exists = numbers[c] >= 0 && numbers[c] < end;
-      if (!exists && shares[c] != 0) {
-        return malformed(use, Fault::bounds,
-                         fmt::format("vertex {} is weighted to joint {}, but the skin has {}", i,
-                                     numbers[c], end));
-      }
-      repaired[i][c] = static_cast<std::uint16_t>(exists ? numbers[c] : 0);
+      repaired[i][c] =
+          static_cast<std::uint16_t>(is_joint(numbers[c], joint_count) ? numbers[c] : 0);
     }
   }
   return Stream::of(std::move(repaired).share());
 }
 
-Result<Stream> Repairs::copy(const std::optional<Key>& key, std::uint64_t bytes,
-                             const std::function<Result<Stream>()>& make) {
+Stream on_known_joints(const Stream& weights, Stream joints, std::size_t joint_count) {
+  joints.format.normalized = false;
+  const View<Vec4> stored = joints.view<Vec4>();
+  const View<Vec4> written = weights.view<Vec4>();
+  Buffer<Vec4> repaired(weights.count);
+  bool changed = false;
+  for (std::size_t i = 0; i < repaired.size(); ++i) {
+    const auto numbers = std::bit_cast<std::array<float, 4>>(stored[i]);
+    auto shares = std::bit_cast<std::array<float, 4>>(written[i]);
+    for (std::size_t c = 0; c < 4; ++c) {
+      if (!is_joint(numbers[c], joint_count)) changed |= std::exchange(shares[c], 0.0f) != 0;
+    }
+    repaired[i] = std::bit_cast<Vec4>(shares);
+  }
+  return changed ? Stream::of(std::move(repaired).share()) : weights;
+}
+
+Stream Repairs::copy(const std::optional<Key>& key, std::uint64_t bytes,
+                     const std::function<Stream()>& make) {
   if (const auto known = key ? copies_.find(*key) : copies_.end(); known != copies_.end()) {
     return known->second;
   }
@@ -83,7 +93,7 @@ Result<Stream> Repairs::copy(const std::optional<Key>& key, std::uint64_t bytes,
   }
   count_derived(bytes);
   copied_bytes_ += bytes;
-  MESHKILN_TRY(Stream stream, make());
+  Stream stream = make();
   if (key) copies_.emplace(*key, stream);
   return stream;
 }

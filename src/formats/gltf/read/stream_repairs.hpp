@@ -15,22 +15,22 @@ namespace meshkiln::gltf::read {
 /// The stream must hold floats.
 [[nodiscard]] Stream with_zeros_for_non_finite(const Stream& stream);
 
-/// The joints as unsigned shorts, with 0 for each that the skin lacks. Fails if such a one has
-/// weight.
-[[nodiscard]] Result<Stream> with_known_joints(const Use& use, Stream stream,
-                                               const Stream& weight_stream,
-                                               std::size_t joint_count);
+/// The joints as unsigned shorts, with 0 for each that the skin lacks.
+[[nodiscard]] Stream with_known_joints(Stream joints, std::size_t joint_count);
+
+/// The weights with 0 for each joint that the skin lacks. The same stream if that changes none.
+[[nodiscard]] Stream on_known_joints(const Stream& weights, Stream joints, std::size_t joint_count);
 
 /// Makes each repaired copy once, however many primitives share its source.
 class Repairs {
  public:
-  enum class Kind : std::uint8_t { non_finite, tangent_size, joints };
+  enum class Kind : std::uint8_t { non_finite, tangent_size, joints, weights };
 
   /// What a copy depends on.
   struct Key {
     Kind kind;
     std::uint32_t accessor;
-    /// For joints: the address of their weights, and the size of the skin.
+    /// For joints and weights: the address of the weights, and the size of the skin.
     std::uintptr_t weights = 0;
     std::size_t joints = 0;
 
@@ -43,10 +43,10 @@ class Repairs {
   explicit Repairs(const Assembly& file) : file_(file) {}
 
   /// What `make` returns, which takes `bytes`. A stream without a key is not shared.
-  /// Fails with `limit_exceeded`, also if the copies have become many and repairing all accessors
+  /// Stops with `limit_exceeded`, also if the copies have become many and repairing all accessors
   /// would.
-  [[nodiscard]] Result<Stream> copy(const std::optional<Key>& key, std::uint64_t bytes,
-                                    const std::function<Result<Stream>()>& make);
+  [[nodiscard]] Stream copy(const std::optional<Key>& key, std::uint64_t bytes,
+                            const std::function<Stream()>& make);
 
  private:
   const Assembly& file_;

@@ -64,9 +64,19 @@ bool has_sets(Semantic semantic) {
          semantic == Semantic::weights;
 }
 
+/// An attribute that an extension of its `owner` defines is named "EXTENSION:NAME".
+std::string name_to_write(const Attribute& attribute, const Metadata& owner) {
+  const std::size_t colon = attribute.name.find(':');
+  const bool is_defined = attribute.semantic == Semantic::custom && colon != std::string::npos &&
+                          std::ranges::count(owner.extensions, attribute.name.substr(0, colon),
+                                             &UnknownExtension::name) != 0;
+  return is_defined ? attribute.name : attribute_name(attribute);
+}
+
 /// Gives custom attributes, which need a leading underscore, distinct names. Splits those that
 /// are no vector or matrix into vectors, and turns a second position, normal or tangent into one.
-void name_custom_attributes(std::vector<Attribute>& attributes, Place place, WriteLog& log) {
+void name_custom_attributes(std::vector<Attribute>& attributes, const Metadata& owner, Place place,
+                            WriteLog& log) {
   std::set<std::string> taken;
   const auto add = [&](Attribute attribute, const std::string& name) {
     attribute.semantic = Semantic::custom;
@@ -77,7 +87,7 @@ void name_custom_attributes(std::vector<Attribute>& attributes, Place place, Wri
     attributes.push_back(std::move(attribute));
   };
   for (Attribute& attribute : std::exchange(attributes, {})) {
-    std::string name = attribute_name(attribute);
+    std::string name = name_to_write(attribute, owner);
     if (attribute.semantic != Semantic::custom) {
       if (attribute.set == 0 || has_sets(attribute.semantic)) {
         attributes.push_back(std::move(attribute));
@@ -106,8 +116,8 @@ void name_custom_attributes(std::vector<Attribute>& attributes, Place place, Wri
 /// glTF has no attributes of 32-bit integers, so they become floats. Where that rounds them, a
 /// second attribute holds their bytes as 16-bit words. `is_wide` spares shared streams a second
 /// look.
-void add_exact_integers(std::vector<Attribute>& attributes, std::map<StreamKey, bool>& is_wide,
-                        Place place, WriteLog& log) {
+void add_exact_integers(std::vector<Attribute>& attributes, const Metadata& owner,
+                        std::map<StreamKey, bool>& is_wide, Place place, WriteLog& log) {
   const std::size_t count = attributes.size();
   for (std::size_t i = 0; i < count; ++i) {
     const Stream& stream = attributes[i].stream;
@@ -123,7 +133,7 @@ void add_exact_integers(std::vector<Attribute>& attributes, std::map<StreamKey, 
     exact.name += "_uint32";
     attributes.push_back(std::move(exact));
   }
-  if (attributes.size() > count) name_custom_attributes(attributes, place, log);
+  if (attributes.size() > count) name_custom_attributes(attributes, owner, place, log);
 }
 
 /// Repairs which attributes one primitive has.
@@ -222,16 +232,16 @@ void repair_attributes(Scene& scene, WriteLog& log) {
         log.repaired("UV sets were numbered without gaps", place);
       }
       repair.fill_uv_sets(uv_sets_needed(scene, primitive));
-      name_custom_attributes(primitive.attributes, place, log);
-      add_exact_integers(primitive.attributes, is_wide, place, log);
+      name_custom_attributes(primitive.attributes, primitive.metadata, place, log);
+      add_exact_integers(primitive.attributes, primitive.metadata, is_wide, place, log);
       for (MorphTarget& target : primitive.targets) {
-        name_custom_attributes(target.attributes, place, log);
+        name_custom_attributes(target.attributes, primitive.metadata, place, log);
       }
     }
   }
   for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
-    name_custom_attributes(scene.nodes[i].instances.attributes, {"nodes", i}, log);
-    add_exact_integers(scene.nodes[i].instances.attributes, is_wide, {"nodes", i}, log);
+    name_custom_attributes(scene.nodes[i].instances.attributes, {}, {"nodes", i}, log);
+    add_exact_integers(scene.nodes[i].instances.attributes, {}, is_wide, {"nodes", i}, log);
   }
 }
 

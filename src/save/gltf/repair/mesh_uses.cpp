@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "save/gltf/repair/passes.hpp"
+#include "scene/extensions.hpp"
 
 namespace meshkiln::gltf {
 namespace {
@@ -40,6 +41,7 @@ void remove_empty_meshes(Scene& scene, WriteLog& log) {
     return !scene.meshes[i].primitives.empty();
   });
   for (Node& node : scene.nodes) follow(node.mesh, meshes);
+  outdate_extensions(scene, meshes);
   for (Clip& clip : scene.clips) {
     for (Channel& channel : clip.channels) follow_mesh_pointer(channel, meshes);
   }

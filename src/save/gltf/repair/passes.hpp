@@ -21,6 +21,9 @@ void repair_textures(Scene& scene, const SaveOptions& options, WriteLog& log);
 void repair_values(Scene& scene, WriteLog& log);
 /// Removes empty meshes, and copies a mesh for each node that cannot use it as it is.
 void repair_mesh_uses(Scene& scene, WriteLog& log);
+/// Removes the unknown extensions that would not be right in the file. No later pass renumbers a
+/// list.
+void repair_extensions(Scene& scene, WriteLog& log);
 /// Gives primitives the UV sets that their materials need, and attributes names that glTF allows.
 void repair_attributes(Scene& scene, WriteLog& log);
 /// Replaces normals without a direction, and adds the tangent space that a material needs.

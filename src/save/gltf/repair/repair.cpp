@@ -6,26 +6,10 @@
 #include "core/parallel.hpp"
 #include "save/gltf/json_text.hpp"
 #include "save/gltf/repair/passes.hpp"
+#include "scene/extensions.hpp"
 
 namespace meshkiln::gltf {
 namespace {
-
-void repair_metadata(Metadata& metadata, Place place, WriteLog& log) {
-  for (const UnknownExtension& extension : metadata.extensions) {
-    log.dropped("the unknown extension " + extension.name, place);
-  }
-  metadata.extensions.clear();
-  if (metadata.extras.empty() || is_json(metadata.extras)) return;
-  log.dropped("extras that are not JSON", place);
-  metadata.extras.clear();
-}
-
-template <class T>
-void repair_metadata(std::vector<T>& objects, std::string_view list, WriteLog& log) {
-  for (std::size_t i = 0; i < objects.size(); ++i) {
-    repair_metadata(objects[i].metadata, {list, i}, log);
-  }
-}
 
 /// Morph names are written as a member of the mesh's extras.
 void make_room_for_morph_names(Mesh& mesh, Place place, WriteLog& log) {
@@ -38,25 +22,14 @@ void make_room_for_morph_names(Mesh& mesh, Place place, WriteLog& log) {
 }
 
 void repair_metadata(Scene& scene, WriteLog& log) {
-  repair_metadata(scene.metadata, {}, log);
-  repair_metadata(scene.source.metadata, {}, log);
+  for_each_metadata(scene, [&](Metadata& metadata, std::string_view list, std::size_t index) {
+    if (metadata.extras.empty() || is_json(metadata.extras)) return;
+    log.dropped("extras that are not JSON", {list, index});
+    metadata.extras.clear();
+  });
   // The document's own extension object lists the packets, so the asset has to name this one.
   if (!scene.source.metadata.xmp) scene.source.metadata.xmp = scene.metadata.xmp;
-  repair_metadata(scene.root_lists, "scenes", log);
-  repair_metadata(scene.nodes, "nodes", log);
-  repair_metadata(scene.meshes, "meshes", log);
-  repair_metadata(scene.materials, "materials", log);
-  repair_metadata(scene.textures, "textures", log);
-  repair_metadata(scene.samplers, "samplers", log);
-  repair_metadata(scene.images, "images", log);
-  repair_metadata(scene.skins, "skins", log);
-  repair_metadata(scene.clips, "animations", log);
-  repair_metadata(scene.cameras, "cameras", log);
-  repair_metadata(scene.lights, "extensions/KHR_lights_punctual/lights", log);
   for (std::size_t i = 0; i < scene.meshes.size(); ++i) {
-    for (Primitive& primitive : scene.meshes[i].primitives) {
-      repair_metadata(primitive.metadata, {"meshes", i}, log);
-    }
     make_room_for_morph_names(scene.meshes[i], {"meshes", i}, log);
   }
   for (XmpPacket& packet : scene.xmp_packets) {
@@ -85,6 +58,7 @@ Scene repaired(Scene scene, const SaveOptions& options, WriteLog& log) {
   repair_textures(scene, options, log);
   repair_values(scene, log);
   repair_mesh_uses(scene, log);
+  repair_extensions(scene, log);
   repair_attributes(scene, log);
   repair_tangent_spaces(scene, executor_or_default(options.executor), log);
   repair_streams(scene, log);

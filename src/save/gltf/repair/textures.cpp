@@ -2,6 +2,7 @@
 
 #include "save/bake_images.hpp"
 #include "save/gltf/repair/passes.hpp"
+#include "scene/extensions.hpp"
 
 namespace meshkiln::gltf {
 namespace {
@@ -69,6 +70,8 @@ void repair_textures(Scene& scene, const SaveOptions& options, WriteLog& log) {
 
   const auto textures = compact(
       scene.textures, [&](std::size_t i) { return static_cast<bool>(scene.textures[i].image); });
+  outdate_extensions(scene, images);
+  outdate_extensions(scene, textures);
   for (std::size_t i = 0; i < scene.materials.size(); ++i) {
     std::vector<TextureBinding>& bindings = scene.materials[i].textures;
     for (TextureBinding& binding : bindings) {
