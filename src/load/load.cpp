@@ -16,6 +16,7 @@
 #include "input/format_table.hpp"
 #include "input/private_copy.hpp"
 #include "input/source_file.hpp"
+#include "material/split_tiles.hpp"
 #include "mesh/normals/fill_normals.hpp"
 #include "scene/hazards.hpp"
 #include "scene/hierarchy.hpp"
@@ -85,6 +86,7 @@ Result<Model> read_model(Bytes bytes, ReadBy read_by, const std::string& path,
   MESHKILN_CHECK(check_limit("nodes", scene.nodes.size(), options.limits.nodes));
   if (is_foreign) MESHKILN_CHECK(finish_foreign(scene, context));
   MESHKILN_CHECK(check_depth(scene, options.limits.depth));
+  split_uv_tiles(scene, context);
   unpin_private_copies(scene, context.executor());
 
   scene.name = to_utf8(stem_of(path));

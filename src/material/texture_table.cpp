@@ -13,6 +13,7 @@
 #include "image/image_size.hpp"
 #include "image/image_type.hpp"
 #include "input/file_search.hpp"
+#include "material/tile_paths.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln {
@@ -100,7 +101,7 @@ struct TextureTable::State {
 
   ImageIndex add_found(const std::string& path, std::string_view authored_path,
                        const ImageUse& use) {
-    ImageIndex& index = found_images[path];
+    ImageIndex& index = found_images[names_tiles(authored_path) ? path + "\n" : path];
     if (!index) index = scene.add(read(path, authored_path, use));
     return index;
   }
@@ -123,6 +124,7 @@ struct TextureTable::State {
   FileSearch search;
   /// By the path where they were found.
   std::unordered_map<std::string, Result<Bytes>> contents;
+  /// The same, with a line break after it for a set of tiles that starts with that file.
   std::unordered_map<std::string, ImageIndex> found_images;
   /// By authored path.
   std::unordered_map<std::string, ImageIndex> missing_images;
@@ -138,7 +140,8 @@ TextureTable::TextureTable(ReadContext& context, Scene& scene)
 TextureTable::~TextureTable() = default;
 
 FoundFile TextureTable::find_file(std::string_view authored_path, std::string_view folder) {
-  return state_->search.find(authored_path, folder);
+  return find_file_or_tile(
+      authored_path, [&](std::string_view path) { return state_->search.find(path, folder); });
 }
 
 Image TextureTable::read_image(std::string_view authored_path, const ImageUse& use,

@@ -1,1 +1,2 @@
-meshkiln_add_tests(material source_material_test.cpp texture_table_test.cpp material_steps_test.cpp)
+meshkiln_add_tests(material source_material_test.cpp texture_table_test.cpp material_steps_test.cpp
+  split_tiles_test.cpp)
