@@ -65,10 +65,13 @@ if(MESHKILN_IMPORT)
     libmeshoptimizer-dev)
   meshkiln_use_headers(import nlohmann_json nlohmann_json::nlohmann_json)
   meshkiln_use_module(import libdeflate libdeflate libdeflate-dev)
+  meshkiln_use_module(import openexr OpenEXR libopenexr-dev)
   meshkiln_use_module(import spng spng libspng-dev)
   meshkiln_use_module(import stb stb libstb-dev)
+  meshkiln_use_module(import tiff libtiff-4 libtiff-dev)
   meshkiln_use_module(import turbojpeg libturbojpeg libturbojpeg0-dev)
   meshkiln_use_module(import webp libwebp libwebp-dev)
+  meshkiln_use_module(import zstd libzstd libzstd-dev)
 
   # The bridge hands its result over as glTF.
   if(NOT MESHKILN_GLTF)

@@ -145,7 +145,8 @@ void warn_of_ktx2(Subject& subject) {
   Diagnostic& warning =
       subject.warnings.emplace_back(diagnose(FeatureApproximated{"KTX2 texture", "a placeholder"}));
   warning.severity = Severity::warning;
-  warning.hint = "the viewer does not transcode KTX2; the pack holds the file as it is";
+  warning.hint =
+      "the viewer does not transcode this kind of KTX2; the pack holds the file as it is";
   warning.count = seen.size();
 }
 

@@ -45,7 +45,7 @@ struct MinimumRoughnessOptions {
 /// Raises any lower roughness to the minimum, and returns how many materials were changed.
 ///
 /// A roughness texture is replaced by a recipe that raises the texels which would fall below it
-/// and keeps the others. KTX2 cannot be decoded, so there only the factor is raised.
+/// and keeps the others. Basis cannot be decoded, so there only the factor is raised.
 ///
 /// Fails with `invalid_argument`, leaving `scene` unchanged, if the minimum is out of range.
 [[nodiscard]] MESHKILN_API Result<std::size_t> apply_minimum_roughness(

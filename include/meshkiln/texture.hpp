@@ -109,7 +109,7 @@ struct Texture {
   std::optional<TextureRecipe> recipe{};
   /// None means the default sampler.
   SamplerIndex sampler{};
-  /// The same picture as WebP or KTX2, where the file offers `image` as a fallback.
+  /// The same picture as WebP, KTX2 or DDS, where the file offers `image` as a fallback.
   std::vector<ImageIndex> alternatives{};
   Metadata metadata{};
 };

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "codecs/bmp_runs.hpp"
+#include "codecs/gpu_texture.hpp"
 #include "core/try.hpp"
 #include "image/fields.hpp"
 #include "image/image_size.hpp"
@@ -66,21 +67,18 @@ std::string_view webp_damage(ImageFields in) {
 }
 
 std::string_view ktx2_damage(ImageFields in) {
-  const auto le64 = [&](std::size_t at) {
-    return in.le32(at) | std::uint64_t{in.le32(at + 4)} << 32U;
-  };
   const std::size_t end = in.file.size();
   constexpr std::size_t level_index = 80;
   constexpr std::size_t entry_bytes = 24;
   const std::uint64_t levels = std::max(in.le32(40), 1U);
   // Offset and length of the format descriptor, the key-value data and the codec's global data.
   if (!fits(in.le32(48), in.le32(52), end) || !fits(in.le32(56), in.le32(60), end) ||
-      !fits(le64(64), le64(72), end) || !fits(level_index, levels * entry_bytes, end)) {
+      !fits(in.le64(64), in.le64(72), end) || !fits(level_index, levels * entry_bytes, end)) {
     return is_cut_short;
   }
   for (std::size_t level = 0; level < levels; ++level) {
     const std::size_t entry = level_index + level * entry_bytes;
-    if (!fits(le64(entry), le64(entry + 8), end)) return is_cut_short;
+    if (!fits(in.le64(entry), in.le64(entry + 8), end)) return is_cut_short;
   }
   return {};
 }
@@ -88,6 +86,8 @@ std::string_view ktx2_damage(ImageFields in) {
 std::string_view damage_of(const Image& image, ImageSize size) {
   const ImageFields in{as_text(image.data.span())};
   if (lacks_texels(image, size)) return is_cut_short;
+  const std::optional<GpuTexture> texture = gpu_texture_of(image);
+  if (texture && texture->is_cut_short(size)) return is_cut_short;
   if (image.type == ImageType::png) return png_damage(in);
   if (image.type == ImageType::jpeg) return jpeg_damage(in);
   if (image.type == ImageType::webp) return webp_damage(in);

@@ -5,17 +5,22 @@
 
 #include <algorithm>
 #include <climits>
+#include <cstring>
 #include <memory>
 #include <new>
 #include <string>
 #include <string_view>
 
 #include "codecs/bmp_runs.hpp"
+#include "codecs/exr.hpp"
+#include "codecs/gpu_texture.hpp"
 #include "codecs/pixels.hpp"
+#include "codecs/tiff.hpp"
 #include "core/budget.hpp"
 #include "core/limit.hpp"
 #include "core/try.hpp"
 #include "image/image_type.hpp"
+#include "image/tagged_headers.hpp"
 
 namespace meshkiln {
 namespace {
@@ -24,11 +29,41 @@ const std::uint8_t* bytes_of(const Image& image) {
   return reinterpret_cast<const std::uint8_t*>(image.data.data());
 }
 
+/// Hands libspng a file without the chunks that say nothing about texels. It would inflate and keep
+/// every text, and refuses more than a thousand.
+struct PngTexelStream {
+  ImageFields in;
+  std::size_t at = 0;
+  std::size_t chunk_end = 8;
+
+  void start_chunk() {
+    // The name of an optional chunk starts in lower case.
+    while ((in.byte(at + 4) & 0x20U) != 0 && !in.has(at + 4, "tRNS")) {
+      at += std::size_t{12} + in.be32(at);
+    }
+    chunk_end = at + 12 + in.be32(at);
+  }
+
+  static int read(spng_ctx* /*png*/, void* handle, void* target, std::size_t count) {
+    PngTexelStream& stream = *static_cast<PngTexelStream*>(handle);
+    for (std::size_t done = 0; done < count;) {
+      if (stream.at == stream.chunk_end) stream.start_chunk();
+      const std::size_t copied = stream.in.part(stream.at, stream.chunk_end - stream.at)
+                                     .copy(static_cast<char*>(target) + done, count - done);
+      if (copied == 0) return SPNG_IO_EOF;
+      stream.at += copied;
+      done += copied;
+    }
+    return 0;
+  }
+};
+
 template <class Sample>
 Result<void> decode_png(const Image& image, BasicPixels<Sample>& pixels) {
   const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> png(spng_ctx_new(0), spng_ctx_free);
   if (!png) throw std::bad_alloc();
-  int error = spng_set_png_buffer(png.get(), image.data.data(), image.data.size());
+  PngTexelStream stream{{as_text(image.data.span())}};
+  int error = spng_set_png_stream(png.get(), PngTexelStream::read, &stream);
   if (error == 0) {
     error =
         spng_decode_image(png.get(), pixels.rgba.data(), pixels.rgba.size() * sizeof(Sample),
@@ -107,24 +142,62 @@ std::uint64_t stb_texel_bytes(const Image& image) {
   return image.type == ImageType::gif || has_16_bits(image) ? 12 : 8;
 }
 
-/// `load` is stb's function for the sample type.
-template <class Sample, class Load>
-Result<void> decode_with_stb(const Image& image, BasicPixels<Sample>& pixels, Load load) {
+/// `load` is stb's function for a sample type, and `take` is given the samples.
+template <class Load, class Take>
+Result<void> load_with_stb(const Image& image, ImageSize expected, Load load, const Take& take) {
   if (image.data.size() > INT_MAX) return fail_to_load(image, "it is larger than 2 GB");
-  const auto decoder_memory = count_memory(pixels.size.texels() * stb_texel_bytes(image));
+  const auto decoder_memory = count_memory(expected.texels() * stb_texel_bytes(image));
   int width = 0;
   int height = 0;
   int channels = 0;
-  const std::unique_ptr<Sample, decltype(&stbi_image_free)> texels(
+  const std::unique_ptr<void, decltype(&stbi_image_free)> texels(
       load(bytes_of(image), static_cast<int>(image.data.size()), &width, &height, &channels, 4),
       stbi_image_free);
   const ImageSize size{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
-  if (!texels || size != pixels.size) {
+  if (!texels || size != expected) {
     return fail_to_load(image, "its " + std::string(name_of(image.type)) +
                                    " data is damaged, or of a kind that is not supported");
   }
-  std::copy_n(texels.get(), pixels.rgba.size(), pixels.rgba.data());
+  take(texels.get());
   return {};
+}
+
+template <class Sample, class Load>
+Result<void> decode_with_stb(const Image& image, BasicPixels<Sample>& pixels, Load load) {
+  return load_with_stb(image, pixels.size, load, [&](const void* samples) {
+    std::memcpy(pixels.rgba.data(), samples, pixels.rgba.size() * sizeof(Sample));
+  });
+}
+
+Result<void> decode_hdr(const Image& image, Canvas& canvas) {
+  const ImageSize size = canvas.size();
+  return load_with_stb(image, size, stbi_loadf_from_memory, [&](const void* samples) {
+    const std::span texels(static_cast<const FloatTexel*>(samples), size.texels());
+    for (std::size_t y = 0; y < size.height; ++y) {
+      canvas.write(0, y, texels.subspan(y * size.width, size.width), {.linear = true});
+    }
+  });
+}
+
+bool needs_canvas(ImageType type) {
+  using enum ImageType;
+  return type == hdr || type == tiff || type == exr || type == dds || type == ktx2;
+}
+
+Result<void> decode_on_canvas(const Image& image, const Limits& limits, Canvas canvas) {
+  if (image.type == ImageType::hdr) return decode_hdr(image, canvas);
+  Result<void> result;
+  if (image.type == ImageType::tiff) {
+    result = decode_tiff(image, limits, canvas);
+  } else if (image.type == ImageType::exr) {
+    result = decode_exr(image, limits, canvas);
+  } else {
+    result = decode_gpu_texture(image, limits, canvas);
+  }
+  if (!result && result.error().code == Code::limit_exceeded) {
+    result.error().where.file = label_of(image);
+  }
+  return result;
 }
 
 /// Many programs write 32-bit TGA with a fourth byte that is unused, and zero.
@@ -138,7 +211,7 @@ void ignore_unused_alpha(Pixels& pixels) {
 template <class Sample>
 Result<BasicPixels<Sample>> allocate_for(const Image& image, const Limits& limits) {
   MESHKILN_TRY(const ImageSize size, image_size(image));
-  if (!can_decode(image.type)) {
+  if (!can_decode(image)) {
     return fail(
         UnsupportedImageType{.image = label_of(image), .type = std::string(name_of(image.type))});
   }
@@ -160,7 +233,11 @@ Result<void> check_image_limits(ImageSize size, std::uint64_t texel_bytes, const
   return check_limit("decoded_bytes", size.texels() * texel_bytes, limits.decoded_bytes);
 }
 
-Result<Pixels> decode_image(const Image& image, const Limits& limits) {
+bool can_decode(const Image& image) {
+  return can_decode(image.type) || gpu_texture_of(image).has_value();
+}
+
+Result<Pixels> decode_image(const Image& image, const Limits& limits, TextureUse use) {
   MESHKILN_TRY(Pixels pixels, allocate_for<std::uint8_t>(image, limits));
   if (image.type == ImageType::png) {
     MESHKILN_CHECK(decode_png(image, pixels));
@@ -168,6 +245,8 @@ Result<Pixels> decode_image(const Image& image, const Limits& limits) {
     MESHKILN_CHECK(decode_jpeg(image, pixels));
   } else if (image.type == ImageType::webp) {
     MESHKILN_CHECK(decode_webp(image, pixels));
+  } else if (needs_canvas(image.type)) {
+    MESHKILN_CHECK(decode_on_canvas(image, limits, Canvas(pixels, use)));
   } else if (has_bmp_runs(image)) {
     MESHKILN_CHECK(decode_bmp_runs(image, pixels));
   } else {
@@ -177,19 +256,33 @@ Result<Pixels> decode_image(const Image& image, const Limits& limits) {
   return pixels;
 }
 
+bool depends_on_use(const Image& image) {
+  if (const std::optional<GpuTexture> texture = gpu_texture_of(image)) {
+    return texture->stored.linear || texture->stored.two_channels;
+  }
+  constexpr std::uint32_t sample_format = 339;
+  if (image.type == ImageType::tiff)
+    return tiff_tag({as_text(image.data.span())}, sample_format) == 3;
+  return image.type == ImageType::hdr || image.type == ImageType::exr;
+}
+
 bool has_16_bits(const Image& image) {
   const auto depth_at = [&](std::size_t offset) {
     return offset < image.data.size() ? bytes_of(image)[offset] : 0;
   };
-  return (image.type == ImageType::png && depth_at(24) == 16) ||
+  return needs_canvas(image.type) || (image.type == ImageType::png && depth_at(24) == 16) ||
          (image.type == ImageType::psd && depth_at(23) == 16);
 }
 
 Result<Pixels16> decode_image_16(const Image& image, const Limits& limits) {
   MESHKILN_TRY(Pixels16 pixels, allocate_for<std::uint16_t>(image, limits));
-  MESHKILN_CHECK(image.type == ImageType::png
-                     ? decode_png(image, pixels)
-                     : decode_with_stb(image, pixels, stbi_load_16_from_memory));
+  if (image.type == ImageType::png) {
+    MESHKILN_CHECK(decode_png(image, pixels));
+  } else if (needs_canvas(image.type)) {
+    MESHKILN_CHECK(decode_on_canvas(image, limits, Canvas(pixels)));
+  } else {
+    MESHKILN_CHECK(decode_with_stb(image, pixels, stbi_load_16_from_memory));
+  }
   return pixels;
 }
 

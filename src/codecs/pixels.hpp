@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include "codecs/texture_use.hpp"
 #include "core/buffer.hpp"
 #include "image/image_size.hpp"
 #include "meshkiln/limits.hpp"
@@ -12,7 +13,7 @@
 namespace meshkiln {
 
 /// Rows from the top, without padding. A texel is red, green, blue and straight alpha, with the
-/// values that the file stores: no colour space is converted.
+/// values that the file stores, unless those are floats.
 template <class Sample>
 struct BasicPixels {
   ImageSize size{};
@@ -30,14 +31,22 @@ using Pixels16 = BasicPixels<std::uint16_t>;
 [[nodiscard]] Result<void> check_image_limits(ImageSize size, std::uint64_t texel_bytes,
                                               const Limits& limits);
 
-/// HDR is clamped and given a gamma of 2.2; a GIF gives its first frame. Fails with
-/// `texture_load_failed`, `limit_exceeded` or, also for KTX2, `unsupported_image_type`.
-[[nodiscard]] Result<Pixels> decode_image(const Image& image, const Limits& limits);
+/// False for an unknown type, and for a KTX2 file that can only be carried, such as a Basis one.
+[[nodiscard]] bool can_decode(const Image& image);
 
-/// Whether `decode_image_16` has more to give than `decode_image`: a 16-bit PNG or PSD.
+/// The first frame, page or face. Floats are clamped, and become sRGB for a colour; two channels
+/// get a third for a normal map. Fails with `texture_load_failed`, `limit_exceeded` or, unless it
+/// `can_decode`, `unsupported_image_type`.
+[[nodiscard]] Result<Pixels> decode_image(const Image& image, const Limits& limits,
+                                          TextureUse use = TextureUse::color);
+
+/// Whether the use makes a difference to `decode_image`.
+[[nodiscard]] bool depends_on_use(const Image& image);
+
+/// Whether `decode_image_16` may have more to give than `decode_image`.
 [[nodiscard]] bool has_16_bits(const Image& image);
 
-/// `image` must have 16 bits.
+/// As data. `image` must have 16 bits.
 [[nodiscard]] Result<Pixels16> decode_image_16(const Image& image, const Limits& limits);
 
 [[nodiscard]] bool is_opaque(const Pixels& pixels);

@@ -9,11 +9,6 @@
 namespace meshkiln {
 namespace {
 
-bool is_portable(ImageType type) {
-  return type == ImageType::png || type == ImageType::jpeg || type == ImageType::webp ||
-         type == ImageType::ktx2;
-}
-
 Image as_png(Image image, const Pixels& pixels) {
   image.type = ImageType::png;
   image.data = encode_png(pixels);
@@ -33,8 +28,14 @@ std::string name_for(const Scene& scene, const TextureRecipe& recipe) {
 
 }  // namespace
 
+bool is_portable(const Image& image) {
+  using enum ImageType;
+  const ImageType type = image.type;
+  return type == png || type == jpeg || type == webp || (type == ktx2 && !can_decode(image));
+}
+
 Result<Image> portable_image(const Image& image, const Limits& limits) {
-  if (is_portable(image.type)) {
+  if (is_portable(image)) {
     MESHKILN_CHECK(image_size(image));
     return image;
   }
@@ -42,18 +43,19 @@ Result<Image> portable_image(const Image& image, const Limits& limits) {
   return as_png(image, pixels);
 }
 
-Result<Image> portable_image(const Scene& scene, const TextureRecipe& recipe,
-                             const Limits& limits) {
-  // KTX2 cannot be looked into, and in a bump slot it is far likelier to hold normals.
+Result<Image> portable_image(const Scene& scene, const TextureRecipe& recipe, const Limits& limits,
+                             TextureUse use) {
+  // Basis cannot be looked into, and in a bump slot it is far likelier to hold normals.
   const ImageIndex first = recipe.channels[0].image;
-  if (recipe.kind == TextureRecipe::Kind::bump && first && scene[first].type == ImageType::ktx2) {
+  if (recipe.kind == TextureRecipe::Kind::bump && first && scene[first].type == ImageType::ktx2 &&
+      !can_decode(scene[first])) {
     return portable_image(scene[first], limits);
   }
 
-  MESHKILN_TRY(const BakedRecipe baked, bake_recipe(scene, recipe, limits));
+  MESHKILN_TRY(const BakedRecipe baked, bake_recipe(scene, recipe, limits, use));
   if (baked.same_as) {
     const Image& source = scene[baked.same_as];
-    return is_portable(source.type) ? source : as_png(source, baked.pixels);
+    return is_portable(source) ? source : as_png(source, baked.pixels);
   }
   Image image{.name = name_for(scene, recipe)};
   return baked.pixels.rgba.empty() ? image : as_png(std::move(image), baked.pixels);

@@ -102,27 +102,36 @@ void fill_channel(Pixels& target, std::size_t channel, const ChannelSource& sour
   for (std::size_t i = 0; i < count; ++i) out[i * 4] = mapping[in[i]];
 }
 
-Result<BakedRecipe> bake_pack(const Scene& scene, const TextureRecipe& recipe,
-                              const Limits& limits) {
-  std::map<ImageIndex, Pixels> sources;
+Result<BakedRecipe> bake_pack(const Scene& scene, const TextureRecipe& recipe, const Limits& limits,
+                              TextureUse use) {
+  const auto key_for = [&](std::size_t channel) {
+    const ChannelSource& source = recipe.channels[channel];
+    // An opacity map is data, also where it goes into a colour texture.
+    const bool is_opacity = channel == 3 && source.channel != ImageChannel::alpha && source.image &&
+                            depends_on_use(scene[source.image]);
+    return std::pair(source.image, is_opacity ? TextureUse::data : use);
+  };
+  std::map<std::pair<ImageIndex, TextureUse>, Pixels> sources;
   ImageSize size;
-  for (const ChannelSource& source : recipe.channels) {
-    if (!is_present(scene, source.image) || sources.contains(source.image)) continue;
-    MESHKILN_TRY(Pixels decoded, decode_image(scene[source.image], limits));
+  for (std::size_t channel = 0; channel < recipe.channels.size(); ++channel) {
+    const auto key = key_for(channel);
+    if (!is_present(scene, key.first) || sources.contains(key)) continue;
+    MESHKILN_TRY(Pixels decoded, decode_image(scene[key.first], limits, key.second));
     size = {std::max(size.width, decoded.size.width), std::max(size.height, decoded.size.height)};
-    sources.emplace(source.image, std::move(decoded));
+    sources.emplace(key, std::move(decoded));
   }
   if (sources.empty()) return BakedRecipe{};
   MESHKILN_CHECK(check_image_limits(size, 4, limits));
 
   BakedRecipe baked{.pixels = Pixels(size)};
   for (std::size_t channel = 0; channel < recipe.channels.size(); ++channel) {
-    const auto found = sources.find(recipe.channels[channel].image);
+    const auto found = sources.find(key_for(channel));
     fill_channel(baked.pixels, channel, recipe.channels[channel],
                  found == sources.end() ? nullptr : &found->second);
   }
-  for (const auto& [image, decoded] : sources) {
-    if (std::ranges::equal(decoded.rgba.span(), baked.pixels.rgba.span())) baked.same_as = image;
+  for (const auto& [key, decoded] : sources) {
+    if (std::ranges::equal(decoded.rgba.span(), baked.pixels.rgba.span()))
+      baked.same_as = key.first;
   }
   return baked;
 }
@@ -146,7 +155,7 @@ Result<BakedRecipe> bake_bump(const Scene& scene, const ChannelSource& source,
                               const Limits& limits) {
   if (!is_present(scene, source.image)) return BakedRecipe{};
   const Image& image = scene[source.image];
-  MESHKILN_TRY(Pixels decoded, decode_image(image, limits));
+  MESHKILN_TRY(Pixels decoded, decode_image(image, limits, TextureUse::normal));
   if (is_normal_map(decoded)) {
     return BakedRecipe{.pixels = std::move(decoded), .same_as = source.image};
   }
@@ -158,9 +167,9 @@ Result<BakedRecipe> bake_bump(const Scene& scene, const ChannelSource& source,
 }  // namespace
 
 Result<BakedRecipe> bake_recipe(const Scene& scene, const TextureRecipe& recipe,
-                                const Limits& limits) {
+                                const Limits& limits, TextureUse use) {
   return recipe.kind == TextureRecipe::Kind::bump ? bake_bump(scene, recipe.channels[0], limits)
-                                                  : bake_pack(scene, recipe, limits);
+                                                  : bake_pack(scene, recipe, limits, use);
 }
 
 Result<Pixels> texture_pixels(const Scene& scene, const Texture& texture, const Limits& limits) {

@@ -16,7 +16,8 @@ struct BakedRecipe {
 /// smaller ones are stretched. A source that is missing or of unknown type counts as absent.
 /// Fails as `decode_image` does.
 [[nodiscard]] Result<BakedRecipe> bake_recipe(const Scene& scene, const TextureRecipe& recipe,
-                                              const Limits& limits);
+                                              const Limits& limits,
+                                              TextureUse use = TextureUse::color);
 
 /// The texels of a texture, whether it has an image or a recipe. Empty if no image is there.
 [[nodiscard]] Result<Pixels> texture_pixels(const Scene& scene, const Texture& texture,

@@ -9,6 +9,7 @@
 #include "core/words.hpp"
 #include "image/fields.hpp"
 #include "image/image_type.hpp"
+#include "image/tagged_headers.hpp"
 
 namespace meshkiln {
 namespace {
@@ -45,6 +46,11 @@ ImageSize ktx2_size(ImageFields in) {
   constexpr std::size_t header_bytes = 80;
   if (in.file.size() < header_bytes) return {};
   return {in.le32(20), std::max(in.le32(24), 1U)};  // A 1D texture has height zero.
+}
+
+ImageSize dds_size(ImageFields in) {
+  constexpr std::size_t header_bytes = 128;
+  return in.file.size() < header_bytes ? ImageSize{} : ImageSize{in.le32(16), in.le32(12)};
 }
 
 /// RFC 9649: the first chunk is the extended header, or a lossless or lossy frame.
@@ -111,6 +117,9 @@ ImageSize declared_size(const Image& image) {
   if (image.type == ImageType::bmp) return bmp_size(in);
   if (image.type == ImageType::psd) return psd_size(in);
   if (image.type == ImageType::hdr) return hdr_size(in);
+  if (image.type == ImageType::tiff) return {tiff_tag(in, 256), tiff_tag(in, 257)};
+  if (image.type == ImageType::dds) return dds_size(in);
+  if (image.type == ImageType::exr) return exr_size(in);
   return {in.le16(6), in.le16(8)};  // GIF
 }
 
@@ -221,9 +230,12 @@ bool lacks_texels(const Image& image, ImageSize size) {
   if (image.type == ImageType::psd) return psd_lacks_texels(in, size);
   if (image.type == ImageType::hdr) return hdr_lacks_texels(in, size);
   if (image.type == ImageType::gif && gif_lacks_texels(in)) return true;
-  // Lossless WebP holds a flat image of any size in a few bytes. Of the others, 1-bit PNG packs
-  // best: 8 texels in a byte, deflated 1032 to 1.
-  return image.type != ImageType::webp && size.texels() / (8 * 1032) > in.file.size();
+  // These can hold a flat image in next to no bytes. Of the others, 1-bit PNG packs best: 8 texels
+  // in a byte, deflated 1032 to 1.
+  const bool packs_better = image.type == ImageType::webp || image.type == ImageType::tiff ||
+                            image.type == ImageType::exr ||
+                            (image.type == ImageType::ktx2 && in.le32(44) == 2);  // Zstandard
+  return !packs_better && size.texels() / (8 * 1032) > in.file.size();
 }
 
 }  // namespace meshkiln

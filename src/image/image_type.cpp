@@ -16,7 +16,7 @@ constexpr std::array<std::string_view, 13> type_names{"unknown", "png", "jpeg", 
                                                       "tga",     "bmp", "psd",  "gif",  "hdr",
                                                       "tiff",    "dds", "exr"};
 
-constexpr std::array<std::pair<std::string_view, ImageType>, 8> signatures{{
+constexpr std::array<std::pair<std::string_view, ImageType>, 14> signatures{{
     {"\x89PNG\r\n\x1A\n", ImageType::png},
     {"\xFF\xD8\xFF", ImageType::jpeg},
     {"\xABKTX 20\xBB\r\n\x1A\n", ImageType::ktx2},
@@ -25,6 +25,12 @@ constexpr std::array<std::pair<std::string_view, ImageType>, 8> signatures{{
     {"GIF89a", ImageType::gif},
     {"#?RADIANCE", ImageType::hdr},
     {"#?RGBE", ImageType::hdr},
+    {"II*\0"sv, ImageType::tiff},
+    {"MM\0*"sv, ImageType::tiff},
+    {"II+\0"sv, ImageType::tiff},
+    {"MM\0+"sv, ImageType::tiff},
+    {"DDS \x7C\0\0\0"sv, ImageType::dds},
+    {"v/1\x01", ImageType::exr},
 }};
 
 bool is_one_of(char byte, std::string_view allowed) {
@@ -68,6 +74,7 @@ ImageType type_claimed_by(std::string_view file_name) {
   const std::string extension = extension_of(file_name);
   if (extension.empty()) return ImageType::unknown;
   if (extension == ".jpg") return ImageType::jpeg;
+  if (extension == ".tif") return ImageType::tiff;
   for (std::size_t i = 0; i < type_names.size(); ++i) {
     if (extension.substr(1) == type_names[i]) return static_cast<ImageType>(i);
   }

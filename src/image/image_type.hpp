@@ -11,7 +11,7 @@ namespace meshkiln {
 /// The type that a file name's extension stands for.
 [[nodiscard]] ImageType type_claimed_by(std::string_view file_name);
 
-/// Whether `decode_image` takes this type. KTX2 is only carried through.
+/// Whether `decode_image` takes this type. For KTX2, that depends on the file.
 [[nodiscard]] constexpr bool can_decode(ImageType type) {
   return type != ImageType::unknown && type != ImageType::ktx2;
 }

@@ -19,9 +19,9 @@ constexpr std::array texture_folders{"textures"sv, "texture"sv,   "tex"sv,
                                      "maps"sv,     "materials"sv, "sourceimages"sv};
 constexpr std::array ways_up{"..", "../.."};
 
-/// DDS, TIFF in both byte orders, OpenEXR and KTX 1.
-constexpr std::array undecoded_signatures{"DDS \x7C\0\0\0"sv, "II*\0"sv, "MM\0*"sv, "v/1\x01"sv,
-                                          "\xABKTX 11\xBB"sv};
+/// DDS, TIFF in both byte orders, OpenEXR and KTX 1, which count whatever follows the signature.
+constexpr std::array bare_signatures{"DDS \x7C\0\0\0"sv, "II*\0"sv, "MM\0*"sv, "v/1\x01"sv,
+                                     "\xABKTX 11\xBB"sv};
 
 /// The part of `path` below `folder`, if it lies there.
 std::optional<std::string_view> part_below(std::string_view path, std::string_view folder) {
@@ -117,7 +117,7 @@ bool is_image_file(const Bytes& bytes, const std::string& path) {
   const auto starts = [&](std::string_view signature) {
     return as_text(bytes.span()).starts_with(signature);
   };
-  return std::ranges::any_of(undecoded_signatures, starts) ||
+  return std::ranges::any_of(bare_signatures, starts) ||
          image_size({.type = image_type_of(bytes.span(), path), .data = bytes}).has_value();
 }
 

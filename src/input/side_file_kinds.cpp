@@ -19,9 +19,9 @@ constexpr auto buffer_extensions = std::to_array<std::string_view>({".bin", ".gl
 
 /// Besides those of `ImageType`. The scene holds such a file for the caller's own decoder.
 constexpr auto other_image_extensions = std::to_array<std::string_view>(
-    {".astc", ".avif", ".basis", ".crn", ".dds", ".exr", ".heic", ".iff", ".jfif", ".jp2", ".jpe",
-     ".jxl",  ".ktx",  ".lbm",   ".pbm", ".pcx", ".pfm", ".pgm",  ".pic", ".pnm",  ".ppm", ".psb",
-     ".pvr",  ".rgb",  ".rla",   ".sgi", ".svg", ".tif", ".tiff", ".tx",  ".vtf",  ".xcf"});
+    {".astc", ".avif", ".basis", ".crn", ".heic", ".iff", ".jfif", ".jp2", ".jpe", ".jxl",
+     ".ktx",  ".lbm",  ".pbm",   ".pcx", ".pfm",  ".pgm", ".pic",  ".pnm", ".ppm", ".psb",
+     ".pvr",  ".rgb",  ".rla",   ".sgi", ".svg",  ".tx",  ".vtf",  ".xcf"});
 
 bool starts_with_a_material(const Bytes& bytes) {
   const std::string head = text_head(bytes.span());

@@ -67,14 +67,17 @@ bool is_fit_to_copy(const Image& image, const Limits& limits, WriteLog& log) {
   return decode_image(image, limits).has_value();
 }
 
-std::size_t RecipeBook::add(const TextureRecipe& recipe) {
-  std::string key = std::to_string(static_cast<int>(recipe.kind));
+std::size_t RecipeBook::add(const TextureRecipe& recipe, TextureUse use) {
+  std::string key = fmt::format("{} {}", static_cast<int>(recipe.kind), static_cast<int>(use));
   for (const ChannelSource& source : recipe.channels) {
     key += fmt::format(" {} {} {} {} {}", source.image.value, static_cast<int>(source.channel),
                        source.scale, source.offset, source.minimum);
   }
   const auto [entry, is_new] = positions_.try_emplace(std::move(key), recipes_.size());
-  if (is_new) recipes_.push_back(recipe);
+  if (is_new) {
+    recipes_.push_back(recipe);
+    uses_.push_back(use);
+  }
   return entry->second;
 }
 
@@ -85,7 +88,7 @@ std::vector<Image> RecipeBook::bake(const Scene& scene, const SaveOptions& optio
   const auto make = [&](std::size_t i) -> Result<Image> {
     // The same figure for all, so that their warnings merge.
     if (redecoded[i] > allowed) MESHKILN_CHECK(check_limit("decoded_bytes", allowed + 1, allowed));
-    return portable_image(scene, recipes_[i], options.limits);
+    return portable_image(scene, recipes_[i], options.limits, uses_[i]);
   };
   return make_images(recipes_.size(), make, options, log);
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "codecs/texture_use.hpp"
 #include "meshkiln/save.hpp"
 #include "save/write_log.hpp"
 
@@ -18,7 +19,7 @@ namespace meshkiln {
 class RecipeBook {
  public:
   /// Returns the position of the recipe's image in the result of `bake`.
-  std::size_t add(const TextureRecipe& recipe);
+  std::size_t add(const TextureRecipe& recipe, TextureUse use = TextureUse::color);
 
   /// Runs in parallel. An image that cannot be made has no data.
   [[nodiscard]] std::vector<Image> bake(const Scene& scene, const SaveOptions& options,
@@ -26,6 +27,7 @@ class RecipeBook {
 
  private:
   std::vector<TextureRecipe> recipes_;
+  std::vector<TextureUse> uses_;
   std::map<std::string, std::size_t> positions_;
 };
 

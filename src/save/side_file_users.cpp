@@ -30,7 +30,8 @@ std::string_view leading_name(std::string_view text) {
   const std::size_t dot = text.substr(0, longest_name).find('.');
   if (dot == std::string_view::npos) return {};
   const std::string_view extension = text.substr(dot + 1, 4);
-  return text.substr(0, dot + (extension == "webp" || extension == "ktx2" ? 5 : 4));
+  const bool is_long = extension == "webp" || extension == "ktx2" || extension == "tiff";
+  return text.substr(0, dot + (is_long ? 5 : 4));
 }
 
 /// Whether `name`, after the text `before`, ends the path of another file than that in `folder`.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "codecs/pixels.hpp"
 #include "meshkiln/pose.hpp"
 #include "save/bake_images.hpp"
 #include "scene/hierarchy.hpp"
@@ -50,7 +51,8 @@ TextureSummary summarize(const Scene& scene, const Texture& texture,
   if (texture.recipe) {
     for (const ChannelSource& source : texture.recipe->channels) add(source.image);
   }
-  const bool is_compressed = texture.image && scene[texture.image].type == ImageType::ktx2;
+  const bool is_compressed = texture.image && scene[texture.image].type == ImageType::ktx2 &&
+                             !can_decode(scene[texture.image]);
   summary.bytes = texels_with_mips(summary.size) * (is_compressed ? 1 : 4);
   return summary;
 }

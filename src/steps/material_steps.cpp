@@ -8,6 +8,7 @@
 #include <optional>
 #include <utility>
 
+#include "codecs/pixels.hpp"
 #include "codecs/recipes.hpp"
 #include "core/guard.hpp"
 #include "core/limit.hpp"
@@ -57,7 +58,7 @@ Result<Image> read_image(const std::string& path, const AssignTextureOptions& op
 /// `texture` with no green below `floor`. Empty if that is so already, or cannot be arranged.
 std::optional<Texture> with_green_floor(const Scene& scene, Texture texture, float floor) {
   if (!texture.recipe) {
-    if (!texture.image || !can_decode(scene[texture.image].type)) return std::nullopt;
+    if (!texture.image || !can_decode(scene[texture.image])) return std::nullopt;
     texture.recipe = copy_recipe(std::exchange(texture.image, {}));
     texture.alternatives.clear();
   }

@@ -199,8 +199,17 @@ TEST(Decode, AJpegMayLackItsEndMarkerButNoTexels) {
               HasSubstr("ends before its last texel"));
 }
 
-TEST(Decode, HdrIsGivenAGammaAndClamped) {
-  EXPECT_THAT(decoded("a.hdr", hdr_file(0.25f)), Each(IsAbout(grey(136))));
+TEST(Decode, APngMayHaveAnyNumberOfTexts) {
+  const std::string text = bytes({0, 0, 0, 3}) + "tEXta\0b"s + bytes({0xDC, 0x49, 0xA2, 0x3B});
+  std::string file = png_file(2, corners);
+  for (int i = 0; i < 1500; ++i) file.insert(33, text);
+  EXPECT_EQ(decoded("a.png", file), corners);
+}
+
+TEST(Decode, HdrIsClampedAndBecomesSrgbAsAColour) {
+  EXPECT_THAT(decoded("a.hdr", hdr_file(0.25f)), Each(grey(137)));
+  const Image data = image_of("a.hdr", hdr_file(0.25f));
+  EXPECT_THAT(texels_of(value_of(decode_image(data, {}, TextureUse::data))), Each(grey(64)));
   EXPECT_THAT(decoded("a.hdr", hdr_file(40)), Each(grey(255)));
 }
 
@@ -337,8 +346,8 @@ TEST(PortableImage, RefusesADamagedHeaderOrAnUnknownType) {
        {png_file(2, corners).substr(0, 33), "\xFF\xD8\xFF\xE0"s, ktx2_file().substr(0, 40)}) {
     EXPECT_EQ(error_of(portable_image(image_of("", file), {})).code, Code::texture_load_failed);
   }
-  const Diagnostic error = error_of(portable_image(image_of("a.dds", "DDS |"), {}));
-  EXPECT_EQ(detail_of<UnsupportedImageType>(error).type, ".dds");
+  const Diagnostic error = error_of(portable_image(image_of("a.pvr", "PVR |"), {}));
+  EXPECT_EQ(detail_of<UnsupportedImageType>(error).type, ".pvr");
 }
 
 }  // namespace

@@ -72,7 +72,7 @@ TEST_F(MaterialSteps, AFailedAssignmentLeavesTheSceneUnchanged) {
 
   EXPECT_EQ(code(""), Code::empty_path);
   EXPECT_EQ(code(scratch / "gone.png"), Code::file_not_found);
-  EXPECT_EQ(code(scratch.write("a.dds", "DDS |")), Code::unsupported_image_type);
+  EXPECT_EQ(code(scratch.write("a.pvr", "PVR |")), Code::unsupported_image_type);
   EXPECT_EQ(code(scratch.write("cut.png", png.substr(0, 20))), Code::texture_load_failed);
   EXPECT_EQ(code(good, {.limits = {.file_bytes = 10}}), Code::limit_exceeded);
   EXPECT_EQ(code(good, {.transform = {.rotation = NAN}}), Code::invalid_argument);

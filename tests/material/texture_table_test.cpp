@@ -168,8 +168,8 @@ TEST_F(Textures, AFileThatIsNoUsableImageSaysWhy) {
   EXPECT_THAT(reason_for("a.png", ""), HasSubstr("empty"));
   EXPECT_THAT(reason_for("b.png", "version https://git-lfs.github.com/spec/v1"), HasSubstr("LFS"));
   EXPECT_THAT(reason_for("c.jpg", "<html>"), HasSubstr("jpeg"));
-  EXPECT_EQ(detail_of<UnsupportedImageType>(warning_for("d.DDS", "DDS |")).type, ".dds");
-  EXPECT_EQ(as_text(scene.images.back().data.span()), "DDS |") << "a caller may decode it";
+  EXPECT_EQ(detail_of<UnsupportedImageType>(warning_for("d.PVR", "PVR |")).type, ".pvr");
+  EXPECT_EQ(as_text(scene.images.back().data.span()), "PVR |") << "a caller may decode it";
 
   options.limits.file_bytes = 10;
   EXPECT_THAT(reason_for("e.png", png_file(1, {grey(1)})), HasSubstr("file_bytes"));

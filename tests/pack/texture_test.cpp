@@ -146,6 +146,21 @@ TEST(PackTextures, AKtx2FileIsCarriedAsItIs) {
   EXPECT_EQ(as_text(texture->mips[0].data.span()), file);
 }
 
+TEST(PackTextures, AKtx2FileOfFloatsIsDecodedForItsSlot) {
+  std::string file("\xabKTX 20\xbb\r\n\x1a\n");
+  file.resize(106);
+  file[12] = 76;  // One half float, which is 0.25.
+  file[20] = 1;
+  file[80] = 104;
+  file[88] = 2;
+  file[105] = 0x34;
+  const auto texel_in = [&](TextureSlot slot) {
+    return bytes_of(cook_texture(file, slot, {TextureEncoding::rgba8})->mips.at(0));
+  };
+  EXPECT_THAT(texel_in(TextureSlot::base_color), ElementsAre(137, 137, 137, 255));
+  EXPECT_THAT(texel_in(TextureSlot::occlusion), ElementsAre(64, 64, 64, 255));
+}
+
 TEST(PackTextures, AKtx2FileThatIsCutShortIsAPlaceholder) {
   std::string file("\xabKTX 20\xbb\r\n\x1a\n");
   file.resize(120);

@@ -66,10 +66,10 @@ TEST(Cook, ABrokenTextureFailsItsSourceUnlessAllowed) {
   const std::map<Code, std::string> images{
       {Code::texture_missing, ""},
       {Code::texture_load_failed, png.substr(0, png.size() - 30)},
-      {Code::unsupported_image_type, "DDS " + std::string(200, '\1')}};
+      {Code::unsupported_image_type, "PVR " + std::string(200, '\1')}};
   for (const auto& [code, image] : images) {
     const SmallProject project;
-    const std::string name = code == Code::unsupported_image_type ? "wood.dds" : "wood.png";
+    const std::string name = code == Code::unsupported_image_type ? "wood.pvr" : "wood.png";
     project.write_textured("chair", "map_Kd " + name);
     if (!image.empty()) project.write(name, image);
     expect_allowable(project, "chair.obj", code);

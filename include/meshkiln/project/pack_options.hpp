@@ -17,7 +17,7 @@ enum class TextureEncoding : std::uint8_t {
   bc5,
 };
 
-/// A KTX2 source is carried as it is, whatever these say.
+/// A KTX2 source that is not decoded, such as Basis, is carried as it is, whatever these say.
 struct TextureOptions {
   TextureEncoding encoding = TextureEncoding::rgba8;
   bool mips = true;

@@ -38,6 +38,7 @@ bool is_known_extension(std::string_view name) {
                               quantization,
                               specular_glossiness,
                               texture_basisu,
+                              texture_dds,
                               texture_transform,
                               texture_webp,
                               unlit,

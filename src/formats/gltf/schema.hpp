@@ -34,6 +34,7 @@ inline constexpr std::string_view meshopt_khr = "KHR_meshopt_compression";
 inline constexpr std::string_view quantization = "KHR_mesh_quantization";
 inline constexpr std::string_view specular_glossiness = "KHR_materials_pbrSpecularGlossiness";
 inline constexpr std::string_view texture_basisu = "KHR_texture_basisu";
+inline constexpr std::string_view texture_dds = "MSFT_texture_dds";
 inline constexpr std::string_view texture_transform = "KHR_texture_transform";
 inline constexpr std::string_view texture_webp = "EXT_texture_webp";
 inline constexpr std::string_view unlit = "KHR_materials_unlit";

@@ -81,13 +81,6 @@ void list_skeletons(const Scene& scene, AssetList& list) {
 
 }  // namespace
 
-TextureUse use_of(TextureSlot slot) {
-  if (slot == TextureSlot::normal || slot == TextureSlot::clearcoat_normal) {
-    return TextureUse::normal;
-  }
-  return is_srgb(slot) ? TextureUse::color : TextureUse::data;
-}
-
 std::string_view name_of(TextureUse use) {
   if (use == TextureUse::normal) return "normal";
   return use == TextureUse::color ? "color" : "data";

@@ -10,15 +10,12 @@
 #include <string_view>
 #include <vector>
 
+#include "codecs/texture_use.hpp"
 #include "meshkiln/guid.hpp"
 #include "meshkiln/scene.hpp"
 
 namespace meshkiln {
 
-/// What texels mean, which decides the colour space and how mips are filtered.
-enum class TextureUse : std::uint8_t { color, data, normal };
-
-[[nodiscard]] TextureUse use_of(TextureSlot slot);
 /// The enumerator's own spelling, such as "color".
 [[nodiscard]] std::string_view name_of(TextureUse use);
 

@@ -100,7 +100,7 @@ Pixels placeholder_pixels(TextureUse use) {
 
 Result<EncodedAsset> encode_recipe(const Scene& scene, const TextureRecipe& recipe, TextureUse use,
                                    const PackJob& job) {
-  MESHKILN_TRY(BakedRecipe baked, bake_recipe(scene, recipe, job.limits));
+  MESHKILN_TRY(BakedRecipe baked, bake_recipe(scene, recipe, job.limits, use));
   if (!baked.pixels.rgba.empty()) return encode_pixels(std::move(baked.pixels), use, job);
   // None of its images is there, which loading has warned about.
   return encode_pixels(placeholder_pixels(use), use, job, true);
@@ -109,8 +109,8 @@ Result<EncodedAsset> encode_recipe(const Scene& scene, const TextureRecipe& reci
 }  // namespace
 
 Result<EncodedAsset> encode_image(const Image& image, TextureUse use, const PackJob& job) {
-  if (image.type != ImageType::ktx2) {
-    MESHKILN_TRY(Pixels pixels, decode_image(image, job.limits));
+  if (image.type != ImageType::ktx2 || can_decode(image)) {
+    MESHKILN_TRY(Pixels pixels, decode_image(image, job.limits, use));
     return encode_pixels(std::move(pixels), use, job);
   }
   MESHKILN_CHECK(check_undamaged(image));

@@ -6,6 +6,7 @@
 #include "core/parallel.hpp"
 #include "core/paths.hpp"
 #include "core/try.hpp"
+#include "image/image_type.hpp"
 #include "input/format_table.hpp"
 #include "project/sources/claims.hpp"
 #include "project/sources/moves.hpp"
@@ -16,12 +17,6 @@ namespace {
 
 /// Enough that a task is worth handing to a thread.
 constexpr std::size_t sidecars_per_task = 32;
-
-bool looks_like_image(std::string_view path) {
-  constexpr std::array<std::string_view, 10> extensions{".png", ".jpg", ".jpeg", ".webp", ".ktx2",
-                                                        ".tga", ".bmp", ".psd",  ".gif",  ".hdr"};
-  return std::ranges::count(extensions, extension_of(path)) != 0;
-}
 
 Result<void> check_defaults(const Project& project) {
   const std::optional<Diagnostic>& error = project.defaults.of("").error;
@@ -50,7 +45,8 @@ std::vector<Found> classify(const std::vector<std::string>& files, const std::st
     } else if (path.ends_with(sidecar_suffix)) {
       std::string source = path.substr(0, path.size() - sidecar_suffix.size());
       if (!exists(source)) found.push_back({Role::orphan, true, {std::move(source)}});
-    } else if (const bool has = exists(sidecar_path(path)); has || looks_like_image(path)) {
+    } else if (const bool has = exists(sidecar_path(path));
+               has || type_claimed_by(path) != ImageType::unknown) {
       found.push_back({Role::image, has, {path}});
     }
   }

@@ -54,13 +54,14 @@ std::optional<PlannedMap> plan_map(const Scene& scene, const Material& material,
   PlannedMap map{.statement = {.keyword = kind.keyword, .binding = *binding}};
   if (kind.factor == nullptr) {
     map.image = texture.image;
-    if (!texture.image) map.recipe = recipes.add(texture.recipe.value_or(TextureRecipe()));
+    if (!texture.image)
+      map.recipe = recipes.add(texture.recipe.value_or(TextureRecipe()), use_of(kind.slot));
     return map;
   }
   const float factor = material.*kind.factor;
   const ChannelSource grey = scaled(source_of(texture, kind.channel), factor);
   if (!grey.image || factor == 0) return std::nullopt;
-  map.recipe = recipes.add({.channels = {grey, grey, grey, ChannelSource{}}});
+  map.recipe = recipes.add({.channels = {grey, grey, grey, ChannelSource{}}}, TextureUse::data);
   return map;
 }
 
@@ -128,8 +129,9 @@ std::optional<PlannedMap> plan_opacity(const Scene& scene, const Material& mater
   ChannelSource alpha = source_of(texture, ImageChannel::alpha);
   if (!alpha.image || binding->uv_set != main_uv_set(material)) return std::nullopt;
   alpha = scaled(alpha, factor);
-  return PlannedMap{.statement = {.keyword = kind.keyword, .binding = *binding},
-                    .recipe = recipes.add({.channels = {alpha, alpha, alpha, alpha}})};
+  return PlannedMap{
+      .statement = {.keyword = kind.keyword, .binding = *binding},
+      .recipe = recipes.add({.channels = {alpha, alpha, alpha, alpha}}, TextureUse::data)};
 }
 
 }  // namespace

@@ -66,6 +66,15 @@ Result<Image> load_image(const Assembly& file, TextureTable& table, std::size_t 
   return image;
 }
 
+/// Projects often ship a texture's DDS or WebP image alone.
+void replace_absent_fallback(const Scene& scene, Texture& texture) {
+  for (ImageIndex& other : texture.alternatives) {
+    if (scene[texture.image].data.empty() && scene[other].type != ImageType::unknown) {
+      std::swap(texture.image, other);
+    }
+  }
+}
+
 }  // namespace
 
 Result<void> read_images(const Assembly& file) {
@@ -89,6 +98,7 @@ Result<void> read_images(const Assembly& file) {
     image.metadata = std::move(parsed.metadata);
     parsed = std::move(image);
   }
+  for (Texture& texture : scene.textures) replace_absent_fallback(scene, texture);
   return {};
 }
 

@@ -117,7 +117,8 @@ void parse_texture(Parser& in, Texture& texture) {
   };
   in.object(&texture.metadata, member, [&](std::string_view name) {
     in.document.texture_extensions.insert(name);
-    if (name != extension::texture_webp && name != extension::texture_basisu) return false;
+    using namespace extension;
+    if (name != texture_webp && name != texture_basisu && name != texture_dds) return false;
     in.only("source", [&] { texture.alternatives.emplace_back(in.index()); });
     return true;
   });

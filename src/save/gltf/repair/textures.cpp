@@ -1,5 +1,9 @@
 #include <algorithm>
+#include <map>
 
+#include "codecs/pixels.hpp"
+#include "codecs/portable_image.hpp"
+#include "material/slots.hpp"
 #include "save/bake_images.hpp"
 #include "save/gltf/repair/passes.hpp"
 #include "scene/extensions.hpp"
@@ -25,18 +29,63 @@ void forget_ingredients(const std::vector<Texture>& textures, std::vector<Image>
   }
 }
 
-void make_portable(Scene& scene, const SaveOptions& options, WriteLog& log) {
-  RecipeBook recipes;
+/// An alternative that would become a PNG, such as a DDS, is not written beside its fallback.
+void forget_spare_alternatives(Scene& scene) {
+  std::map<ImageIndex, bool> is_spare;
   for (const Texture& texture : scene.textures) {
-    if (texture.recipe) recipes.add(*texture.recipe);
+    const bool has_fallback = texture.image && !scene[texture.image].data.empty();
+    for (const ImageIndex image : texture.alternatives) {
+      is_spare.try_emplace(image, !is_portable(scene[image])).first->second &= has_fallback;
+    }
+    is_spare[texture.image] = false;
+  }
+  for (const auto& [image, spare] : is_spare) {
+    if (spare) scene[image].data = {};
+  }
+}
+
+bool has_use_dependent_image(const Scene& scene, const Texture& texture) {
+  const auto depends = [&](ImageIndex image) { return image && depends_on_use(scene[image]); };
+  if (!texture.recipe) return depends(texture.image);
+  return std::ranges::any_of(texture.recipe->channels, depends, &ChannelSource::image);
+}
+
+/// Where the texels depend on the slot, gives each use a texture with a recipe of its own. Returns
+/// the use of each texture.
+std::vector<TextureUse> separate_uses(Scene& scene) {
+  std::vector<TextureUse> uses(scene.textures.size(), TextureUse::color);
+  std::map<TextureIndex, std::map<TextureUse, TextureIndex>> versions;
+  for (Material& material : scene.materials) {
+    for (TextureBinding& binding : material.textures) {
+      Texture& texture = scene[binding.texture];
+      if (!has_use_dependent_image(scene, texture)) continue;
+      if (!texture.recipe) texture.recipe = copy_recipe(std::exchange(texture.image, {}));
+      std::map<TextureUse, TextureIndex>& known = versions[binding.texture];
+      const auto [entry, is_new] = known.try_emplace(use_of(binding.slot), binding.texture);
+      if (is_new && known.size() > 1) entry->second = scene.add(Texture(texture));
+      binding.texture = entry->second;
+      uses.resize(scene.textures.size());
+      uses[binding.texture.value] = entry->first;
+    }
+  }
+  return uses;
+}
+
+void make_portable(Scene& scene, const SaveOptions& options, WriteLog& log) {
+  const std::vector<TextureUse> uses = separate_uses(scene);
+  RecipeBook recipes;
+  for (std::size_t i = 0; i < uses.size(); ++i) {
+    if (const auto& recipe = scene.textures[i].recipe) recipes.add(*recipe, uses[i]);
   }
   std::vector<Image> baked = recipes.bake(scene, options, log);
   forget_ingredients(scene.textures, scene.images);
+  forget_spare_alternatives(scene);
   scene.images = portable_images(scene.images, options, log);
 
-  for (Texture& texture : scene.textures) {
+  for (std::size_t i = 0; i < uses.size(); ++i) {
+    Texture& texture = scene.textures[i];
     if (!texture.recipe) continue;
-    texture.image = ImageIndex(scene.images.size() + recipes.add(*texture.recipe));
+    texture.image = ImageIndex(scene.images.size() + recipes.add(*texture.recipe, uses[i]));
     texture.recipe.reset();
   }
   for (Image& image : baked) scene.add(std::move(image));
