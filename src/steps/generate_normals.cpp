@@ -2,6 +2,7 @@
 
 #include "core/parallel.hpp"
 #include "mesh/normals/fill_normals.hpp"
+#include "mesh/normals/normal_offsets.hpp"
 #include "mesh/normals/smooth_normals.hpp"
 #include "mesh/polygons/triangulate.hpp"
 #include "mesh/used_vertices.hpp"
@@ -145,6 +146,7 @@ void generate_for(Mesh& mesh, const NormalOptions& options, const Executor& exec
     }
   }
   if (replace) update_targets(joined, normals);
+  add_normal_offsets(mesh.primitives, SharedNormals::equal, executor);
 }
 
 }  // namespace

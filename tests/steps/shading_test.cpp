@@ -131,6 +131,14 @@ TEST(Normals, TangentsAndMorphTargetsFollowRecomputedOnes) {
   EXPECT_THAT(result.targets[0].attributes[1].stream.view<Vec3>(), Each(near(Vec3{-1, 0, -1})));
 }
 
+TEST(Normals, MorphTargetsWithoutOffsetsGetThemForComputedOnes) {
+  Primitive turning = turning_square();
+  turning.targets[0].attributes.resize(1);
+  const Primitive result = processed(turning, recompute_normals);
+
+  EXPECT_THAT(result.targets[0].attributes.at(1).stream.view<Vec3>(), Each(near(Vec3{-1, 0, -1})));
+}
+
 TEST(Tangents, MorphTargetsFollowRecomputedOnes) {
   const Primitive result = processed(turning_square(), {.normals = {.mode = Generate::recompute},
                                                         .tangents = {.mode = Generate::recompute}});

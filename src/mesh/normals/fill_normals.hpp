@@ -13,10 +13,11 @@ struct PolygonChannel;
 
 /// Gives a triangle primitive the normals that it lacks: all of them, or those that are zero or not
 /// finite. They are area-weighted, and smooth across edges that bend less than `crease_angle`
-/// radians; zero means flat. Vertices are split where needed, in every stream and morph target.
+/// radians; zero means flat. Vertices are split where needed, in every stream and morph target,
+/// and targets without normal offsets get them.
 void fill_normals(Primitive& primitive, float crease_angle, const Executor& executor);
 
-/// The same with normals that the caller has computed for each corner.
+/// The same with normals that the caller has computed for each corner, and without offsets.
 void fill_normals_from(Primitive& primitive, const PolygonChannel& computed,
                        const Executor& executor);
 

@@ -309,5 +309,24 @@ TEST(GltfMorphs, HaveNamesWeightsAndATargetInEachPrimitive) {
   EXPECT_THAT(model.scene.nodes[0].morph_weights, ElementsAre(0.5f, 0));
 }
 
+TEST(GltfMorphs, FlatNormalsAreFlatInEachTargetToo) {
+  // The target folds the second of two triangles that lie in one plane.
+  const Model model = GltfFile()
+                          .floats("VEC3", {0, 0, 0, 1, 0, 0, 0, 1, 0, -1, 0, 0})
+                          .shorts("SCALAR", {0, 1, 2, 0, 2, 3})
+                          .floats("VEC3", {0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1})
+                          .load(
+                              "'meshes':[{'primitives':[{'attributes':{'POSITION':1},'indices':2,"
+                              "'targets':[{'POSITION':3},{}]}]}]");
+  const Primitive& primitive = first_primitive(model);
+  const auto offsets = [&](std::size_t target) {
+    return by_corner(primitive, primitive.targets.at(target).attributes.back().stream.view<Vec3>());
+  };
+
+  const Vec3 turned{1, 0, -1};
+  EXPECT_THAT(offsets(0), testing::ElementsAre(Vec3{}, Vec3{}, Vec3{}, turned, turned, turned));
+  EXPECT_THAT(offsets(1), testing::Each(Vec3{}));
+}
+
 }  // namespace
 }  // namespace meshkiln::test

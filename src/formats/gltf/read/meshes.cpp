@@ -26,14 +26,18 @@ std::vector<std::size_t> joints_available(const Scene& scene) {
   return joints;
 }
 
-/// What a primitive can grow to when each corner gets a vertex of its own.
+/// What a primitive can grow to when each corner gets a vertex of its own, with a normal and
+/// its offsets.
 std::size_t unwelded_bytes(const Primitive& primitive) {
   std::size_t vertex = sizeof(Vec3);
   const auto add = [&](const std::vector<Attribute>& attributes) {
     for (const Attribute& attribute : attributes) vertex += attribute.stream.format.size();
   };
   add(primitive.attributes);
-  for (const MorphTarget& target : primitive.targets) add(target.attributes);
+  for (const MorphTarget& target : primitive.targets) {
+    add(target.attributes);
+    vertex += sizeof(Vec3);
+  }
   return vertex * primitive.index_stream.count;
 }
 
