@@ -18,8 +18,10 @@
 #include "input/source_file.hpp"
 #include "material/split_tiles.hpp"
 #include "mesh/normals/fill_normals.hpp"
+#include "mesh/normals/normal_offsets.hpp"
 #include "scene/hazards.hpp"
 #include "scene/hierarchy.hpp"
+#include "scene/node_marks.hpp"
 
 namespace meshkiln {
 namespace {
@@ -85,6 +87,8 @@ Result<Model> read_model(Bytes bytes, ReadBy read_by, const std::string& path,
   MESHKILN_TRY(Scene scene, format->read(context));
   MESHKILN_CHECK(check_limit("nodes", scene.nodes.size(), options.limits.nodes));
   if (is_foreign) MESHKILN_CHECK(finish_foreign(scene, context));
+  add_normal_offsets(scene.meshes, context.executor());
+  mark_named_nodes(scene);
   MESHKILN_CHECK(check_depth(scene, options.limits.depth));
   split_uv_tiles(scene, context);
   unpin_private_copies(scene, context.executor());

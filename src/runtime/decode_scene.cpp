@@ -61,6 +61,10 @@ SceneNode decode_node(AssetReader& in, const fb::Node& table, const SceneAsset& 
   node.instances.attributes = in.streams(table.instance_values(), node.instances.transforms.size());
   node.visible = table.visible();
   node.extras = text_of(table.extras());
+  in.require(known(table.collision()), "has an unknown kind of collision shape");
+  node.collision = static_cast<Collision>(table.collision());
+  if (table.lod_level() <= UINT16_MAX)
+    node.lod_level = static_cast<std::uint16_t>(table.lod_level());
   return node;
 }
 

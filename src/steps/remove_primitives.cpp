@@ -72,6 +72,7 @@ void remove_empty_primitives(Scene& scene) {
     node.skin = {};
     node.morph_weights.clear();
     node.instances = {};
+    node.collision = Collision::none;
   }
   update_clips(scene, moved);
   outdate_extensions(scene, moved);

@@ -62,6 +62,18 @@ TEST_F(Inspect, AnImageCountsOnceWithItsMips) {
   EXPECT_EQ(facts["materials"][0]["textures"][1]["gpu_bytes"], 0);
 }
 
+TEST_F(Inspect, NodesShowTheirLevelOfDetailAndCollisionShape) {
+  const json nodes =
+      report(scratch.write("a.obj",
+                           "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
+                           "o A\nf 1 2 3\no A_LOD1\nf 1 2 3\no UBX_A\nf 1 2 3\n"))["nodes"];
+
+  EXPECT_EQ(nodes[1]["lod_level"], 1);
+  EXPECT_EQ(nodes[1]["collision"], "none");
+  EXPECT_TRUE(nodes[2]["lod_level"].is_null());
+  EXPECT_EQ(nodes[2]["collision"], "box");
+}
+
 TEST_F(Inspect, CountsAreAsStoredAndBoundsAsDrawn) {
   const std::vector<float> corners{0, 0, 0, 1, 0, 0, 0, 1, 0};
   scratch.write("a.bin", std::string(reinterpret_cast<const char*>(corners.data()), 36));

@@ -105,7 +105,25 @@ TEST_P(PackContents, MaterialsKeepTheirValuesPassesAndSlots) {
   EXPECT_EQ(text_of(slot->texture->mips[1].data), "\xbc\xbc\xbc\xff");
 }
 
+TEST(PackMarks, LevelsOfDetailAndCollisionMeshesAreMarkedAndNotDrawn) {
+  const Cooked cooked(load_text("a.obj",
+                                "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
+                                "o A_LOD0\nf 1 2 3\no A_LOD1\nf 1 2 3\no UCX_A\nf 1 2 3\n")
+                          .scene);
+  const auto node = [&](std::string_view name) {
+    return cooked.scene->nodes[cooked.scene->find_node(name).value()];
+  };
+
+  EXPECT_EQ(node("A_LOD0").lod_level, 0);
+  EXPECT_EQ(node("A_LOD1").lod_level, 1);
+  EXPECT_EQ(node("UCX_A").collision, Collision::convex);
+  EXPECT_TRUE(node("UCX_A").mesh);
+  EXPECT_EQ(cooked.instance().draws().size(), 1U);
+}
+
 TEST_P(PackContents, NodesKeepWhatTheyHold) {
+  EXPECT_FALSE(node("Crate").lod_level);
+  EXPECT_EQ(node("Crate").collision, Collision::none);
   EXPECT_EQ(node("Crate").transform.translation, (Vec3{5, 0, 0}));
   EXPECT_EQ(node("Crate").extras, R"({"hp":3})");
   EXPECT_THAT(node("Crate").materials, IsEmpty());

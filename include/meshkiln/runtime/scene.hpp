@@ -32,6 +32,9 @@ struct MESHKILN_API SceneNode : PathStep {
   bool visible = true;
   /// The author's custom properties as JSON text, or empty.
   std::string_view extras{};
+  /// As in `Node`. Collision meshes and coarser levels of detail are not `visible`.
+  Collision collision = Collision::none;
+  std::optional<std::uint16_t> lod_level{};
 
   /// The material of one submesh: the node's own, else the slot's. Never null.
   [[nodiscard]] const Handle<MaterialAsset>& material(std::size_t submesh) const;

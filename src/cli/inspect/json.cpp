@@ -4,6 +4,7 @@
 #include "core/json_writer.hpp"
 #include "core/text.hpp"
 #include "formats/gltf/schema.hpp"
+#include "scene/node_marks.hpp"
 
 namespace meshkiln::cli {
 namespace {
@@ -90,6 +91,8 @@ class JsonReport {
     reference("camera", node.camera);
     reference("light", node.light);
     json_.field("instances", node.instances.transforms.size()).field("visible", node.visible);
+    json_.field("collision", name_of(node.collision));
+    json_.key("lod_level").raw(node.lod_level ? std::to_string(*node.lod_level) : "null");
     json_.field("in_default_scene", entry.in_default_scene);
   }
 

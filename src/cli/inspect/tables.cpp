@@ -8,6 +8,7 @@
 #include "cli/table.hpp"
 #include "core/text.hpp"
 #include "formats/gltf/schema.hpp"
+#include "scene/node_marks.hpp"
 
 namespace meshkiln::cli {
 namespace {
@@ -141,6 +142,9 @@ class TableReport {
          node.materials.empty() ? "" : "own materials", node.skin ? "skin " + label(node.skin) : "",
          node.camera ? "camera " + label(node.camera) : "",
          node.light ? "light " + label(node.light) : "", is_joint ? "joint" : "",
+         node.lod_level ? fmt::format("LOD {}", *node.lod_level) : "",
+         node.collision == Collision::none ? ""
+                                           : fmt::format("{} collision", name_of(node.collision)),
          node.visible ? "" : "hidden",
          entry.in_default_scene || entry.parent ? "" : "not in the default scene"},
         ", ");

@@ -81,11 +81,13 @@ class SceneEncoder {
     const auto values = streams.empty() ? 0 : builder.CreateVector(streams);
     const auto extras = out_.text(node.metadata.extras);
 
-    return fb::CreateNode(
-        builder, step, node.transform == Transform{} ? nullptr : &transform,
-        node.mesh ? &mesh : nullptr, materials, weights, skins_.position_of(node.skin),
-        cameras_.position_of(node.camera), lights_.position_of(node.light),
-        instances.size() == 0 ? nullptr : &instances, values, node.visible, extras);
+    return fb::CreateNode(builder, step, node.transform == Transform{} ? nullptr : &transform,
+                          node.mesh ? &mesh : nullptr, materials, weights,
+                          skins_.position_of(node.skin), cameras_.position_of(node.camera),
+                          lights_.position_of(node.light),
+                          instances.size() == 0 ? nullptr : &instances, values, node.visible,
+                          extras, static_cast<fb::Collision>(node.collision),
+                          node.lod_level ? std::uint32_t{*node.lod_level} : runtime::none);
   }
 
   TableList<fb::SceneSkin> write_skins() {

@@ -1,9 +1,13 @@
 // Nodes, scenes, cameras and lights.
 
+#include <algorithm>
 #include <cmath>
 
+#include "core/json_writer.hpp"
+#include "formats/gltf/mark_members.hpp"
 #include "formats/gltf/read/parser.hpp"
 #include "scene/decompose.hpp"
+#include "scene/node_marks.hpp"
 
 namespace meshkiln::gltf::read {
 namespace {
@@ -48,6 +52,34 @@ bool parse_node_extension(Parser& in, std::string_view name, Node& node) {
   return true;
 }
 
+/// Moves the marks that `save` writes from the node's extras to the node, if they are well formed.
+void take_node_marks(Node& node, std::uint64_t nesting) {
+  std::string& extras = node.metadata.extras;
+  if (!extras.starts_with('{') || extras.find("\"meshkiln") == std::string::npos) return;
+  const JsonText text{.file = to_bytes(extras), .size = extras.size()};
+  Store store;
+  JsonReader in(text, store, nesting);
+  std::string_view shape = name_of(Collision::none);
+  std::optional<std::uint64_t> level;
+  JsonWriter rest;
+  rest.begin_object();
+  in.every_member([&](std::string_view key) {
+    if (key == collision_key) {
+      shape = in.string();
+    } else if (key == lod_level_key) {
+      level = in.integer();
+    } else {
+      rest.key(key).raw(in.copy());
+    }
+  });
+  const auto* found = std::ranges::find(collision_names, shape);
+  if (in.failed() || found == collision_names.end() || level.value_or(0) > UINT16_MAX) return;
+  node.collision = static_cast<Collision>(found - collision_names.begin());
+  if (level) node.lod_level = static_cast<std::uint16_t>(*level);
+  extras = rest.end_object().take();
+  if (extras == "{}") extras.clear();
+}
+
 void parse_lens(Parser& in, Camera& camera) {
   in.object(nullptr, [&](std::string_view key) {
     if (key == "yfov") camera.vertical_fov = in.number();
@@ -86,6 +118,7 @@ void parse_node(Parser& in, Node& node) {
             [&](std::string_view name) { return parse_node_extension(in, name, node); });
   // Exporters that write every default give an identity matrix beside the real transform.
   if (matrix && *matrix != Mat4{}) set_matrix(in, node, *matrix);
+  take_node_marks(node, in.context.options().limits.nesting);
 
   in.document.node_links.add_usual(node.mesh);
   if (!node.children.empty() || node.skin || node.camera || node.light || node.metadata.xmp ||

@@ -3,10 +3,13 @@
 #include <algorithm>
 
 #include "core/json.hpp"
+#include "core/json_writer.hpp"
 #include "core/parallel.hpp"
+#include "formats/gltf/mark_members.hpp"
 #include "save/gltf/json_text.hpp"
 #include "save/gltf/repair/passes.hpp"
 #include "scene/extensions.hpp"
+#include "scene/node_marks.hpp"
 
 namespace meshkiln::gltf {
 namespace {
@@ -21,6 +24,19 @@ void make_room_for_morph_names(Mesh& mesh, Place place, WriteLog& log) {
   log.repaired("extras were moved to extras.value, to make room for the morph names", place);
 }
 
+void store_node_marks(Node& node, Place place, WriteLog& log) {
+  if (node.collision == Collision::none && !node.lod_level) return;
+  std::string& extras = node.metadata.extras;
+  if (!extras.empty() && !is_json_object(extras)) {
+    extras = with_member("{}", "value", extras);
+    log.repaired("extras were moved to extras.value, to make room for the node's marks", place);
+  }
+  if (node.collision != Collision::none) {
+    extras = with_member(extras, collision_key, JsonWriter().value(name_of(node.collision)).take());
+  }
+  if (node.lod_level) extras = with_member(extras, lod_level_key, std::to_string(*node.lod_level));
+}
+
 void repair_metadata(Scene& scene, WriteLog& log) {
   for_each_metadata(scene, [&](Metadata& metadata, std::string_view list, std::size_t index) {
     if (metadata.extras.empty() || is_json(metadata.extras)) return;
@@ -31,6 +47,9 @@ void repair_metadata(Scene& scene, WriteLog& log) {
   if (!scene.source.metadata.xmp) scene.source.metadata.xmp = scene.metadata.xmp;
   for (std::size_t i = 0; i < scene.meshes.size(); ++i) {
     make_room_for_morph_names(scene.meshes[i], {"meshes", i}, log);
+  }
+  for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
+    store_node_marks(scene.nodes[i], {"nodes", i}, log);
   }
   for (XmpPacket& packet : scene.xmp_packets) {
     if (is_json_object(packet.json)) continue;
