@@ -14,6 +14,13 @@ constexpr double millimetres_per_inch = 25.4;
 
 // The values of the properties of the same names.
 enum class ApertureMode : std::int64_t { both, horizontal, vertical, focal_length };
+enum class AspectRatioMode : std::int64_t {
+  window,
+  fixed_ratio,
+  fixed_size,
+  fixed_width,
+  fixed_height
+};
 enum class GateFit : std::int64_t { none, vertical, horizontal, fill, overscan, stretch };
 enum class FbxLightType : std::int64_t { point, directional, spot, area, volume };
 
@@ -30,11 +37,14 @@ double positive(const Properties& properties, std::string_view name, double fall
 
 /// Of the rendered picture, or of the film where the file does not say.
 double picture_aspect(const Properties& properties, double film_aspect) {
-  constexpr std::int64_t fixed_ratio = 1;
   const double width = positive(properties, "AspectWidth", positive(properties, "AspectW", 0));
   const double height = positive(properties, "AspectHeight", positive(properties, "AspectH", 0));
   if (width == 0 || height == 0) return film_aspect;
-  return properties.integer("AspectRatioMode", 0) == fixed_ratio ? width : width / height;
+  // Beside a fixed side, the other is stated as a share of it.
+  const auto mode = static_cast<AspectRatioMode>(properties.integer("AspectRatioMode", 0));
+  if (mode == AspectRatioMode::fixed_width) return 1 / height;
+  if (mode == AspectRatioMode::fixed_ratio || mode == AspectRatioMode::fixed_height) return width;
+  return width / height;
 }
 
 /// The part of `gate` that a picture of this aspect shows.

@@ -7,6 +7,7 @@
 #include "core/budget.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
+#include "formats/fbx/aims.hpp"
 #include "formats/fbx/animation/tasks.hpp"
 
 namespace meshkiln::fbx {
@@ -84,7 +85,8 @@ void keep_duration(const Scene& scene, Clip& clip, float duration) {
 
 }  // namespace
 
-Result<void> add_clips(Import& import, const std::vector<MeshSource>& meshes) {
+Result<void> add_clips(Import& import, const std::vector<MeshSource>& meshes,
+                       const std::vector<Aim>& aims) {
   if (import.takes.empty()) return {};
   MESHKILN_TRY(std::vector<BakeTask> tasks, plan_tasks(import, meshes));
   const std::vector<double> magnified = magnifications(import);
@@ -106,6 +108,7 @@ Result<void> add_clips(Import& import, const std::vector<MeshSource>& meshes) {
       clips[task.take].channels.push_back(to_channel(std::move(baked), times));
     }
   }
+  MESHKILN_CHECK(aim_in_clips(import, aims, keys));
   for (std::size_t i = 0; i < clips.size(); ++i) {
     const Take& take = import.takes[i];
     clips[i].name = take.name;

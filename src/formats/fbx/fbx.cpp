@@ -3,6 +3,7 @@
 
 #include "core/budget.hpp"
 #include "core/try.hpp"
+#include "formats/fbx/aims.hpp"
 #include "formats/fbx/geometry/mesh_source.hpp"
 #include "formats/fbx/import.hpp"
 #include "input/readers.hpp"
@@ -30,11 +31,6 @@ void report_unsupported(const Graph& graph) {
     if (const std::string_view feature = unsupported_feature(object, geometry_kind);
         !feature.empty()) {
       object.record.warn(FeatureDropped{.feature = std::string(feature)});
-    }
-    if (object.kind == Kind::model &&
-        std::ranges::count(graph.sources(ObjectId(i)), "LookAtProperty", &Link::property) != 0) {
-      object.record.warn(FeatureApproximated{.feature = "aiming at a target",
-                                             .replacement = "the node's own rotation"});
     }
   }
 }
@@ -74,9 +70,11 @@ Result<Scene> read_scene(ReadContext& context, Document& document) {
   }
   MESHKILN_CHECK(plan_inheritance(import));
   MESHKILN_CHECK(add_nodes(import));
+  const std::vector<Aim> aims = aim_at_rest(import);
   MESHKILN_TRY(const std::vector<MeshSource> meshes, add_meshes(import));
   if (context.options().materials) MESHKILN_CHECK(add_materials(import, meshes));
-  MESHKILN_CHECK(add_clips(import, meshes));
+  MESHKILN_CHECK(add_clips(import, meshes, aims));
+  mark_lod_groups(import);
   import.scene.source = std::move(import.settings.source);
   return std::move(import.scene);
 }

@@ -13,6 +13,7 @@
 
 namespace meshkiln::fbx {
 
+struct Aim;
 struct MeshSource;
 
 /// What the steps read, and the scene that they build.
@@ -40,6 +41,11 @@ struct Import {
 
 [[nodiscard]] Result<void> add_materials(Import& import, const std::vector<MeshSource>& meshes);
 
-[[nodiscard]] Result<void> add_clips(Import& import, const std::vector<MeshSource>& meshes);
+[[nodiscard]] Result<void> add_clips(Import& import, const std::vector<MeshSource>& meshes,
+                                     const std::vector<Aim>& aims);
+
+/// Numbers the levels of each LOD group, and shows the first. It comes after the clips, so that a
+/// curve which only repeats a level's visibility in the file makes no channel.
+void mark_lod_groups(Import& import);
 
 }  // namespace meshkiln::fbx

@@ -34,6 +34,10 @@ Result<void> build_mesh(const Import& import, MeshJob& job, const Executor& exec
         import.context.options().vertex_colors != VertexColors::linear)
       make_colors_linear(element.values.span(), element.components, executor);
   }
+  job.has_holes = !geometry.left_out.empty();
+  if (job.is_for_holes) {
+    for (std::uint32_t& flag : geometry.left_out) flag = flag == 0 ? 1 : 0;
+  }
   std::vector<BuiltPrimitive> built = to_primitives(geometry, bake.mirrors(), options, executor);
   const std::size_t positions = geometry.positions.size();
   geometry = {};
@@ -119,11 +123,31 @@ Result<void> build_meshes(const Import& import, std::vector<MeshJob>& jobs) {
                       [&](std::size_t i) { return build(large + i, serial_executor()); });
 }
 
+/// Appends a mesh of the holes of each one that has any.
+Result<void> build_holes(const Import& import, std::vector<MeshJob>& jobs) {
+  for (std::size_t i = 0, count = jobs.size(); i < count; ++i) {
+    const MeshJob& whole = jobs[i];
+    if (!whole.has_holes) continue;
+    MeshJob job{.source = {.geometry = whole.source.geometry, .instances = whole.source.instances},
+                .slot_count = whole.slot_count,
+                .baked = whole.baked,
+                .shares_geometric = whole.shares_geometric,
+                .is_for_holes = true};
+    checkpoint();
+    MESHKILN_CHECK(build_mesh(import, job, import.executor, nullptr));
+    job.mesh.name += ".holes";
+    job.skin.name += ".holes";
+    jobs.push_back(std::move(job));
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<std::vector<MeshSource>> add_meshes(Import& import) {
   MESHKILN_TRY(std::vector<MeshJob> jobs, find_jobs(import));
   MESHKILN_CHECK(build_meshes(import, jobs));
+  MESHKILN_CHECK(build_holes(import, jobs));
   InstancePlacer placer(import.rig, import.scene);
   std::vector<MeshSource> sources;
   sources.reserve(jobs.size());

@@ -6,6 +6,7 @@
 #include "core/try.hpp"
 #include "formats/fbx/cameras.hpp"
 #include "formats/fbx/import.hpp"
+#include "scene/node_marks.hpp"
 
 namespace meshkiln::fbx {
 namespace {
@@ -104,6 +105,21 @@ Result<void> add_nodes(Import& import) {
   add_children(import);
   scene.default_roots = scene.add(std::move(roots));
   return {};
+}
+
+void mark_lod_groups(Import& import) {
+  const Rig& rig = import.rig;
+  for (const NodeIndex group : rig.top_down) {
+    if (import.graph[rig[group].attribute].type != "LodGroup") continue;
+    std::vector<NodeIndex> levels;
+    for (const NodeIndex child : import.scene[group].children) {
+      Node& node = import.scene[child];
+      if (collision_named(node.name) != Collision::none) continue;
+      node.lod_level = static_cast<std::uint16_t>(std::min<std::size_t>(levels.size(), UINT16_MAX));
+      levels.push_back(child);
+    }
+    show_first_level(import.scene, levels);
+  }
 }
 
 }  // namespace meshkiln::fbx

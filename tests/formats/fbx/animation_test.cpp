@@ -337,6 +337,39 @@ TEST(FbxClips, EachTakeOfVersion6IsAClip) {
   EXPECT_EQ(world_of(scene, "A", 0).m[13], 7);
 }
 
+TEST(FbxClips, AutomaticKeysOfVersion6AreFlat) {
+  const std::string take = "Take: \"Hop\" { LocalTime: 0," + ticks(2) + R"(
+      Model: "Model::A" { Channel: "Transform" { Channel: "T" { Channel: "X" {
+        Key: 0,0,U,a,n,)" + ticks(2) +
+                           ",32,U,a,n } } } } }\n";
+  const Scene scene =
+      load_text("a.fbx", old_fbx(R"(Model: "Model::A", "Null" { })", "", take)).scene;
+
+  EXPECT_THAT((std::array{x_at(scene, 0.5f), x_at(scene, 1), x_at(scene, 1.5f)}),
+              ElementsAre(about(5), about(16), about(27)));
+}
+
+TEST(FbxClips, ACameraKeepsFacingItsTargetWhicheverMoves) {
+  for (const bool moves_camera : {false, true}) {
+    Animated file(2);
+    const int rig = file.model("Rig");
+    const int goal = file.model("Goal", property("Lcl Translation", "0,0,-4"), rig);
+    file.add("NodeAttribute", "", "Camera", "", "", file.node);
+    file.connect(goal, file.node, "LookAtProperty");
+    file.animate(file.node, "Lcl Rotation", "d|Y", {{0, 0}, {2, 90}});
+    const float way = moves_camera ? -1 : 1;
+    file.animate(moves_camera ? file.node : rig, "Lcl Translation", "d|X",
+                 {{0, -3 * way}, {2, 9 * way}});
+
+    const Scene scene = file.load().scene;
+    for (const float time : {0.0f, 0.5f, 1.0f, 1.7f, 2.0f}) {
+      EXPECT_THAT(transform_vector(world_of(scene, "A", time), {0, 0, -1}),
+                  near(normalize(Vec3{6 * time - 3, 0, -4}), 2e-4f))
+          << time;
+    }
+  }
+}
+
 TEST(FbxClips, ANewerHeaderMayAskForCoarserTicks) {
   Animated file(2);
   file.header = "FBXHeaderVersion: 1004\nOtherFlags: { TCDefinition: 0 }\n";

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <random>
 
 #include "binary_writer.hpp"
@@ -134,6 +135,16 @@ TEST(FbxContainers, AnOldVersionIsRefusedWithWhatToDo) {
   }
 }
 
+TEST(FbxContainers, AHeaderWhoseZerosBecameSpacesIsDamaged) {
+  std::string file = binary_strip({.version = 7400});
+  std::ranges::replace(file, '\0', ' ');
+  const Diagnostic error = load_error("a.fbx", file);
+
+  EXPECT_EQ(error.code, Code::corrupt_data);
+  EXPECT_EQ(error.message, "the FBX header is damaged");
+  EXPECT_EQ(load_error("a.fbx", binary_strip({.version = 8000})).code, Code::unsupported_version);
+}
+
 TEST(FbxContainers, OtherContentIsNotMistakenForABrokenFile) {
   EXPECT_EQ(load_error("a.fbx", "<html>Not found</html>").code, Code::unrecognised_content);
 }
@@ -147,14 +158,24 @@ TEST(FbxContainers, ABadNumberIsAnErrorOnItsLine) {
   }
 }
 
-TEST(FbxContainers, AWrongArrayCountIsAWarningAndAllocatesNothing) {
-  for (const char* count : {"*4000000000000", "*2"}) {
+TEST(FbxContainers, AnOverstatedArrayCountIsAWarningAndAllocatesNothing) {
+  for (const char* count : {"*4000000000000", "*10"}) {
     const std::string text = replaced_all(text_triangle(), "*9", count);
     const Model model = load_text("a.fbx", text);
     EXPECT_EQ(first_primitive(model).triangle_count(), 1);
     ASSERT_THAT(codes_of(model.warnings), ElementsAre(Code::value_repaired));
     EXPECT_EQ(model.warnings[0].where.line, line_of(text, "Vertices"));
   }
+}
+
+TEST(FbxContainers, AnArrayWithMoreNumbersThanItDeclaresIsRefused) {
+  const std::string text = replaced(text_triangle(), "1,0,0,", "1,5,0,0,");
+  const Diagnostic error = load_error("a.fbx", text);
+
+  EXPECT_EQ(error.code, Code::corrupt_data);
+  EXPECT_EQ(error.message, "the array 'Vertices' declares 9 numbers and holds 10");
+  EXPECT_THAT(error.hint, HasSubstr("decimal commas"));
+  EXPECT_EQ(error.where.line, line_of(text, "Vertices"));
 }
 
 TEST(FbxContainers, ABinaryCountThatTheBytesDoNotBackIsAnError) {
@@ -263,17 +284,21 @@ TEST(FbxObjects, UserPropertiesVisibilityAndTheGeneratorAreKept) {
   EXPECT_TRUE(scene.source.states_space);
 }
 
-TEST(FbxObjects, ALodGroupIsANodeWithItsLevelsInOrder) {
+TEST(FbxObjects, ALodGroupShowsItsFirstLevelWhicheverTheExporterShowed) {
   Fbx file;
   const int low = file.mesh("Low", triangle(), "", -1);
   const int group = file.add("Model", "Tree", "LodGroup", "", "", 0);
   file.add("NodeAttribute", "", "LodGroup", "", "", group);
-  file.mesh("High", fold(), "", group);
+  file.mesh("High", fold(), property("Visibility", "0"), group);
   file.connect(low, group);
 
   const Scene scene = file.load().scene;
   EXPECT_THAT(scene[node_named(scene, "Tree")].children,
               ElementsAre(node_named(scene, "High"), node_named(scene, "Low")));
+  EXPECT_TRUE(scene[node_named(scene, "High")].visible);
+  EXPECT_EQ(scene[node_named(scene, "High")].lod_level, 0);
+  EXPECT_FALSE(scene[node_named(scene, "Low")].visible);
+  EXPECT_EQ(scene[node_named(scene, "Low")].lod_level, 1);
 }
 
 TEST(FbxObjects, WhatIsLeftOutIsNamedAndTheRestLoads) {

@@ -68,6 +68,19 @@ TEST(FbxGeometry, AllUvAndColourSetsAreKeptInTheOrderOfTheirNumbers) {
   EXPECT_EQ(primitive.find(Semantic::uv, 1)->name, "light");
 }
 
+TEST(FbxGeometry, APolygonThatIsAHoleMovesToAHiddenChild) {
+  const Model model =
+      load_mesh(fold() + element("Hole", "ByPolygon", "Direct", array("Hole", "1,0")));
+
+  EXPECT_THAT(world_corners(model.scene, "Mesh"),
+              ElementsAre(Vec3{0, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}));
+  EXPECT_THAT(world_corners(model.scene, "Mesh.holes"),
+              ElementsAre(Vec3{0, 0, 0}, Vec3{1, 0, 0}, Vec3{0, 1, 0}));
+  EXPECT_TRUE(model.scene[node_named(model.scene, "Mesh")].visible);
+  EXPECT_FALSE(model.scene[node_named(model.scene, "Mesh.holes")].visible);
+  EXPECT_THAT(model.warnings, IsEmpty());
+}
+
 TEST(FbxGeometry, ColoursBecomeLinearButAlphaStays) {
   const std::string mesh =
       triangle() + element("Color", "AllSame", "Direct", array("Colors", "0.5,0.2,1,0.5"));
@@ -277,6 +290,24 @@ TEST(FbxMorphs, InBetweensShareTheSliderAndItsDefault) {
     EXPECT_EQ(scene.meshes[0].morphs[1].name, "Smile");
     EXPECT_THAT(world_corners(scene, "Mesh")[1], near(expected)) << percent;
   }
+}
+
+TEST(FbxMorphs, FilledNormalsTurnWithTheShapeAndStayJoinedAcrossASeam) {
+  Fbx file;
+  const int mesh = file.mesh("Mesh", array("Vertices", "0,0,0, 1,0,0, 0,1,0, -1,0,0") +
+                                         array("PolygonVertexIndex", "0,1,-3, 0,2,-4") +
+                                         element("UV", "ByPolygonVertex", "Direct",
+                                                 array("UV", "0,0,0,0,0,0, 1,1,1,1,1,1")));
+  const int deformer = file.add("Deformer", "Key", "BlendShape", "", "", mesh + 1);
+  file.add("Geometry", "Fold", "Shape", "", array("Indexes", "3") + array("Vertices", "1,0,1"),
+           file.add("Deformer", "Fold", "BlendShapeChannel", "", "", deformer));
+
+  const Primitive primitive = first_primitive(file.load());
+  const Attribute* offsets = find(primitive.targets.at(0).attributes, Semantic::normal);
+  ASSERT_NE(offsets, nullptr);
+  const auto halfway = near(normalize(Vec3{1, 0, 1}) - Vec3{0, 0, 1});
+  EXPECT_THAT(by_corner(primitive, offsets->stream.view<Vec3>()),
+              ElementsAre(halfway, Vec3{}, halfway, halfway, halfway, near(Vec3{1, 0, -1})));
 }
 
 TEST(FbxMorphs, BlendersVertexGroupMasksAShapeKey) {

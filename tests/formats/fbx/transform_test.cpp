@@ -207,7 +207,58 @@ Scene with_attribute(const std::string& type, const std::string& properties) {
   return file.load().scene;
 }
 
-TEST(FbxCameras, ATargetIsAWarningAndNoChild) {
+Vec3 axis_of(const Scene& scene, const std::string& node, Vec3 axis) {
+  return normalize(transform_vector(world_of(scene, node), axis));
+}
+
+TEST(FbxCameras, CamerasAndLightsFaceTheirTargetsUnderAnyParent) {
+  for (const char* type : {"Camera", "Light"}) {
+    Fbx file;
+    const int parent = file.model("Rig", property("Lcl Translation", "1,3,4") +
+                                             property("Lcl Rotation", "10,70,30") +
+                                             property("Lcl Scaling", "1,-2,3"));
+    const int eye = file.model("Eye", property("Lcl Rotation", "5,6,7"), parent);
+    file.add("NodeAttribute", "", type, "", "", eye);
+    file.connect(file.model("Goal", property("Lcl Translation", "1,0,0")), eye, "LookAtProperty");
+
+    const Model model = file.load();
+    EXPECT_THAT(axis_of(model.scene, "Eye", {0, 0, -1}), near(Vec3{0, -0.6f, -0.8f})) << type;
+    EXPECT_THAT(model.warnings, SizeIs(0));
+  }
+}
+
+TEST(FbxCameras, AnAimedCamerasTopFollowsItsUpNodeAndItsRoll) {
+  const auto top = [](const std::string& goal, const std::string& roll, const std::string& up) {
+    Fbx file;
+    const int eye = file.model("Eye");
+    file.add("NodeAttribute", "", "Camera", property("Roll", roll), "", eye);
+    file.connect(file.model("Goal", property("Lcl Translation", goal)), eye, "LookAtProperty");
+    if (!up.empty()) {
+      file.connect(file.model("Up", property("Lcl Translation", up)), eye, "UpVectorProperty");
+    }
+    return axis_of(file.load().scene, "Eye", {0, 1, 0});
+  };
+  EXPECT_THAT(top("0,-3,-4", "0", ""), near(Vec3{0, 0.8f, -0.6f}));
+  EXPECT_THAT(top("0,0,-1", "90", ""), near(Vec3{1, 0, 0}));
+  EXPECT_THAT(top("0,0,-1", "0", "-2,0,-1"), near(Vec3{-1, 0, 0}));
+  EXPECT_THAT(top("0,-1,0", "0", ""), near(Vec3{-1, 0, 0}));
+  EXPECT_THAT(top("0,0,0", "0", ""), near(Vec3{0, 1, 0}));
+}
+
+TEST(FbxCameras, AFixedSideStatesTheOtherAsAShareOfIt) {
+  const auto aspect = [](const char* mode, const char* width, const char* height) {
+    return with_attribute("Camera", property("AspectRatioMode", mode) + property("GateFit", "2") +
+                                        property("AspectWidth", width) +
+                                        property("AspectHeight", height))
+        .cameras.at(0)
+        .aspect_ratio;
+  };
+  EXPECT_FLOAT_EQ(aspect("3", "1920", "0.5625"), 16.0f / 9);
+  EXPECT_FLOAT_EQ(aspect("4", "1.5", "1080"), 1.5f);
+  EXPECT_FLOAT_EQ(aspect("2", "1920", "1080"), 16.0f / 9);
+}
+
+TEST(FbxCameras, TheTargetOfAnotherKindOfNodeIsAWarningAndNoChild) {
   Fbx file;
   const int camera = file.model("Camera");
   file.connect(file.model("Target"), camera, "LookAtProperty");

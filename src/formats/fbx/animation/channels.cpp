@@ -14,12 +14,6 @@
 namespace meshkiln::fbx {
 namespace {
 
-// docs/formats/fbx.md states these.
-constexpr double translation_tolerance = 2e-5;
-constexpr double rotation_tolerance = 1e-4;
-constexpr double scale_tolerance = 1e-4;
-constexpr double weight_tolerance = 1e-4;
-
 void store(Vector v, double* value) { std::ranges::copy(to_triple(v), value); }
 
 std::array<float, 3> floats_of(Vec3 v) { return {v.x, v.y, v.z}; }
@@ -59,6 +53,13 @@ bool has_pivots(const Placement& node, const std::array<Track, part_count>& trac
 
 }  // namespace
 
+void warn_of_coarse_keys(const Take& take) {
+  take.record.warn(FeatureApproximated{
+      .feature = fmt::format("a curve of clip '{}' that needs over {} more keys",
+                             printable(take.name), most_added_keys),
+      .replacement = "fewer keys than frames"});
+}
+
 Result<void> ChannelBaker::add(NodeIndex node, ChannelTarget target, const Signal& signal,
                                std::span<const float> rest) {
   checkpoint();
@@ -71,12 +72,7 @@ Result<void> ChannelBaker::add(NodeIndex node, ChannelTarget target, const Signa
     const std::vector<double> resting(rest.begin(), rest.end());
     if (distance(signal, held.data(), resting.data()) <= signal.tolerance * 0.1) return {};
   }
-  if (keys.coarse) {
-    take_.record.warn(FeatureApproximated{
-        .feature = fmt::format("a curve of clip '{}' that needs over {} more keys",
-                               printable(take_.name), most_added_keys),
-        .replacement = "fewer keys than frames"});
-  }
+  if (keys.coarse) warn_of_coarse_keys(take_);
   // How far past the limit the count has got depends on timing, so it is not told.
   if ((keys_ += std::max(keys.times.size(), keys.values.size() / 4)) > most_keys) {
     return check_limit("keys", most_keys + 1, most_keys);

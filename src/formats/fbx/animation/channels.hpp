@@ -9,6 +9,15 @@
 
 namespace meshkiln::fbx {
 
+// docs/formats/fbx.md states these.
+inline constexpr double translation_tolerance = 2e-5;
+inline constexpr double rotation_tolerance = 1e-4;
+inline constexpr double scale_tolerance = 1e-4;
+inline constexpr double weight_tolerance = 1e-4;
+
+/// For `Keys::coarse`.
+void warn_of_coarse_keys(const Take& take);
+
 /// A channel whose keys are not yet shared.
 struct BakedChannel {
   NodeIndex node;

@@ -94,6 +94,10 @@ KeyStyle read_cubic_style(Values& values) {
   std::size_t numbers = 2;
   if (tangent == 's' || tangent == 'b') {
     style.flags |= key_flags::user;
+  } else if (tangent == 'a') {
+    // 3ds Max writes no slopes here, and zero for both in version 7.
+    style.flags |= key_flags::user;
+    numbers = 0;
   } else if (tangent == 't') {
     style.flags |= key_flags::tcb;
     numbers = 3;

@@ -106,6 +106,7 @@ class GeometryReader {
     });
     number_sets();
     assign_slots(materials, slot_count);
+    MESHKILN_CHECK(read_holes());
     if (find(Semantic::normal) == nullptr) MESHKILN_CHECK(read_smoothing());
     return std::move(geometry_);
   }
@@ -233,6 +234,16 @@ class GeometryReader {
     }
     if (highest == 0) slots = {};
     slots = for_each_polygon(element, std::move(slots), geometry_.faces().polygons());
+  }
+
+  Result<void> read_holes() {
+    const Record element = first_element("LayerElementHole");
+    MESHKILN_TRY(Buffer<std::uint32_t> holes, read_array<std::uint32_t>(element["Hole"]));
+    if (std::ranges::any_of(holes, [](std::uint32_t flag) { return flag != 0; })) {
+      geometry_.left_out =
+          for_each_polygon(element, std::move(holes), geometry_.faces().polygons());
+    }
+    return {};
   }
 
   Result<void> read_smoothing() {

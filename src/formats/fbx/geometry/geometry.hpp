@@ -25,6 +25,8 @@ struct Geometry {
 
   /// Each polygon's material slot, or empty for slot 0.
   Buffer<std::uint32_t> slots{};
+  /// Non-zero for each polygon that is left out: as read, the holes. Empty if there is none.
+  Buffer<std::uint32_t> left_out{};
   /// Each polygon's smoothing groups, or empty.
   Buffer<std::uint32_t> groups{};
   /// Whether smoothing is stated by edge, and if so the hard ones as sorted `edge_key`s.

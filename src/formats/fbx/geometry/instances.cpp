@@ -14,6 +14,13 @@ NodeIndex InstancePlacer::add_child(NodeIndex parent, const Transform& transform
   return child;
 }
 
+NodeIndex InstancePlacer::add_hidden_child(NodeIndex parent) {
+  const NodeIndex child =
+      scene_.add(Node{.name = scene_[parent].name + ".holes", .visible = false});
+  scene_[parent].children.push_back(child);
+  return child;
+}
+
 /// The node itself, unless the mesh needs a transform of its own or the node already has a mesh.
 NodeIndex InstancePlacer::choose_holder(NodeIndex node, const Matrix& placed) {
   if (!scene_[node].mesh && nearly_equal(placed, Matrix(1))) return node;
@@ -58,6 +65,7 @@ void InstancePlacer::place(MeshJob& job) {
   SkinIndex skin;
   for (Instance& instance : job.source.instances) {
     instance.holder = rig_.node_of[instance.model.value];
+    if (job.is_for_holes) instance.holder = add_hidden_child(instance.holder);
     // Most instances need nothing more, and this step runs on one thread.
     if (job.shares_geometric && job.skin.joints.empty() && !scene_[instance.holder].mesh) {
       scene_[instance.holder].mesh = mesh;

@@ -16,6 +16,7 @@ class InstancePlacer {
 
  private:
   NodeIndex add_child(NodeIndex parent, const Transform& transform);
+  NodeIndex add_hidden_child(NodeIndex parent);
   NodeIndex choose_holder(NodeIndex node, const Matrix& placed);
   Skin make_skin(const SkinSource& source, const Instance& instance, const Matrix& unbaked);
   Mat4 resting_bind(NodeIndex joint, NodeIndex node, const Matrix& unbaked);

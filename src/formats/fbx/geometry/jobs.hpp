@@ -19,6 +19,9 @@ struct MeshJob {
   Matrix baked{1};
   /// Whether `baked` includes the geometric transform, which all instances then share.
   bool shares_geometric = true;
+  /// Polygons that are flagged as holes get a job of their own, for a hidden mesh.
+  bool is_for_holes = false;
+  bool has_holes = false;
   Mesh mesh{};
   SkinSource skin{};
 };

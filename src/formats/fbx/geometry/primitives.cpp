@@ -86,7 +86,7 @@ bool is_plain(const Geometry& geometry) {
   const auto positions = static_cast<std::uint32_t>(geometry.positions.size());
   const auto is_stray = [&](std::size_t i) { return corners[i] >= positions; };
   const auto is_short = [&](std::size_t i) { return starts[i + 1] - starts[i] < 3; };
-  return !geometry.is_lines && geometry.unusable.empty() &&
+  return !geometry.is_lines && geometry.unusable.empty() && geometry.left_out.empty() &&
          !holds_for_any(geometry.corners.size(), is_stray) &&
          !holds_for_any(geometry.faces().polygons(), is_short);
 }
@@ -101,10 +101,7 @@ class Sorter {
     std::vector<std::uint32_t> face;
     for (std::size_t polygon = 0; polygon < faces.polygons(); ++polygon) {
       if ((polygon + 1) % polygons_between_checks == 0) checkpoint();
-      face.clear();
-      for (std::uint32_t i = faces.starts[polygon]; i < faces.starts[polygon + 1]; ++i) {
-        if (is_usable(faces.corners[i])) face.push_back(i);
-      }
+      find_corners(faces, polygon, face);
       const std::size_t stated = faces.starts[polygon + 1] - faces.starts[polygon];
       if (geometry_.is_lines || stated == 2) {
         for (std::size_t i = 1; i < face.size(); ++i) kinds[1].add({&face[i - 1], 2}, polygon);
@@ -120,6 +117,15 @@ class Sorter {
   }
 
  private:
+  /// The polygon's corners that are drawn.
+  void find_corners(const Faces& faces, std::size_t polygon, std::vector<std::uint32_t>& face) {
+    face.clear();
+    if (!geometry_.left_out.empty() && geometry_.left_out[polygon] != 0) return;
+    for (std::uint32_t i = faces.starts[polygon]; i < faces.starts[polygon + 1]; ++i) {
+      if (is_usable(faces.corners[i])) face.push_back(i);
+    }
+  }
+
   bool is_usable(std::uint32_t position) {
     if (position >= geometry_.positions.size()) {
       if (out_of_range_++ == 0) first_bad_ = position;

@@ -182,6 +182,16 @@ Result<Buffer<T>> read_text_array(Record record) {
 
   MESHKILN_TRY(Buffer<T> numbers,
                parse_list<T>(record, at, end, static_cast<std::size_t>(declared)));
+  if (numbers.size() > static_cast<std::size_t>(declared)) {
+    Diagnostic error = diagnose(Code::corrupt_data,
+                                fmt::format("the array '{}' declares {} numbers and holds {}",
+                                            printable(record.name()), declared, numbers.size()),
+                                record.where());
+    error.hint =
+        "the exporter may have written decimal commas; export it again as binary FBX, or in a "
+        "locale with decimal points";
+    return fail(std::move(error));
+  }
   if (numbers.size() != static_cast<std::size_t>(declared)) {
     record.warn(Code::value_repaired,
                 fmt::format("the array '{}' declares {} numbers and holds {}, which were used",

@@ -23,6 +23,13 @@ constexpr std::string_view banner = "; FBX ";
 
 Result<void> check_version(std::int64_t version, Location where) {
   if (version >= oldest_version && version <= newest_version) return {};
+  // Every version of FBX has four digits.
+  if (version < 1000 || version > 9999) {
+    Diagnostic damage = diagnose(Code::corrupt_data, "the FBX header is damaged", std::move(where));
+    damage.hint =
+        "copy or export the file again; a transfer or an editor may have treated it as text";
+    return fail(std::move(damage));
+  }
   Diagnostic error = diagnose(
       UnsupportedVersion{
           .format = "FBX", .version = std::to_string(version), .supported = "6100 to 7700"},
