@@ -108,8 +108,7 @@ Description describe(const AttributeIndexOutOfRange& detail) {
 }
 
 Description describe(const MaterialLibraryMissing& detail) {
-  return {fmt::format("material library '{}' was not found; tried {}", detail.path,
-                      listed(detail.tried)),
+  return {fmt::format("material library '{}' was not found", detail.path),
           detail_fields("path", detail.path, "tried", detail.tried)};
 }
 
@@ -119,8 +118,11 @@ Description describe(const MaterialMissing& detail) {
 }
 
 Description describe(const TextureMissing& detail) {
-  return {fmt::format("material '{}', {}: '{}' was not found; tried {}", detail.material,
-                      detail.slot, detail.path, listed(detail.tried)),
+  // The folders are those of the artist's disk as often as not.
+  const std::string name = detail.path.substr(detail.path.find_last_of("/\\") + 1);
+  const std::string user =
+      detail.slot.empty() ? "" : fmt::format("material '{}', {}: ", detail.material, detail.slot);
+  return {fmt::format("{}'{}' was not found", user, name.empty() ? detail.path : name),
           detail_fields("material", detail.material, "slot", detail.slot, "path", detail.path,
                         "tried", detail.tried)};
 }

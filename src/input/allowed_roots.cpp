@@ -44,10 +44,15 @@ std::string_view up_to_last_hidden(std::string_view path) {
   return {};
 }
 
-bool starts_with_texture_folder(std::string_view path) {
+bool is_texture_folder(std::string_view up, std::string_view name) {
+  // As in a KMZ. With a capital, it is where French desktops keep photographs.
+  if (name == "images") return up == ways_up.front();
+  return std::ranges::count(texture_folders, lowercase(name)) != 0;
+}
+
+bool starts_with_texture_folder(std::string_view up, std::string_view path) {
   const std::size_t slash = path.find('/');
-  return slash != std::string_view::npos &&
-         std::ranges::count(texture_folders, lowercase(path.substr(0, slash))) != 0;
+  return slash != std::string_view::npos && is_texture_folder(up, path.substr(0, slash));
 }
 
 }  // namespace
@@ -74,6 +79,22 @@ Destination AllowedRoots::follow(const std::string& path) const {
   return found;
 }
 
+std::vector<std::string> AllowedRoots::folders(const ListFolder& list) const {
+  std::vector<std::string> found{named_roots_.front()};
+  for (const char* up : ways_up) {
+    const std::string parent = normalize_path(join_paths(model_folder_, up));
+    for (const std::string& name : list(parent)) {
+      if (!is_texture_folder(up, name)) continue;
+      // It may be a link to a place that is not allowed.
+      std::string folder = join_paths(parent, name);
+      if (reach_of(join_paths(folder, "image")) >= Reach::images)
+        found.push_back(std::move(folder));
+    }
+  }
+  found.insert(found.end(), named_roots_.begin() + 1, named_roots_.end());
+  return found;
+}
+
 Reach AllowedRoots::reach_of_resolved(const std::string& resolved) const {
   Reach best = Reach::nothing;
   const auto offer = [&](std::string_view below, Reach reach) {
@@ -89,7 +110,7 @@ Reach AllowedRoots::reach_of_resolved(const std::string& resolved) const {
          {join_paths(roots_.front(), up),
           files_.resolve(normalize_path(join_paths(model_folder_, up)))}) {
       const std::string_view below = part_below(resolved, normalize_path(parent)).value_or("");
-      if (starts_with_texture_folder(below)) offer(below, Reach::images);
+      if (starts_with_texture_folder(up, below)) offer(below, Reach::images);
     }
   }
   return best;

@@ -3,6 +3,7 @@
 // Which files a model may name. docs/untrusted-input.md states the rule.
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,9 @@ struct Destination {
   Reach reach = Reach::nothing;
 };
 
+/// A folder's names, sorted.
+using ListFolder = std::function<std::vector<std::string>(const std::string&)>;
+
 /// Any thread may call it.
 class AllowedRoots {
  public:
@@ -29,6 +33,8 @@ class AllowedRoots {
 
   [[nodiscard]] Destination follow(const std::string& path) const;
   [[nodiscard]] Reach reach_of(const std::string& path) const { return follow(path).reach; }
+  /// The model's folder, the texture folders above it and the caller's, as they are spelled.
+  [[nodiscard]] std::vector<std::string> folders(const ListFolder& list) const;
 
  private:
   [[nodiscard]] Reach reach_of_resolved(const std::string& resolved) const;

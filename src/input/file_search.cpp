@@ -1,6 +1,7 @@
 #include "input/file_search.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "core/budget.hpp"
@@ -128,6 +129,69 @@ FoundFile FileSearch::find(std::string_view authored_path, std::string_view fold
   return found;
 }
 
+FoundFile FileSearch::find_anywhere(std::string_view authored_path, std::string_view folder) {
+  FoundFile guessed = find(authored_path, folder);
+  if (guessed.is_allowed) return guessed;
+
+  const std::string start = normalize_path(folder.empty() ? model_folder_ : folder);
+  FoundFile found{.path = {}, .tried = guessed.tried};
+  for (const std::string& spelling : spellings_of(authored_path)) {
+    choose(nearest(start, file_name_of(spelling)), spelling, found);
+    if (!found.path.empty() || !found.rivals.empty()) break;
+  }
+  if (project_ != nullptr) project_->review(authored_path, start, found);
+  found.is_allowed = !found.path.empty() && looks_allowed(found.path);
+  found.substituted = found.is_allowed && found.path != guessed.path;
+  return found.is_allowed || guessed.path.empty() ? std::move(found) : std::move(guessed);
+}
+
+std::vector<std::string> FileSearch::nearest(const std::string& folder, std::string_view name) {
+  if (!nearby_) {
+    const ListFolder list = [&](const std::string& path) {
+      return names_in(path, "", NameMatch::prefix);
+    };
+    // A project's index has all but the entries of a source that is an archive.
+    std::vector<std::string> tops;
+    if (project_ == nullptr) {
+      tops = roots().folders(list);
+    } else if (lies_in(model_folder_, project_->source())) {
+      tops = {project_->source()};
+    }
+    nearby_.emplace(files_, tops, list);
+  }
+  std::vector<std::string> paths = nearby_->nearest(folder, name);
+  return paths.empty() && project_ != nullptr ? project_->nearest(folder, name) : std::move(paths);
+}
+
+/// Among files that are equally near, the folders of the authored path decide, or nothing does.
+void FileSearch::choose(std::vector<std::string> paths, std::string_view spelling,
+                        FoundFile& found) {
+  const auto is_allowed = [&](const std::string& path) { return looks_allowed(path); };
+  if (paths.size() > 1 && std::ranges::any_of(paths, is_allowed)) {
+    std::erase_if(paths, std::not_fn(is_allowed));
+  }
+  keep_likeliest(paths, spelling);
+  std::erase_if(paths,
+                [&](const std::string& path) { return files_.kind(path) != FileKind::file; });
+  if (paths.empty()) return;
+  if (paths.size() == 1 || !is_allowed(paths[0]) || are_alike(paths)) {
+    found.path = std::move(paths[0]);
+  } else {
+    found.rivals = std::move(paths);
+  }
+}
+
+bool FileSearch::are_alike(const std::vector<std::string>& paths) {
+  const auto [entry, is_new] = alike_.try_emplace(paths);
+  if (!is_new) return entry->second;
+  const Result<Bytes> first = context_.read_side_file(paths[0]);
+  const auto is_same = [&](const std::string& path) {
+    const Result<Bytes> other = context_.read_side_file(path);
+    return other && as_text(other->span()) == as_text(first->span());
+  };
+  return entry->second = first && std::all_of(paths.begin() + 1, paths.end(), is_same);
+}
+
 std::vector<std::string> FileSearch::beside_model(std::string_view prefix) {
   std::vector<std::string> paths;
   for (const std::string& name : names_in(model_folder_, prefix, NameMatch::prefix)) {
@@ -194,14 +258,18 @@ bool FileSearch::try_place(const std::string& folder, const std::string& path, F
   }
   const bool usable = !file.empty() && kind != FileKind::other && looks_allowed(file);
   if (usable || found.path.empty()) found.path = std::move(file);
-  return usable;
+  return found.is_allowed = usable;
+}
+
+const AllowedRoots& FileSearch::roots() {
+  if (!roots_) roots_.emplace(files_, context_.path(), context_.options());
+  return *roots_;
 }
 
 /// The name only ranks the candidates. What decides is the content, when the file is read.
 bool FileSearch::looks_allowed(const std::string& path) {
   if (lies_beside(files_, path, context_.path())) return true;
-  if (!roots_) roots_.emplace(files_, context_.path(), context_.options());
-  const Reach reach = roots_->reach_of(path);
+  const Reach reach = roots().reach_of(path);
   return reach == Reach::anything ||
          (reach == Reach::images && type_claimed_by(path) != ImageType::unknown);
 }

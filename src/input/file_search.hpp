@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,6 +9,8 @@
 
 #include "input/allowed_roots.hpp"
 #include "input/folder_index.hpp"
+#include "input/nearby_files.hpp"
+#include "input/project_search.hpp"
 #include "meshkiln/file_system.hpp"
 #include "meshkiln/format.hpp"
 
@@ -17,6 +20,13 @@ struct FoundFile {
   /// Empty if there is none.
   std::string path;
   std::vector<std::string> tried;
+  /// False if reading it will fail because of its place.
+  bool is_allowed = false;
+  /// Whether it took a search by name or content, so that it may not be the file that was meant.
+  bool substituted = false;
+  /// Those that such a search has turned down: several that differ, or one that is known to be
+  /// another file.
+  std::vector<std::string> rivals{};
 };
 
 /// Finds the files that a model names. docs/materials.md gives the order of the places.
@@ -30,6 +40,10 @@ class FileSearch {
   /// read is the result only if there is no other, so that reading it gives the reason.
   [[nodiscard]] FoundFile find(std::string_view authored_path, std::string_view folder);
 
+  /// `find`, and then the nearest file of that name, or image of that stem, in the project or else
+  /// in the allowed folders and below.
+  [[nodiscard]] FoundFile find_anywhere(std::string_view authored_path, std::string_view folder);
+
   /// The paths beside the model whose names start with `prefix` in any letter case, sorted.
   [[nodiscard]] std::vector<std::string> beside_model(std::string_view prefix);
 
@@ -41,6 +55,10 @@ class FileSearch {
   std::string find_ignoring_case(const std::string& folder, std::string_view path);
   bool try_place(const std::string& folder, const std::string& path, FoundFile& found);
   bool looks_allowed(const std::string& path);
+  const AllowedRoots& roots();
+  std::vector<std::string> nearest(const std::string& folder, std::string_view name);
+  void choose(std::vector<std::string> paths, std::string_view spelling, FoundFile& found);
+  bool are_alike(const std::vector<std::string>& paths);
 
   const ReadContext& context_;
   const FileSystem& files_;
@@ -49,6 +67,9 @@ class FileSearch {
   std::vector<std::string> search_paths_;
   std::unordered_map<std::string, FolderIndex> indices_;
   std::optional<AllowedRoots> roots_;
+  ProjectSearch* project_ = ProjectSearch::current();
+  std::optional<NearbyFiles> nearby_;
+  std::map<std::vector<std::string>, bool> alike_;
 };
 
 /// An authored path without the quotes that some exporters put around it.

@@ -14,7 +14,8 @@ namespace meshkiln {
 /// their accents apart, as macOS stores them.
 [[nodiscard]] std::string fold_name(std::string_view name);
 
-enum class NameMatch : std::uint8_t { whole, prefix };
+/// `nearest` is `NameIndex::nearest`, which only a project's files answer.
+enum class NameMatch : std::uint8_t { whole, prefix, nearest };
 
 /// A folder's names, for searches that ignore letter case.
 class FolderIndex {

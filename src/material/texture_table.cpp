@@ -1,13 +1,17 @@
 #include "material/texture_table.hpp"
 
+#include <fmt/core.h>
+
 #include <array>
 #include <bit>
 #include <cstdint>
 #include <map>
 #include <tuple>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
+#include "core/detail_fields.hpp"
 #include "core/paths.hpp"
 #include "core/text.hpp"
 #include "image/image_size.hpp"
@@ -42,15 +46,44 @@ auto key_of(const Sampler& sampler) {
                     sampler.name, sampler.metadata.extras);
 }
 
-/// An image with the names that follow from a path of any platform.
+/// Of a path of any platform.
+std::string_view authored_name(std::string_view path) {
+  const std::string_view bare = without_quotes(path);
+  return bare.substr(bare.find_last_of("/\\") + 1);
+}
+
 Image named_image(std::string_view authored_path) {
   const std::string path = to_utf8(authored_path);
-  const std::string_view bare = without_quotes(path);
-  const std::string_view file_name = bare.substr(bare.find_last_of("/\\") + 1);
-  return {.name = std::string(stem_of(file_name)), .authored_path = path};
+  return {.name = std::string(stem_of(authored_name(path))), .authored_path = path};
+}
+
+Diagnostic miss_of(const std::string& path, const FoundFile& found, const ImageUse& use) {
+  TextureMissing detail{std::string(use.material), std::string(use.slot), path, found.tried};
+  const std::vector<std::string>& rivals = found.rivals;
+  detail.tried.insert(detail.tried.end(), rivals.begin(), rivals.end());
+  Diagnostic warning = diagnose(std::move(detail), use.where);
+  if (rivals.size() == 1) {
+    warning.hint = fmt::format("restore it, or delete the sidecar that it left to take '{}'",
+                               to_utf8(rivals[0]));
+  } else if (!rivals.empty()) {
+    warning.message += fmt::format("; '{}' and '{}' are equally near, and differ",
+                                   to_utf8(rivals[0]), to_utf8(rivals[1]));
+    warning.hint = "copy the right one beside the model, or add its folder to the search paths";
+  }
+  return warning;
 }
 
 }  // namespace
+
+Diagnostic substitution(std::string_view authored_path, const FoundFile& found) {
+  const std::string path = to_utf8(authored_path);
+  const std::string taken = to_utf8(found.path);
+  return diagnose(
+      Code::texture_substituted,
+      Description{.message = fmt::format("took '{}' for '{}'", taken, authored_name(path)),
+                  .json = detail_fields("path", path, "found", taken)},
+      {});
+}
 
 struct TextureTable::State {
   State(ReadContext& read_context, Scene& target)
@@ -84,12 +117,35 @@ struct TextureTable::State {
 
   Image missing(std::string_view authored_path, const FoundFile& found, const ImageUse& use) {
     Image image = named_image(authored_path);
-    context.warn(diagnose(TextureMissing{.material = std::string(use.material),
-                                         .slot = std::string(use.slot),
-                                         .path = image.authored_path,
-                                         .tried = found.tried},
-                          use.where));
+    if (reported.insert(image.authored_path).second) {
+      context.warn(miss_of(image.authored_path, found, use));
+    }
     return image;
+  }
+
+  FoundFile find_file(std::string_view authored_path, std::string_view folder) {
+    return find_file_or_tile(authored_path,
+                             [&](std::string_view path) { return search.find(path, folder); });
+  }
+
+  FoundFile find_anywhere(std::string_view authored_path, std::string_view folder) {
+    // Any tile at hand comes before a lower one from afar.
+    if (names_tiles(authored_path)) {
+      if (FoundFile found = find_file(authored_path, folder); found.is_allowed) return found;
+    }
+    return find_file_or_tile(
+        authored_path, [&](std::string_view path) { return search.find_anywhere(path, folder); });
+  }
+
+  FoundFile find_image(std::string_view authored_path, const ImageUse& use,
+                       std::string_view folder) {
+    FoundFile found = find_anywhere(authored_path, folder);
+    if (found.substituted && substituted.emplace(authored_path).second) {
+      Diagnostic warning = substitution(authored_path, found);
+      warning.where = use.where;
+      context.warn(std::move(warning));
+    }
+    return found;
   }
 
   void warn_if_unsound(const Image& image, const ImageUse& use) {
@@ -128,6 +184,9 @@ struct TextureTable::State {
   std::unordered_map<std::string, ImageIndex> found_images;
   /// By authored path.
   std::unordered_map<std::string, ImageIndex> missing_images;
+  /// The authored paths that have had a warning for a miss, and for a substitution.
+  std::unordered_set<std::string> reported;
+  std::unordered_set<std::string> substituted;
   /// By their bytes, which the scene keeps alive.
   std::unordered_map<std::string_view, ImageIndex> embedded_images;
   std::map<decltype(key_of(Sampler{})), SamplerIndex> samplers;
@@ -140,20 +199,23 @@ TextureTable::TextureTable(ReadContext& context, Scene& scene)
 TextureTable::~TextureTable() = default;
 
 FoundFile TextureTable::find_file(std::string_view authored_path, std::string_view folder) {
-  return find_file_or_tile(
-      authored_path, [&](std::string_view path) { return state_->search.find(path, folder); });
+  return state_->find_file(authored_path, folder);
+}
+
+FoundFile TextureTable::find_anywhere(std::string_view authored_path, std::string_view folder) {
+  return state_->find_anywhere(authored_path, folder);
 }
 
 Image TextureTable::read_image(std::string_view authored_path, const ImageUse& use,
                                std::string_view folder) {
-  const FoundFile found = find_file(authored_path, folder);
+  const FoundFile found = state_->find_image(authored_path, use, folder);
   return found.path.empty() ? state_->missing(authored_path, found, use)
                             : state_->read(found.path, authored_path, use);
 }
 
 ImageIndex TextureTable::add_file(std::string_view authored_path, const ImageUse& use,
                                   std::string_view folder) {
-  const FoundFile found = find_file(authored_path, folder);
+  const FoundFile found = state_->find_image(authored_path, use, folder);
   if (!found.path.empty()) return state_->add_found(found.path, authored_path, use);
 
   Image image = state_->missing(authored_path, found, use);

@@ -18,6 +18,9 @@ struct ImageUse {
   Location where{};
 };
 
+/// The `texture_substituted` for a file that `find_anywhere` took for the authored one.
+[[nodiscard]] Diagnostic substitution(std::string_view authored_path, const FoundFile& found);
+
 /// Adds a reader's images, samplers and textures to its scene, each distinct one once.
 /// Both arguments must outlive it.
 class TextureTable {
@@ -25,9 +28,13 @@ class TextureTable {
   TextureTable(ReadContext& context, Scene& scene);
   ~TextureTable();
 
-  /// The one search for a side file, wherever the author's path has left it. `folder` holds the
+  /// Looks for a side file in the places that the author's path suggests. `folder` holds the
   /// file that names it; empty means the model's, and "." the current one.
   [[nodiscard]] FoundFile find_file(std::string_view authored_path, std::string_view folder = {});
+
+  /// The same, and then by its name alone, as images are sought. It reports nothing.
+  [[nodiscard]] FoundFile find_anywhere(std::string_view authored_path,
+                                        std::string_view folder = {});
 
   /// Finds, reads and identifies an image without adding it. One that cannot be had comes back
   /// without data, after a warning.

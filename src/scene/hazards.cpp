@@ -4,6 +4,7 @@
 
 #include "core/warnings.hpp"
 #include "meshkiln/details.hpp"
+#include "scene/missing_images.hpp"
 
 namespace meshkiln {
 namespace {
@@ -27,8 +28,11 @@ void check_uv_sets(const Scene& scene, MeshIndex mesh, std::size_t slot, Materia
                    Warnings& warnings) {
   if (!material) return;
   const Primitive& primitive = scene[mesh].primitives[slot];
+  // A loose edge or point gets the material of the faces around it, and nobody unwraps it.
+  if (primitive.topology != Topology::triangles) return;
   for (const TextureBinding& binding : scene[material].textures) {
     if (primitive.find(Semantic::uv, binding.uv_set) != nullptr) continue;
+    if (is_missing(scene, scene[binding.texture])) continue;
     warnings.add(diagnose(MissingUvSet{.material = label(scene, material),
                                        .mesh = label(scene, mesh),
                                        .primitive = static_cast<std::uint32_t>(slot),

@@ -145,7 +145,7 @@ TEST_F(Textures, AMissNamesTheMaterialTheSlotThePathAndThePlacesTried) {
   EXPECT_EQ(scene[image].path, "");
 
   const std::vector<Diagnostic> warnings = context.take_warnings();
-  ASSERT_EQ(warnings.size(), 2U);
+  ASSERT_EQ(warnings.size(), 1U);
   const auto miss = detail_of<TextureMissing>(warnings[0]);
   EXPECT_EQ(miss.material, "Hull");
   EXPECT_EQ(miss.slot, "base_color");
@@ -153,7 +153,73 @@ TEST_F(Textures, AMissNamesTheMaterialTheSlotThePathAndThePlacesTried) {
   EXPECT_EQ(miss.tried.at(0), "art/ship/maps/gone.png");
   EXPECT_THAT(miss.tried, Contains("library/textures/gone.png"));
   EXPECT_EQ(warnings[0].where.line, 7U);
-  EXPECT_EQ(detail_of<TextureMissing>(warnings[1]).material, "Deck");
+  EXPECT_EQ(warnings[0].message, "material 'Hull', base_color: 'gone.png' was not found");
+}
+
+TEST(TextureSearch, FindsAnImageByNameOrStemInTheAllowedFoldersAndBelow) {
+  const std::vector<std::pair<std::string, bool>> places{{"art/ship/a/b/HULL.psd", true},
+                                                         {"art/ship/hull.png", true},
+                                                         {"art/texture/hull.jpg", true},
+                                                         {"Textures/Mouth/hull.psd", true},
+                                                         {"art/materials/textures/hull.psd", true},
+                                                         {"art/images/hull.psd", true},
+                                                         {"library/a/hull.tga", true},
+                                                         {"art/Images/hull.psd", false},
+                                                         {"images/hull.psd", false},
+                                                         {"art/boat/hull.psd", false},
+                                                         {"art/ship/.old/hull.psd", false},
+                                                         {"art/ship/hull.txt", false}};
+  for (const auto& [place, is_found] : places) {
+    Reading reading;
+    reading.put(place);
+    EXPECT_EQ(reading.table.read_image(R"(C:\work\hull.psd)", use).path, is_found ? place : "");
+    EXPECT_THAT(codes_of(reading.context.take_warnings()),
+                ElementsAre(is_found ? Code::texture_substituted : Code::texture_missing))
+        << place;
+  }
+}
+
+TEST(TextureSearch, TakesTheNearestAndGuessesNoTie) {
+  const auto found_among = [](const std::vector<std::pair<std::string, int>>& pictures) {
+    Reading reading;
+    for (const auto& [path, shade] : pictures) reading.put("art/" + path, grey(shade));
+    return reading.table.read_image("C:/Red/hull.png", use).path;
+  };
+  EXPECT_EQ(found_among({{"ship/a/b/hull.png", 1}, {"ship/c/hull.png", 2}}), "art/ship/c/hull.png");
+  EXPECT_EQ(found_among({{"ship/a/b/hull.png", 1}, {"tex/hull.png", 2}}), "art/ship/a/b/hull.png");
+  EXPECT_EQ(found_among({{"ship/hull.jpg", 1}, {"tex/hull.png", 2}}), "art/tex/hull.png");
+  EXPECT_EQ(found_among({{"tex/blue/hull.png", 1}, {"tex/red/hull.png", 2}}),
+            "art/tex/red/hull.png");
+  EXPECT_EQ(found_among({{"tex/a/hull.png", 1}, {"tex/b/hull.png", 1}}), "art/tex/a/hull.png");
+  EXPECT_EQ(found_among({{"tex/a/hull.png", 1}, {"tex/b/hull.png", 2}, {"tex/c/d/hull.png", 1}}),
+            "");
+}
+
+TEST_F(Textures, ASetOfTilesIsFoundByNameToo) {
+  put("art/tex/skin/hull.1002.png");
+  EXPECT_EQ(table.read_image("C:/hull.<UDIM>.png", use).path, "art/tex/skin/hull.1002.png");
+}
+
+TEST_F(Textures, AHugeFolderIsSearchedInPartAndHidesNoOther) {
+  for (int i = 0; i < 6000; ++i) files.memory.add("art/ship/" + std::to_string(i) + "/x.txt", {});
+  put("art/ship/999/deep/far.png");
+  put("art/tex/near.png");
+  EXPECT_EQ(table.read_image("far.png", use).path, "");
+  EXPECT_EQ(table.read_image("near.png", use).path, "art/tex/near.png");
+  EXPECT_LT(files.listings.size(), 5000U);
+}
+
+TEST(TextureSearch, FollowsNoLinkToAFolder) {
+  const Scratch scratch;
+  scratch.write("private/hull.png", png_file(1, {grey(1)}));
+  scratch.write("art/ship/ship.obj", "");
+  for (const char* link : {"art/ship/door", "art/maps"}) {
+    std::filesystem::create_directory_symlink(scratch / "private", scratch / link);
+  }
+  const LoadOptions options;
+  ReadContext context({}, scratch / "art/ship/ship.obj", options);
+  Scene scene;
+  EXPECT_EQ(TextureTable(context, scene).find_anywhere("hull.png").path, "");
 }
 
 TEST_F(Textures, AFileThatIsNoUsableImageSaysWhy) {

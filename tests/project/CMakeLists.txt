@@ -18,7 +18,8 @@ meshkiln_add_tests(project
   schema_test.cpp
   sidecar_test.cpp
   small_project.cpp
-  team.cpp)
+  team.cpp
+  texture_search_test.cpp)
 if(meshkiln_has_remote_cache)
   target_sources(project_tests PRIVATE http_cache_test.cpp nginx.cpp)
 else()

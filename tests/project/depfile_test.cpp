@@ -35,7 +35,7 @@ class DepfileReader : public testing::TestWithParam<std::string> {
     std::string ninja = "rule step\n  command = sh step $number\n  depfile = $number/inputs.d\n";
     std::string cmake = "cmake_minimum_required(VERSION 3.25)\nproject(steps NONE)\n";
     std::string outputs;
-    const ProjectFiles files(project.path(), 0);
+    ProjectFiles files(project.path(), 0);
     for (std::size_t i = 0; i < names.size(); ++i) {
       Depfile depfile(files);
       for (const std::string& name :

@@ -197,9 +197,11 @@ TEST(Import, AnImageFileIsOneTextureWithItsOwnSidecarAndFollowsAMove) {
   EXPECT_THAT(project.ids("chair.obj"),
               ElementsAre(Key("material:Paint"), Key("mesh:Body"), Key("scene:default")));
 
-  project.move("wood.png", "oak.png");
-  EXPECT_EQ(project.import({.mode = ImportMode::check}).sources[0].error.value().code,
-            Code::dangling_reference);
+  const auto check = [&] { return project.import({.mode = ImportMode::check}).sources[0].error; };
+  project.remove("wood.png");
+  EXPECT_EQ(check().value().code, Code::dangling_reference);
+  project.write("oak.png", png_text(1));
+  EXPECT_EQ(check().value().code, Code::meta_missing);
   project.edit("chair.mtl", "wood", "oak");
   project.edit("props/table.mtl", "wood", "oak");
   EXPECT_EQ(project.import().images.at(0).outcome, ImportOutcome::moved);

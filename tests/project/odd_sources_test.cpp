@@ -64,16 +64,24 @@ void expect_allowable(const SmallProject& project, const std::string& source, Co
 TEST(Cook, ABrokenTextureFailsItsSourceUnlessAllowed) {
   const std::string png = png_text(1);
   const std::map<Code, std::string> images{
-      {Code::texture_missing, ""},
       {Code::texture_load_failed, png.substr(0, png.size() - 30)},
       {Code::unsupported_image_type, "PVR " + std::string(200, '\1')}};
   for (const auto& [code, image] : images) {
     const SmallProject project;
     const std::string name = code == Code::unsupported_image_type ? "wood.pvr" : "wood.png";
     project.write_textured("chair", "map_Kd " + name);
-    if (!image.empty()) project.write(name, image);
+    project.write(name, image);
     expect_allowable(project, "chair.obj", code);
   }
+}
+
+TEST(Cook, ATextureThatHasGoneFailsItsSourceUnlessAllowed) {
+  const SmallProject project;
+  project.write_textured("chair", "map_Kd wood.png");
+  project.write("wood.png", png_text(1));
+  project.import();
+  project.remove("wood.png");
+  expect_allowable(project, "chair.obj", Code::texture_missing);
 }
 
 TEST(Cook, AMissingUvSetFailsItsSourceUnlessAllowed) {

@@ -151,6 +151,9 @@ TEST_F(Confined, AnAllowedRootOrASearchPathOpensItsFolderAlone) {
   EXPECT_EQ(outcome_for(photo, {.allowed_roots = {around / "private/"}}), private_image);
   EXPECT_EQ(outcome_for(photo, {.search_paths = {around / "private"}}), private_image);
   EXPECT_EQ(outcome_for(photo, {.allowed_roots = {"/"}}), private_image);
+  // The search would take these instead, which are allowed.
+  around.remove("shop/chair/photo.png");
+  around.remove("shop/chair/models-2");
   EXPECT_EQ(outcome_for(photo, {.allowed_roots = {around / "priv", around / "shop"}}), refused);
   EXPECT_TRUE(load_buffer(around / "private/key.bin", {.allowed_roots = {around / "private"}}));
 }
@@ -320,8 +323,10 @@ TEST_F(Confined, TheRootOfACookIsTheProject) {
   around.write_textured(folder + "a", "map_Kd ../photo.png");
   EXPECT_EQ(value_of(cook(around / "shop")).textures_cooked, 1);
 
+  // The project has no file of this name for the search to take instead.
+  around.write("private/portrait.png", private_image);
   link(folder + "linked.png", around / "private/photo.png");
-  for (const char* path : {"../../../private/photo.png", "linked.png"}) {
+  for (const char* path : {"../../../private/portrait.png", "linked.png"}) {
     around.write_textured(folder + "a", std::string("map_Kd ") + path);
     EXPECT_EQ(failure_of(value_of(cook(around / "shop"))).code, Code::side_file_refused) << path;
   }

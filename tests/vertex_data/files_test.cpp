@@ -202,7 +202,8 @@ TEST(ShapeCommand, ABadValueNamesItsFlag) {
 
 TEST(InspectCommand, ShowsTheChecksOnceEach) {
   const Scratch scratch;
-  scratch.write("m.mtl", "newmtl bricks\nmap_Kd " + source_path("samples/kiln_bricks.png") + "\n");
+  std::filesystem::copy(source_path("samples/kiln_bricks.png"), scratch / "bricks.png");
+  scratch.write("m.mtl", "newmtl bricks\nmap_Kd bricks.png\n");
   const std::string path =
       scratch.write("inside-out.obj",
                     "mtllib m.mtl\nusemtl bricks\n"

@@ -65,7 +65,7 @@ class Libraries {
     }
     for (const std::string_view name : names) {
       if (!names_seen_.insert(name).second) continue;
-      FoundFile found = textures_.find_file(to_utf8(name));
+      FoundFile found = find_library(name);
       if (found.path.empty()) {
         warn(diagnose(MaterialLibraryMissing{to_utf8(name), std::move(found.tried)}), name);
       } else {
@@ -78,7 +78,7 @@ class Libraries {
   /// For a model that was renamed together with its library, or that names none.
   Result<void> read_namesake() {
     if (!paths_seen_.empty()) return {};
-    const FoundFile found = textures_.find_file(std::string(stem_of(context_.path())) + ".mtl");
+    const FoundFile found = find_namesake();
     return found.path.empty() ? Result<void>() : read_file(found.path);
   }
 
@@ -101,6 +101,21 @@ class Libraries {
   }
 
  private:
+  FoundFile find_namesake() {
+    return textures_.find_file(std::string(stem_of(context_.path())) + ".mtl");
+  }
+
+  /// The model's namesake is likelier to be meant than a file from afar.
+  FoundFile find_library(std::string_view name) {
+    const std::string path = to_utf8(name);
+    FoundFile found = textures_.find_file(path);
+    if (found.is_allowed || extension_of(without_quotes(path)) != ".mtl") return found;
+    if (paths_seen_.empty() && !find_namesake().path.empty()) return found;
+    found = textures_.find_anywhere(path);
+    if (found.substituted) warn(substitution(path, found), name);
+    return found;
+  }
+
   void warn(Diagnostic warning, std::string_view place) {
     // Finding a line costs up to a millisecond, which thousands of warnings cannot each have.
     constexpr int max_located = 20;

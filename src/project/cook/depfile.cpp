@@ -5,6 +5,7 @@
 
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
+#include "input/allowed_roots.hpp"
 #include "project/files/digest.hpp"
 
 namespace meshkiln {
@@ -95,10 +96,22 @@ void Depfile::add(const std::string& path) {
   paths_.insert(on_disk.empty() ? "." : on_disk);
 }
 
-void Depfile::add(const Receipt& receipt) {
+void Depfile::add(const Receipt& receipt, const std::string& out) {
   add(sidecar_path(receipt.inputs.source));
   for (const Input& input : receipt.inputs.files) add(input.path);
-  for (const Search& search : receipt.searches) add(search.folder);
+  std::set<std::string> starts;
+  for (const Search& search : receipt.searches) {
+    add(search.folder);
+    if (search.match == NameMatch::nearest) starts.insert(search.folder);
+  }
+  // A build folder within the project changes with every step.
+  std::string build = out.substr(0, out.find('/'));
+  if (build.empty() || lies_in(receipt.inputs.source, build)) build = out;
+  for (const std::string& start : starts) {
+    for (const std::string& folder : files_.folders_around(start)) {
+      if (!lies_in(folder, build)) add(folder);
+    }
+  }
 }
 
 void Depfile::link_odd_paths(const std::string& folder) {

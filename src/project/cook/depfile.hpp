@@ -11,13 +11,13 @@ namespace meshkiln {
 class Depfile {
  public:
   /// `files` must outlive it.
-  explicit Depfile(const ProjectFiles& files) : files_(files) {}
+  explicit Depfile(ProjectFiles& files) : files_(files) {}
 
   /// A path within the project. For one that is missing, the nearest folder above stands in: its
   /// time changes when the file appears, while the file itself would always count as out of date.
   void add(const std::string& path);
-  /// The sidecar, inputs and searched folders.
-  void add(const Receipt& receipt);
+  /// The sidecar, inputs and searched folders. `out` is the output folder, from the project.
+  void add(const Receipt& receipt, const std::string& out);
 
   /// Replaces each path that Make, Ninja and CMake would not all read alike by a symbolic link to
   /// it in `folder`, or failing that by a name that makes the step always run. Removes the links of
@@ -28,7 +28,7 @@ class Depfile {
   [[nodiscard]] std::string rules_for(const std::string& target) const;
 
  private:
-  const ProjectFiles& files_;
+  ProjectFiles& files_;
   std::set<std::string> paths_;
 };
 

@@ -72,7 +72,7 @@ class Importer {
     loaded.settings.strict = loaded.settings.strict || options_.strict;
     MESHKILN_TRY(Identity identity,
                  identify({project_, source, loaded, recorder, executor}, options_.mappings));
-    MESHKILN_CHECK(check_warnings(loaded.model.warnings, loaded.settings, Stage::import));
+    MESHKILN_CHECK(check_warnings(loaded, Stage::import));
     warnings = std::move(loaded.model.warnings);
 
     const Scene& scene = loaded.model.scene;

@@ -50,7 +50,7 @@ Result<Kiln::Built> Kiln::build(const Job& job, std::vector<Diagnostic>& news) {
   if (mode_ == ImportMode::check) MESHKILN_CHECK(check_own_sidecar(source));
   MESHKILN_TRY(LoadedSource loaded, load_source(project_, source, job.recorder, job.executor));
   std::vector<Diagnostic>& found = loaded.model.warnings;
-  const auto check = [&] { return check_warnings(found, loaded.settings, Stage::cook); };
+  const auto check = [&] { return check_warnings(loaded, Stage::cook); };
 
   // A broken export leaves stored IDs alone. A new source gets its sidecar in any case, since that
   // is where its settings can allow the fault.

@@ -149,7 +149,8 @@ class PartCook {
         folder = folder_of(folder);
         depfile.add(join_paths(folder, project_file_name));
       } while (!folder.empty());
-      for (const Receipt* receipt : receipts) depfile.add(*receipt);
+      const std::string out = path_within(project_.files.root(), output_.folder());
+      for (const Receipt* receipt : receipts) depfile.add(*receipt, out);
       // An image that could not be cooked has no receipt, and yet its sidecar had a say.
       for (const auto& image : project_.images) {
         depfile.add(sidecar_path(image.first));

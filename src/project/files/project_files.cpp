@@ -9,7 +9,9 @@
 #include "core/paths.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
+#include "input/allowed_roots.hpp"
 #include "input/format_table.hpp"
+#include "project/files/scan.hpp"
 
 namespace meshkiln {
 namespace {
@@ -93,6 +95,38 @@ const FolderIndex& ProjectFiles::index(const std::string& folder) {
       ->second;
 }
 
+std::string_view ProjectFiles::Tree::top_of(std::string_view folder) const {
+  if (is_outside(folder)) return {};
+  while (!folder.empty() && !with_project_file.contains(folder)) folder = folder_of(folder);
+  return folder;
+}
+
+const ProjectFiles::Tree& ProjectFiles::tree() {
+  const std::scoped_lock lock(tree_mutex_);
+  if (tree_) return *tree_;
+  Scan scan = scan_folder(root_, {}).value_or(Scan{});
+  Tree found{.folders = std::move(scan.folders)};
+  found.folders.emplace_back();
+  for (const std::string& path : scan.files) {
+    found.names.add(path);
+    if (file_name_of(path) == project_file_name) found.with_project_file.emplace(folder_of(path));
+  }
+  return tree_.emplace(std::move(found));
+}
+
+std::vector<std::string> ProjectFiles::find(const std::string& folder, std::string_view name,
+                                            NameMatch match) {
+  if (match != NameMatch::nearest) return index(folder).find(name, match);
+  return tree().names.nearest(folder, name, tree().top_of(folder));
+}
+
+std::vector<std::string> ProjectFiles::folders_around(const std::string& folder) {
+  std::vector<std::string> folders = tree().folders;
+  const std::string_view top = tree().top_of(folder);
+  std::erase_if(folders, [&](const std::string& other) { return !lies_in(other, top); });
+  return folders;
+}
+
 std::string ProjectFiles::state_now(const Input& input) {
   if (!was_opened(input.state)) return state_of(kind(input.path));
   if (const auto stamp = platform::stamp_of(on_disk(input.path))) {
@@ -153,7 +187,7 @@ std::optional<std::uint64_t> Recorder::size(const std::string& path) const {
 
 std::vector<std::string> Recorder::find(const std::string& folder, std::string_view name,
                                         NameMatch match) const {
-  Search search{folder, to_utf8(name), match, files_.index(folder).find(name, match)};
+  Search search{folder, to_utf8(name), match, files_.find(folder, name, match)};
   const std::scoped_lock lock(mutex_);
   return searches_.try_emplace({folder, search.name, match}, search).first->second.found;
 }

@@ -4,12 +4,14 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <tuple>
 #include <vector>
 
 #include "input/folder_index.hpp"
+#include "input/name_index.hpp"
 #include "project/files/stamps.hpp"
 
 namespace meshkiln {
@@ -27,7 +29,7 @@ struct Input {
   friend bool operator==(const Input&, const Input&) = default;
 };
 
-/// A search for names in any letter case, and the answer.
+/// A search for names in any letter case or for the nearest file, and the answer.
 struct Search {
   std::string folder{};
   std::string name{};
@@ -64,6 +66,12 @@ class ProjectFiles {
   [[nodiscard]] std::vector<std::string> side_files_in(const std::string& folder) const;
   /// Of those, as they were when first asked for.
   [[nodiscard]] const FolderIndex& index(const std::string& folder);
+  /// A folder's names that match, or for `nearest` paths. Those lie below the nearest project file,
+  /// so that a project finds the same by itself and within a larger one.
+  [[nodiscard]] std::vector<std::string> find(const std::string& folder, std::string_view name,
+                                              NameMatch match);
+  /// All that a search for the nearest file goes through.
+  [[nodiscard]] std::vector<std::string> folders_around(const std::string& folder);
 
   /// The answer that `input` would get now.
   [[nodiscard]] std::string state_now(const Input& input);
@@ -71,6 +79,17 @@ class ProjectFiles {
   [[nodiscard]] Stamps& stamps() { return stamps_; }
 
  private:
+  struct Tree {
+    NameIndex names{};
+    std::vector<std::string> folders{};
+    std::set<std::string, std::less<>> with_project_file{};
+
+    [[nodiscard]] std::string_view top_of(std::string_view folder) const;
+  };
+
+  /// The whole project, whatever part of it is being cooked, as it was when first asked for.
+  const Tree& tree();
+
   std::string root_;
   std::uint64_t file_bytes_;
   DiskFileSystem disk_{ReadMode::copy};
@@ -78,6 +97,8 @@ class ProjectFiles {
   std::mutex mutex_;
   std::map<std::string, FolderIndex> indices_;
   std::map<std::string, std::string> real_folders_;
+  std::mutex tree_mutex_;
+  std::optional<Tree> tree_;
 };
 
 /// What one load reads from. It keeps every question and answer, the misses too.

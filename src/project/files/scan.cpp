@@ -78,6 +78,7 @@ Result<Scan> scan_folder(const std::string& root, const ScanOptions& options) {
     const std::string folder = std::move(folders.back());
     folders.pop_back();
     if (folder == options.skip) continue;
+    scan.folders.push_back(folder);
     const std::error_code error = list_folder(root, folder, scan, folders);
     if (error && !is_system_folder(file_name_of(folder))) {
       scan.unlisted.push_back({folder, unlisted(join_paths(root, folder), error)});

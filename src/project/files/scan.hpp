@@ -27,6 +27,8 @@ struct UnlistedFolder {
 struct Scan {
   /// Sorted.
   std::vector<std::string> files{};
+  /// In no order, and without the root.
+  std::vector<std::string> folders{};
   /// Half-written sidecars.
   std::vector<std::string> temporaries{};
   /// Sorted. What is in them is not known to be gone.

@@ -93,6 +93,13 @@ Result<Sidecar> join_sidecars(const Sidecar& ours, const Sidecar& theirs) {
     if (std::ranges::none_of(ours.foreign, is_same)) joined.foreign.push_back(member);
   }
 
+  if (const auto& missing = theirs.side_files.missing) {
+    if (!joined.side_files.missing) joined.side_files.missing.emplace();
+    joined.side_files.missing->insert(missing->begin(), missing->end());
+  }
+  const auto& renamed = theirs.side_files.renamed;
+  joined.side_files.renamed.insert(renamed.begin(), renamed.end());
+
   joined.aliases.insert(theirs.aliases.begin(), theirs.aliases.end());
   // A source's GUID starts with the time at which it was made.
   const bool theirs_stay = theirs.guid < ours.guid;

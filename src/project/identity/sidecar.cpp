@@ -13,8 +13,9 @@ namespace meshkiln {
 namespace {
 
 constexpr std::uint32_t sidecar_version = 1;
-constexpr std::array<std::string_view, 8> own_members{
-    "version", "guid", "importer", "path", "settings", "assets", "removed", "guidAliases"};
+constexpr std::array<std::string_view, 10> own_members{
+    "version", "guid",    "importer",    "path",         "settings",
+    "assets",  "removed", "guidAliases", "missingFiles", "renamedFiles"};
 
 /// The fingerprints only help to match, so any that cannot be read count as unknown.
 Traits read_traits(const Json& entry) {
@@ -64,6 +65,32 @@ std::string write_entries(const std::vector<Entry>& entries) {
     rows.push_back(json.end_object().take());
   }
   return one_a_line(rows);
+}
+
+SideFileRecord read_side_file_record(JsonReader& reader, const Json& root) {
+  SideFileRecord record;
+  if (const Json* missing = find_member(root, "missingFiles")) {
+    record.missing.emplace();
+    for (const Json& path : reader.elements(*missing)) record.missing->insert(reader.text(path));
+  }
+  if (const Json* renamed = find_member(root, "renamedFiles")) {
+    for (const auto& [authored, path] : reader.object(*renamed).items()) {
+      record.renamed[authored] = reader.text(path);
+    }
+  }
+  return record;
+}
+
+void write_side_file_record(JsonWriter& json, const SideFileRecord& record) {
+  if (record.missing) {
+    std::vector<std::string> rows;
+    for (const std::string& path : *record.missing) rows.push_back(JsonWriter().value(path).take());
+    json.key("missingFiles").raw(one_a_line(rows));
+  }
+  if (record.renamed.empty()) return;
+  json.key("renamedFiles").begin_object();
+  for (const auto& [authored, path] : record.renamed) json.field(authored, path);
+  json.end_object();
 }
 
 }  // namespace
@@ -117,6 +144,7 @@ Result<Sidecar> parse_sidecar(const Bytes& bytes, const std::string& file) {
   sidecar.removed = read_entries(reader, find_member(root, "removed"));
   sort_entries(sidecar.removed);
   sidecar.aliases = read_aliases(reader, root);
+  sidecar.side_files = read_side_file_record(reader, root);
   for (const std::string& name : names) {
     if (std::ranges::count(own_members, name) == 0) sidecar.foreign.emplace_back(name, root[name]);
   }
@@ -133,6 +161,7 @@ std::string to_string(const Sidecar& sidecar) {
       .field("path", sidecar.path);
   write_json(json.key("settings"), sidecar.settings);
   for (const auto& [name, member] : sidecar.foreign) write_json(json.key(name), member);
+  write_side_file_record(json, sidecar.side_files);
   json.key("assets").raw(write_entries(sidecar.assets));
   json.key("removed").raw(write_entries(sidecar.removed));
   write_aliases(json, sidecar.aliases);

@@ -11,6 +11,7 @@
 #include "project/files/json.hpp"
 #include "project/files/project_files.hpp"
 #include "project/identity/aliases.hpp"
+#include "project/identity/side_file_record.hpp"
 #include "project/identity/traits.hpp"
 
 namespace meshkiln {
@@ -46,6 +47,7 @@ struct Sidecar {
   Aliases aliases{};
   /// Top-level members that other tools put there, in the file's order.
   std::vector<std::pair<std::string, Json>> foreign{};
+  SideFileRecord side_files{};
 
   /// Null if no live entry has the key or GUID.
   [[nodiscard]] const Entry* find(std::string_view key) const;

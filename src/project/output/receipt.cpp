@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/paths.hpp"
 #include "core/text.hpp"
@@ -14,6 +15,8 @@ namespace {
 
 constexpr std::uint32_t receipt_version = 1;
 constexpr std::size_t digest_digits = 32;
+/// In the order of `NameMatch`.
+constexpr std::array<std::string_view, 3> search_members{"name", "prefix", "nearest"};
 
 /// JSON holds only Unicode, and a file's name can be any bytes. Such a path gets a leading "%" and
 /// percent escapes.
@@ -56,7 +59,7 @@ std::string write_searches(const std::vector<Search>& searches) {
     JsonWriter json;
     json.begin_object()
         .field("folder", encode_path(search.folder))
-        .field(search.match == NameMatch::prefix ? "prefix" : "name", search.name);
+        .field(search_members[static_cast<std::size_t>(search.match)], search.name);
     json.key("found").begin_array();
     for (const std::string& name : search.found) json.value(encode_path(name));
     rows.push_back(json.end_array().end_object().take());
@@ -67,10 +70,11 @@ std::string write_searches(const std::vector<Search>& searches) {
 std::vector<Search> read_searches(JsonReader& reader, const Json& list) {
   std::vector<Search> searches;
   for (const Json& json : reader.elements(list)) {
-    const Json* prefix = find_member(json, "prefix");
+    std::size_t match = search_members.size() - 1;
+    while (match != 0 && find_member(json, search_members[match]) == nullptr) --match;
     Search search{.folder = decode_path(reader.text(reader.member(json, "folder"))),
-                  .name = reader.text(prefix != nullptr ? *prefix : reader.member(json, "name")),
-                  .match = prefix != nullptr ? NameMatch::prefix : NameMatch::whole};
+                  .name = reader.text(reader.member(json, search_members[match])),
+                  .match = static_cast<NameMatch>(match)};
     for (const Json& name : reader.elements(reader.member(json, "found"))) {
       search.found.push_back(decode_path(reader.text(name)));
     }
@@ -168,6 +172,13 @@ Digest digest_of_entries(const Sidecar& sidecar) {
     text.append(entry.guid.bytes.begin(), entry.guid.bytes.end());
     text.append(name_of(entry.kind)).append(entry.key).push_back('\0');
     text.append(std::to_string(entry.traits.content)).push_back('\0');
+  }
+  // They decide whether a cook succeeds, and what it reads.
+  if (const auto& missing = sidecar.side_files.missing) {
+    for (const std::string& path : *missing) text.append(path).push_back('\0');
+  }
+  for (const auto& [authored, path] : sidecar.side_files.renamed) {
+    text.append(authored).append(1, '\n').append(path).push_back('\0');
   }
   return digest_of(text);
 }

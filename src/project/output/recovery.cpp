@@ -6,9 +6,11 @@
 #include <set>
 
 #include "core/paths.hpp"
+#include "input/side_file_kinds.hpp"
 #include "project/identity/join.hpp"
 #include "project/output/ownership.hpp"
 #include "project/sources/moves.hpp"
+#include "project/sources/source_search.hpp"
 
 namespace meshkiln {
 namespace {
@@ -57,6 +59,12 @@ void add_receipt(Project& project, const Receipt& receipt, Source& lost) {
     if (in_order) lost.guids_in_order.push_back(asset.guid);
   }
   sort_entries(sidecar.assets);
+  for (const Diagnostic& warning : receipt.warnings) {
+    if (warning.code != Code::texture_missing) continue;
+    const Json detail = parse_json(to_bytes(warning.detail_json), {}).value_or(Json());
+    if (!sidecar.side_files.missing) sidecar.side_files.missing.emplace();
+    sidecar.side_files.missing->emplace(string_or_empty(find_member(detail, "path")));
+  }
 }
 
 /// When a source's GUID was made, in milliseconds since 1970.
@@ -153,6 +161,33 @@ Source* source_at(Project& project, const std::string& path, bool is_image) {
   return model != project.models.end() && model->path == path ? &*model : nullptr;
 }
 
+/// Receipts know the content of images that have no sidecar, such as those in a packed map.
+void note_published(Project& project, const Output& output) {
+  std::set<std::string_view> seen;
+  std::multimap<std::string, std::string> gone;
+  for (const Receipt* receipt : output.published()) {
+    project.published.insert(receipt->inputs.guid);
+    for (const Input& input : receipt->inputs.files) {
+      const std::string& path = input.path;
+      if (!parse_digest(input.state) || project.images.contains(path)) continue;
+      if (!is_named_as(SideFileKind::image, path) || !seen.insert(path).second) continue;
+      if (project.renames.contains(path) || is_outside(path)) continue;
+      if (project.files.kind(path) == FileKind::missing) gone.emplace(input.state, path);
+    }
+  }
+  if (gone.empty()) return;
+  for (const auto& image : project.images) {
+    const std::string& path = image.first;
+    const auto [first, last] =
+        gone.equal_range(project.files.state_now({path, to_string(Digest{})}));
+    for (auto old = first; old != last; ++old) {
+      std::string& heir = project.renames.try_emplace(old->second, path).first->second;
+      const std::string_view folder = folder_of(old->second);
+      if (steps_between(folder, path) < steps_between(folder, heir)) heir = path;
+    }
+  }
+}
+
 }  // namespace
 
 void recover_sidecars(Project& project, const Output& output, const Executor& executor) {
@@ -168,6 +203,8 @@ void recover_sidecars(Project& project, const Output& output, const Executor& ex
   }
   adopt_orphans(project, just_gone, executor);
   project.deleted.insert(project.deleted.end(), just_gone.begin(), just_gone.end());
+  note_renamed_images(project);
+  note_published(project, output);
 }
 
 void recover_from_default_output(Project& project, const Executor& executor) {

@@ -9,7 +9,8 @@ namespace meshkiln {
 /// Gives each source without a sidecar the one that a cook had for it, unless another source holds
 /// those IDs. It becomes `recovered`. Where the folder has no copies, the receipts give the IDs. So
 /// does an unchanged source whose sidecar an import has made anew: both sets of IDs stay valid. The
-/// sidecars whose source is gone too go into `project.deleted`.
+/// sidecars whose source is gone too go into `project.deleted`. It also fills `project.published`,
+/// and adds to `project.renames`.
 void recover_sidecars(Project& project, const Output& output, const Executor& executor);
 
 /// The same from the project's `.cooked`, if that is its own.

@@ -31,7 +31,8 @@ std::string why_inputs_differ(Project& project, const Source& source, const Cook
 
 std::string why_search_differs(ProjectFiles& files, const std::vector<Search>& searches) {
   for (const Search& search : searches) {
-    if (files.index(search.folder).find(search.name, search.match) == search.found) continue;
+    if (files.find(search.folder, search.name, search.match) == search.found) continue;
+    if (search.match == NameMatch::nearest) return "other files match " + search.name;
     const char* rest = search.match == NameMatch::prefix ? "*" : "";
     return "other files match " + join_paths(search.folder, search.name) + rest;
   }

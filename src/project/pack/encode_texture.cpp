@@ -102,8 +102,10 @@ Result<EncodedAsset> encode_recipe(const Scene& scene, const TextureRecipe& reci
                                    const PackJob& job) {
   MESHKILN_TRY(BakedRecipe baked, bake_recipe(scene, recipe, job.limits, use));
   if (!baked.pixels.rgba.empty()) return encode_pixels(std::move(baked.pixels), use, job);
-  // None of its images is there, which loading has warned about.
-  return encode_pixels(placeholder_pixels(use), use, job, true);
+  // None of its images is there, which loading has warned about. Like an empty slot, it leaves the
+  // material as it is.
+  const TextureUse neutral = use == TextureUse::color ? TextureUse::data : use;
+  return encode_pixels(placeholder_pixels(neutral), use, job, true);
 }
 
 }  // namespace

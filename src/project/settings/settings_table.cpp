@@ -14,11 +14,11 @@ using option::Rows;
 
 /// The first `codes_that_fail_a_cook` always do. The others do where something stored would be
 /// lost.
-constexpr std::array allowable_codes{Code::texture_missing,         Code::texture_load_failed,
-                                     Code::unsupported_image_type,  Code::missing_uv_set,
-                                     Code::transmission_with_blend, Code::too_many_joints,
-                                     Code::side_file_refused,       Code::material_library_missing,
-                                     Code::material_missing,        Code::id_retired};
+constexpr std::array allowable_codes{
+    Code::texture_missing,   Code::texture_load_failed,      Code::unsupported_image_type,
+    Code::missing_uv_set,    Code::transmission_with_blend,  Code::too_many_joints,
+    Code::side_file_refused, Code::material_library_missing, Code::material_missing,
+    Code::id_retired,        Code::texture_substituted};
 constexpr std::size_t codes_that_fail_a_cook = 7;
 
 Row allowed_code_row(Code& code) {

@@ -9,6 +9,7 @@
 #include "core/try.hpp"
 #include "input/allowed_roots.hpp"
 #include "load/load.hpp"
+#include "project/sources/missing_files.hpp"
 #include "scene/hazards.hpp"
 
 namespace meshkiln {
@@ -55,8 +56,10 @@ std::vector<Diagnostic> confine_search_paths(LoadOptions& options, const Recorde
 
 }  // namespace
 
-Result<Model> load_in_project(const Project& project, const std::string& path, LoadOptions options,
-                              const Recorder& recorder, const Executor& executor) {
+Result<Model> load_in_project(const Project& project, const SourceSearch& search,
+                              LoadOptions options, const Recorder& recorder,
+                              const Executor& executor) {
+  const std::string& path = search.source();
   options.limits = project.options.limits;
   options.file_system = &recorder;
   options.executor = &executor;
@@ -81,8 +84,11 @@ Result<LoadedSource> load_source(Project& project, const Source& source, const R
   MESHKILN_TRY(loaded.settings,
                read_settings(project.settings_of(source), sidecar_path(source.path)));
   if (!linear_colors) loaded.settings.load.vertex_colors = VertexColors::linear;
+  SourceSearch search(project, source, recorder);  // NOLINT(misc-const-correctness): loads use it.
   MESHKILN_TRY(loaded.model,
-               load_in_project(project, source.path, loaded.settings.load, recorder, executor));
+               load_in_project(project, search, loaded.settings.load, recorder, executor));
+  loaded.side_files.renamed = search.renamed();
+  record_missing_files(project, source, loaded);
 
   const ProcessOptions& steps = loaded.settings.process;
   if (!steps.drop.patterns.empty() || steps.degenerates) {
@@ -120,11 +126,11 @@ Result<void> unless_allowed(const Diagnostic& warning, const Settings& settings)
   return fail(std::move(error));
 }
 
-Result<void> check_warnings(const std::vector<Diagnostic>& warnings, const Settings& settings,
-                            Stage stage) {
-  for (const Diagnostic& warning : warnings) {
-    if (settings.strict || (fails_a_cook(warning.code) && stage == Stage::cook)) {
-      MESHKILN_CHECK(unless_allowed(warning, settings));
+Result<void> check_warnings(const LoadedSource& loaded, Stage stage) {
+  for (const Diagnostic& warning : loaded.model.warnings) {
+    const bool breaks = fails_a_cook(warning.code) && !is_recorded(warning, loaded.side_files);
+    if (loaded.settings.strict || (breaks && stage == Stage::cook)) {
+      MESHKILN_CHECK(unless_allowed(warning, loaded.settings));
     }
   }
   return {};

@@ -6,6 +6,7 @@
 
 #include "meshkiln/load.hpp"
 #include "project/sources/project.hpp"
+#include "project/sources/source_search.hpp"
 
 namespace meshkiln {
 
@@ -19,11 +20,13 @@ struct LoadedSource {
   AssetList assets{};
   /// For each of `assets.textures`, the path of its image file if it is shared.
   std::vector<std::string> image_paths{};
+  /// What the sidecar should say from now on.
+  SideFileRecord side_files{};
 };
 
 /// `load_without_hazards` under the project's limits, with side files confined to it and its
 /// allowed roots.
-[[nodiscard]] Result<Model> load_in_project(const Project& project, const std::string& path,
+[[nodiscard]] Result<Model> load_in_project(const Project& project, const SourceSearch& search,
                                             LoadOptions options, const Recorder& recorder,
                                             const Executor& executor);
 
@@ -43,7 +46,6 @@ enum class Stage : std::uint8_t { import, cook };
 
 /// Fails with the first warning that the settings do not allow: under strict any, and in a cook
 /// those that would hide a broken source.
-[[nodiscard]] Result<void> check_warnings(const std::vector<Diagnostic>& warnings,
-                                          const Settings& settings, Stage stage);
+[[nodiscard]] Result<void> check_warnings(const LoadedSource& loaded, Stage stage);
 
 }  // namespace meshkiln

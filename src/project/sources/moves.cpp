@@ -163,8 +163,10 @@ void study_model(Project& project, Fingerprint& fingerprint, const std::vector<E
     LoadOptions options =
         read_settings(project.defaults.of(path).settings, {}).value_or(Settings{}).load;
     if (!linear_colors) options.vertex_colors = VertexColors::linear;
+    // NOLINTNEXTLINE(misc-const-correctness): the load uses it.
+    SourceSearch search(project, *fingerprint.source, files);
     MESHKILN_TRY(const Model model,
-                 load_in_project(project, path, options, files, serial_executor()));
+                 load_in_project(project, search, options, files, serial_executor()));
     return describe_model(model, list_assets(model.scene));
   };
   Result<Described> described = describe(true);

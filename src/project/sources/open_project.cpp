@@ -11,6 +11,7 @@
 #include "project/sources/claims.hpp"
 #include "project/sources/moves.hpp"
 #include "project/sources/parent_loops.hpp"
+#include "project/sources/source_search.hpp"
 
 namespace meshkiln {
 namespace {
@@ -87,6 +88,7 @@ Result<std::unique_ptr<Project>> open_project(const ProjectOptions& options,
 
   settle_claims(*project);
   adopt_orphans(*project, project->orphans, executor);
+  note_renamed_images(*project);
   refuse_parent_loops(*project);
   return project;
 }

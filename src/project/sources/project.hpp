@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -81,6 +82,10 @@ struct Project {
   std::vector<Source> orphans;
   /// Sources that are gone with their sidecars, as a cook's output remembers them.
   std::vector<Source> deleted;
+  /// The sources that the output has a pack of.
+  std::set<Guid> published;
+  /// From the path of an image that is gone to that of the file which has its content.
+  std::map<std::string, std::string> renames;
   std::vector<std::string> temporaries;
   std::vector<UnlistedFolder> unlisted;
 

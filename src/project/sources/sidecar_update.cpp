@@ -11,6 +11,7 @@
 #include "project/identity/losses.hpp"
 #include "project/identity/migration.hpp"
 #include "project/sources/claims.hpp"
+#include "project/sources/missing_files.hpp"
 #include "project/sources/moves.hpp"
 #include "project/sources/sidecar_file.hpp"
 
@@ -117,10 +118,11 @@ Diagnostic recovery_of(const Source& source) {
 
 /// Whether the sidecar would be outdated if it stayed as it is. Its path and an image's content
 /// only help to follow a move.
-bool must_change(const Source& source, const std::vector<AssetChange>& changes) {
+bool must_change(const Source& source, const Reconciled& next) {
   const bool is_image = source.sidecar.importer == image_importer;
   return source.sidecar_state != SidecarState::own || source.joined ||
-         std::ranges::any_of(changes, [&](const AssetChange& change) {
+         source.sidecar.side_files != next.sidecar.side_files ||
+         std::ranges::any_of(next.changes, [&](const AssetChange& change) {
            return !is_image || change.change != Change::changed;
          });
 }
@@ -152,6 +154,7 @@ Result<Identity> identify(const ModelLoad& load, std::span<const IdMapping> mapp
                check_losses(load, stored, identity.reconciled, assets, options));
   Sidecar& sidecar = identity.reconciled.sidecar;
   sidecar.importer = loaded.model.format;
+  sidecar.side_files = loaded.side_files;
   identity.ids = id_table(sidecar.guid, loaded.assets, assets, identity.reconciled.ids);
 
   // Read again, since remaps may have followed a rename.
@@ -184,14 +187,17 @@ Result<ImportedSource> commit_sidecar(const Project& project, Source& source, Re
   const Budget::Entry uncounted(nullptr);
   if (mode == ImportMode::check) {
     MESHKILN_CHECK(check_own_sidecar(source));
-    if (reconciled.changes.empty()) return ImportedSource{source.path, source.sidecar.guid};
-    return fail(MetaMissing{source.path, summary_of(reconciled.changes)}, {.file = source.path});
+    const std::string outdated = reconciled.changes.empty() ? news_of(source.sidecar.side_files,
+                                                                      reconciled.sidecar.side_files)
+                                                            : summary_of(reconciled.changes);
+    if (outdated.empty()) return ImportedSource{source.path, source.sidecar.guid};
+    return fail(MetaMissing{source.path, outdated}, {.file = source.path});
   }
   Sidecar& next = reconciled.sidecar;
   if (source.sidecar_state != SidecarState::own || !is_same_place(next.path, source.path)) {
     next.path = to_utf8(source.path);
   }
-  if (source.sidecar != next && !must_change(source, reconciled.changes) &&
+  if (source.sidecar != next && !must_change(source, reconciled) &&
       !check_writable(project, source)) {
     return ImportedSource{source.path, source.sidecar.guid};
   }

@@ -4,6 +4,7 @@
 #include "codecs/pixels.hpp"
 #include "save/bake_images.hpp"
 #include "save/obj/parts.hpp"
+#include "scene/missing_images.hpp"
 
 namespace meshkiln::obj {
 namespace {
@@ -171,7 +172,9 @@ std::vector<std::vector<MapStatement>> write_maps(const Scene& scene,
     // Readers take an opaque image's brightness as the opacity, so such a one must not be named.
     if (map.statement.keyword == opacity_keyword && !images.has_alpha(image)) continue;
     if (!images.is_usable(image)) {
-      log.dropped_texture({"materials", materials[i].value});
+      if (!is_missing(scene, scene[map.statement.binding.texture])) {
+        log.dropped_texture({"materials", materials[i].value});
+      }
       continue;
     }
     map.statement.file_name = images.file_name(image);

@@ -7,6 +7,7 @@
 #include "save/bake_images.hpp"
 #include "save/gltf/repair/passes.hpp"
 #include "scene/extensions.hpp"
+#include "scene/missing_images.hpp"
 
 namespace meshkiln::gltf {
 namespace {
@@ -112,7 +113,10 @@ void choose_images(const Scene& scene, Texture& texture, const std::vector<Image
 }  // namespace
 
 void repair_textures(Scene& scene, const SaveOptions& options, WriteLog& log) {
+  std::vector<bool> reported;
+  for (const Texture& texture : scene.textures) reported.push_back(is_missing(scene, texture));
   make_portable(scene, options, log);
+  reported.resize(scene.textures.size());
   const auto images =
       compact(scene.images, [&](std::size_t i) { return !scene.images[i].data.empty(); });
   for (Texture& texture : scene.textures) choose_images(scene, texture, images);
@@ -124,8 +128,9 @@ void repair_textures(Scene& scene, const SaveOptions& options, WriteLog& log) {
   for (std::size_t i = 0; i < scene.materials.size(); ++i) {
     std::vector<TextureBinding>& bindings = scene.materials[i].textures;
     for (TextureBinding& binding : bindings) {
+      const bool is_news = !reported[binding.texture.value];
       follow(binding.texture, textures);
-      if (!binding.texture) log.dropped_texture({"materials", i});
+      if (!binding.texture && is_news) log.dropped_texture({"materials", i});
     }
     std::erase_if(bindings, [](const TextureBinding& binding) { return !binding.texture; });
   }

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "input/allowed_roots.hpp"
+#include "input/name_index.hpp"
+#include "meshkiln/file_system.hpp"
+
+namespace meshkiln {
+
+/// The side files in some folders and below them, as far as a bound allows. Hidden names and links
+/// to folders are passed over.
+class NearbyFiles {
+ public:
+  /// `files` must outlive it.
+  NearbyFiles(const FileSystem& files, const std::vector<std::string>& roots,
+              const ListFolder& list);
+
+  /// As `NameIndex::nearest`. Each path starts with its root as that was spelled.
+  [[nodiscard]] std::vector<std::string> nearest(const std::string& folder,
+                                                 std::string_view name) const;
+
+ private:
+  void walk(const std::string& root, const ListFolder& list);
+
+  const FileSystem& files_;
+  /// Of resolved paths, since only those can be compared.
+  NameIndex index_;
+  /// From each resolved folder that was listed to its spelling.
+  std::map<std::string, std::string, std::less<>> folders_;
+};
+
+}  // namespace meshkiln
