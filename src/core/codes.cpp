@@ -106,7 +106,8 @@ constexpr auto table = std::to_array<CodeInfo>({
     {Code::texture_load_failed, "texture-load-failed", "an image that can be read",
      "save the image again"},
     {Code::unsupported_image_type, "unsupported-image-type",
-     "a PNG, JPEG, WebP, KTX2, TGA, BMP, PSD, GIF or HDR image", "save the image as PNG or JPEG"},
+     "a PNG, JPEG, WebP, KTX2, DDS, TIFF, EXR, TGA, BMP, PSD, GIF or HDR image",
+     "save the image as PNG or JPEG"},
     {Code::missing_uv_set, "missing-uv-set", "the UV sets that the material samples",
      "unwrap the mesh, or point the texture at a set that it has"},
     {Code::transmission_with_blend, "transmission-with-blend",
@@ -192,6 +193,10 @@ constexpr auto table = std::to_array<CodeInfo>({
      "references to it no longer load; it comes back if the asset does"},
     {Code::ids_recovered, "ids-recovered", "a sidecar beside each cooked source",
      "commit the sidecar"},
+    {Code::texture_substituted, "texture-substituted", "an image file where the model says",
+     "check that it is the right picture"},
+    {Code::text_not_utf8, "text-not-utf8", "names and paths in UTF-8",
+     "name the code page with --encoding, such as --encoding shift_jis", Merge::all},
 });
 
 constexpr auto codes = [] {

@@ -19,9 +19,9 @@ constexpr std::array texture_folders{"textures"sv, "texture"sv,   "tex"sv,
                                      "maps"sv,     "materials"sv, "sourceimages"sv};
 constexpr std::array ways_up{"..", "../.."};
 
-/// DDS, TIFF in both byte orders, OpenEXR and KTX 1.
-constexpr std::array undecoded_signatures{"DDS \x7C\0\0\0"sv, "II*\0"sv, "MM\0*"sv, "v/1\x01"sv,
-                                          "\xABKTX 11\xBB"sv};
+/// DDS, TIFF in both byte orders, OpenEXR and KTX 1, which count whatever follows the signature.
+constexpr std::array bare_signatures{"DDS \x7C\0\0\0"sv, "II*\0"sv, "MM\0*"sv, "v/1\x01"sv,
+                                     "\xABKTX 11\xBB"sv};
 
 /// The part of `path` below `folder`, if it lies there.
 std::optional<std::string_view> part_below(std::string_view path, std::string_view folder) {
@@ -44,10 +44,15 @@ std::string_view up_to_last_hidden(std::string_view path) {
   return {};
 }
 
-bool starts_with_texture_folder(std::string_view path) {
+bool is_texture_folder(std::string_view up, std::string_view name) {
+  // As in a KMZ. With a capital, it is where French desktops keep photographs.
+  if (name == "images") return up == ways_up.front();
+  return std::ranges::count(texture_folders, lowercase(name)) != 0;
+}
+
+bool starts_with_texture_folder(std::string_view up, std::string_view path) {
   const std::size_t slash = path.find('/');
-  return slash != std::string_view::npos &&
-         std::ranges::count(texture_folders, lowercase(path.substr(0, slash))) != 0;
+  return slash != std::string_view::npos && is_texture_folder(up, path.substr(0, slash));
 }
 
 }  // namespace
@@ -74,6 +79,22 @@ Destination AllowedRoots::follow(const std::string& path) const {
   return found;
 }
 
+std::vector<std::string> AllowedRoots::folders(const ListFolder& list) const {
+  std::vector<std::string> found{named_roots_.front()};
+  for (const char* up : ways_up) {
+    const std::string parent = normalize_path(join_paths(model_folder_, up));
+    for (const std::string& name : list(parent)) {
+      if (!is_texture_folder(up, name)) continue;
+      // It may be a link to a place that is not allowed.
+      std::string folder = join_paths(parent, name);
+      if (reach_of(join_paths(folder, "image")) >= Reach::images)
+        found.push_back(std::move(folder));
+    }
+  }
+  found.insert(found.end(), named_roots_.begin() + 1, named_roots_.end());
+  return found;
+}
+
 Reach AllowedRoots::reach_of_resolved(const std::string& resolved) const {
   Reach best = Reach::nothing;
   const auto offer = [&](std::string_view below, Reach reach) {
@@ -89,7 +110,7 @@ Reach AllowedRoots::reach_of_resolved(const std::string& resolved) const {
          {join_paths(roots_.front(), up),
           files_.resolve(normalize_path(join_paths(model_folder_, up)))}) {
       const std::string_view below = part_below(resolved, normalize_path(parent)).value_or("");
-      if (starts_with_texture_folder(below)) offer(below, Reach::images);
+      if (starts_with_texture_folder(up, below)) offer(below, Reach::images);
     }
   }
   return best;
@@ -117,7 +138,7 @@ bool is_image_file(const Bytes& bytes, const std::string& path) {
   const auto starts = [&](std::string_view signature) {
     return as_text(bytes.span()).starts_with(signature);
   };
-  return std::ranges::any_of(undecoded_signatures, starts) ||
+  return std::ranges::any_of(bare_signatures, starts) ||
          image_size({.type = image_type_of(bytes.span(), path), .data = bytes}).has_value();
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "scene/extensions.hpp"
 #include "scene/pointer.hpp"
 
 namespace meshkiln {
@@ -71,8 +72,10 @@ void remove_empty_primitives(Scene& scene) {
     node.skin = {};
     node.morph_weights.clear();
     node.instances = {};
+    node.collision = Collision::none;
   }
   update_clips(scene, moved);
+  outdate_extensions(scene, moved);
 }
 
 }  // namespace meshkiln

@@ -4,6 +4,7 @@
 #include "codecs/pixels.hpp"
 #include "save/bake_images.hpp"
 #include "save/obj/parts.hpp"
+#include "scene/missing_images.hpp"
 
 namespace meshkiln::obj {
 namespace {
@@ -54,13 +55,14 @@ std::optional<PlannedMap> plan_map(const Scene& scene, const Material& material,
   PlannedMap map{.statement = {.keyword = kind.keyword, .binding = *binding}};
   if (kind.factor == nullptr) {
     map.image = texture.image;
-    if (!texture.image) map.recipe = recipes.add(texture.recipe.value_or(TextureRecipe()));
+    if (!texture.image)
+      map.recipe = recipes.add(texture.recipe.value_or(TextureRecipe()), use_of(kind.slot));
     return map;
   }
   const float factor = material.*kind.factor;
   const ChannelSource grey = scaled(source_of(texture, kind.channel), factor);
   if (!grey.image || factor == 0) return std::nullopt;
-  map.recipe = recipes.add({.channels = {grey, grey, grey, ChannelSource{}}});
+  map.recipe = recipes.add({.channels = {grey, grey, grey, ChannelSource{}}}, TextureUse::data);
   return map;
 }
 
@@ -128,8 +130,9 @@ std::optional<PlannedMap> plan_opacity(const Scene& scene, const Material& mater
   ChannelSource alpha = source_of(texture, ImageChannel::alpha);
   if (!alpha.image || binding->uv_set != main_uv_set(material)) return std::nullopt;
   alpha = scaled(alpha, factor);
-  return PlannedMap{.statement = {.keyword = kind.keyword, .binding = *binding},
-                    .recipe = recipes.add({.channels = {alpha, alpha, alpha, alpha}})};
+  return PlannedMap{
+      .statement = {.keyword = kind.keyword, .binding = *binding},
+      .recipe = recipes.add({.channels = {alpha, alpha, alpha, alpha}}, TextureUse::data)};
 }
 
 }  // namespace
@@ -169,7 +172,9 @@ std::vector<std::vector<MapStatement>> write_maps(const Scene& scene,
     // Readers take an opaque image's brightness as the opacity, so such a one must not be named.
     if (map.statement.keyword == opacity_keyword && !images.has_alpha(image)) continue;
     if (!images.is_usable(image)) {
-      log.dropped_texture({"materials", materials[i].value});
+      if (!is_missing(scene, scene[map.statement.binding.texture])) {
+        log.dropped_texture({"materials", materials[i].value});
+      }
       continue;
     }
     map.statement.file_name = images.file_name(image);
