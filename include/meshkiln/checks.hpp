@@ -18,11 +18,13 @@ struct CheckOptions {
   /// The longest side of a believable scene lies between these, in metres.
   float min_size = 0.002f;
   float max_size = 1000;
-  /// A lower ceiling for a scene with a skin, which is likely a character, and for a file that
-  /// states no unit.
+  /// A lower ceiling for a scene with a skin, which is likely a character, and for one object in a
+  /// file that states no unit. A scene that is spread flat or has many meshes is no object.
   float max_object_size = 100;
   /// Null means a thread for each core, and none for a small scene.
   const Executor* executor = nullptr;
+  /// `Model::format`. An "stl" of over a tenth of `max_object_size` is taken for millimetres.
+  std::string format{};
 };
 
 /// Returns warnings, none for a good model: `inward_winding`, `normals_oppose_winding`,
@@ -51,13 +53,14 @@ struct NormalsOpposeWinding {
   std::uint64_t triangles = 0;
 };
 
-/// Triangles without area.
+/// More than 1 in 100 of a scene's triangles have no area.
 struct DegenerateTriangles {
   static constexpr Code code = Code::degenerate_triangles;
+  /// The mesh with the most of them.
   MeshIndex mesh{};
   std::string name{};
+  /// Both count all meshes of the scene.
   std::uint64_t degenerate = 0;
-  /// All of the mesh's.
   std::uint64_t triangles = 0;
 };
 

@@ -185,6 +185,18 @@ TEST(Checks, TrianglesWithoutAreaAreCountedButTinyOnesAreNot) {
   EXPECT_EQ(detail_of<DegenerateTriangles>(warnings[0]).degenerate, 2);
 }
 
+TEST(Checks, TrianglesWithoutAreaComeOnceForASceneAndNotForATrace) {
+  const std::vector<Vec3> line{{0, 0, 0}, {1, 0, 0}, {2, 0, 0}};
+  Scene scene = scene_of({.primitives = {cube(), primitive_of(line, {0, 1, 2})}});
+  scene.add(Mesh{.name = "Worst", .primitives = {primitive_of(line, {0, 1, 2, 2, 1, 0})}});
+  const auto warnings = checked(scene);
+  ASSERT_THAT(codes_of(warnings), ElementsAre(Code::degenerate_triangles));
+  EXPECT_EQ(warnings[0].detail_json, R"({"mesh":1,"name":"Worst","degenerate":3,"triangles":15})");
+
+  scene.add(value_of(make_sphere({1, 32, 16})));
+  EXPECT_THAT(checked(scene), IsEmpty());
+}
+
 TEST(Checks, ATriangleThatAMorphOpensIsNotDegenerate) {
   Mesh mesh{.primitives = {primitive_of({{0, 0, 0}, {1, 0, 0}, {1, 0, 0}}, {0, 1, 2, 0, 1, 1})},
             .morphs = {{"open"}}};
@@ -212,6 +224,33 @@ TEST(Checks, ASizeThatSuggestsOtherUnitsComesWithAScale) {
   EXPECT_EQ(suggested(0.01f, true), 1);
   EXPECT_EQ(suggested(0.0005f, true), 1000);
   EXPECT_EQ(error_of(check_scene(Scene(), {.min_size = NAN})).code, Code::invalid_argument);
+}
+
+Scene box_without_unit(Vec3 size) {
+  Scene scene = scene_of(value_of(make_cube({size})));
+  scene.source.states_space = false;
+  return scene;
+}
+
+TEST(Checks, AnStlIsTakenForMillimetres) {
+  const auto checked_stl = [](float size) {
+    return value_of(check_scene(box_without_unit({size, size, 1}), {.format = "stl"}));
+  };
+  for (const float size : {20.0f, 150.0f, 20000.0f}) {
+    const Diagnostic warning = checked_stl(size).at(0);
+    EXPECT_EQ(detail_of<SuspiciousSize>(warning).suggested_scale, 0.001f);
+    EXPECT_THAT(warning.hint, testing::HasSubstr("--unit 0.001"));
+  }
+  EXPECT_THAT(checked_stl(1.5f), IsEmpty());
+}
+
+TEST(Checks, ATownIsAsLargeAsItSeemsButAFigureIsNot) {
+  EXPECT_THAT(checked(box_without_unit({524, 400, 40})), IsEmpty());
+  Scene towers = box_without_unit({524, 300, 400});
+  towers.meshes.resize(30, value_of(make_cube()));
+  EXPECT_THAT(checked(towers), IsEmpty());
+  EXPECT_THAT(codes_of(checked(box_without_unit({50, 180, 30}))),
+              ElementsAre(Code::suspicious_size));
 }
 
 TEST(Checks, ALargeMeshGivesTheSameOnAnyNumberOfThreads) {

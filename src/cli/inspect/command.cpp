@@ -24,7 +24,8 @@ struct InspectFlags {
 Result<Model> load_and_check(const InspectFlags& flags) {
   MESHKILN_TRY(Model model, flags.load.load(flags.input));
   const ThreadExecutor executor(flags.load.threads);
-  MESHKILN_TRY(std::vector<Diagnostic> findings, check_scene(model.scene, {.executor = &executor}));
+  MESHKILN_TRY(std::vector<Diagnostic> findings,
+               check_scene(model.scene, {.executor = &executor, .format = model.format}));
   for (Diagnostic& finding : findings) {
     if (finding.code == Code::missing_uv_set) continue;  // `load` has reported these.
     finding.where.file = flags.input;

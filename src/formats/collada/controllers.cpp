@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/budget.hpp"
+#include "core/rounding.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/collada/numbers.hpp"
@@ -83,7 +84,7 @@ struct WeightLists {
         const float weight = row < weights.rows ? weights.values[row * weights.width] : -1;
         if (joint != no_value && position < positions && is_usable_weight(weight)) {
           visitor(position, Influence{weight, static_cast<std::uint16_t>(joint)});
-        } else if (weight != 0) {
+        } else if (!rounds_to_zero(weight)) {
           ++strays;
         }
       }

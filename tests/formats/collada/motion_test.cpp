@@ -47,6 +47,14 @@ TEST(ColladaSkins, WeightsAreNormalisedAndTheBindShapeComesFirst) {
   EXPECT_THAT(scene.skins.at(0).joints, SizeIs(2));
 }
 
+TEST(ColladaSkins, AWeightThatRoundingMadeNegativeIsNoWarning) {
+  const std::string text = document(geometry() + skin("shape", "1 2 1", "0 0  0 0 1 1  1 0"),
+                                    skeleton("rig") + node("thing", draw_skin("rig")));
+  EXPECT_THAT(load_dae(replaced(text, ">1 3<", ">1 -3e-8<")).warnings, IsEmpty());
+  EXPECT_THAT(codes_of(load_dae(replaced(text, ">1 3<", ">1 -0.1<")).warnings),
+              ElementsAre(Code::value_repaired));
+}
+
 TEST(ColladaSkins, UnweightedVerticesAndJointMinusOneStayInTheBindShape) {
   const Scene scene =
       load_dae(document(geometry() + skin("shape", "1 0 1", "1 0  -1 0"),

@@ -50,6 +50,22 @@ TEST(GltfVertexRepairs, NormalsAndTangentsBecomeUnitVectors) {
   EXPECT_EQ(only_primitive(scene).normals()[0], (Vec3{0, 0, 2}));
 }
 
+TEST(GltfVertexRepairs, RoundedAndBlendedValuesAreMendedWithoutAWarning) {
+  Scene scene = triangle_scene();
+  set<Vec3>(only_primitive(scene), Semantic::normal, {{0, 0, 1.02f}, {0, 0, 0.8f}, {0, 0, 1}});
+  set(only_primitive(scene), Semantic::tangent, std::vector<Vec4>(3, {0.98f, 0, 0, 0.9999f}));
+  set(only_primitive(scene), Semantic::color, std::vector<Vec3>(3, {1.000001f, -1e-7f, 0}));
+  assign_material(scene, {.base_color = {1.000001f, 1, 1, 1}});
+  RoundTrip result = round_trip(scene);
+
+  const Primitive& primitive = only_primitive(result.scene);
+  EXPECT_THAT(result.warnings, IsEmpty());
+  EXPECT_THAT(to_vector(primitive.normals()), Each(near(Vec3{0, 0, 1})));
+  EXPECT_THAT(primitive.tangents()[0], near(Vec4{1, 0, 0, 1}));
+  EXPECT_EQ(primitive.colors()[0], (Vec4{1, 0, 0, 1}));
+  EXPECT_EQ(result.scene.materials[0].base_color.x, 1);
+}
+
 TEST(GltfVertexRepairs, ColorsAreClampedAndOtherValuesMadeFinite) {
   Scene scene = triangle_scene();
   set(only_primitive(scene), Semantic::color, std::vector<Vec3>(3, {2, -1, 0.5f}));
@@ -180,14 +196,23 @@ TEST(GltfSkinRepairs, InfluencesAreMergedAndNormalisedAcrossSets) {
   EXPECT_EQ(primitive.weights(0)[2], (Vec4{0.75f, 0, 0, 0}));
   EXPECT_EQ(primitive.joints(1)[2], (Joints{2, 0, 0, 0}));
   EXPECT_EQ(primitive.weights(1)[2], (Vec4{0.25f, 0, 0, 0}));
-  EXPECT_THAT(result.warnings,
-              say({"joint sets", "negative", "repeated", "weight of 0", "sum to 1"}));
+  EXPECT_THAT(result.warnings, say({"joint sets", "negative", "repeated", "sum to 1"}));
 }
 
 TEST(GltfSkinRepairs, RoundingInTheSumIsMendedWithoutAWarning) {
   Scene scene = skinned_scene();
   influence(only_primitive(scene), {0, 1, 2, 0}, {0.33333f, 0.33333f, 0.33333f, 0});
   EXPECT_THAT(round_trip(scene).warnings, IsEmpty());
+}
+
+TEST(GltfSkinRepairs, ShortDecimalsAndJointsWithoutWeightAreMendedWithoutAWarning) {
+  Scene scene = skinned_scene();
+  influence(only_primitive(scene), {0, 1, 2, 2}, {0.33f, 0.33f, 0.33f, -3e-8f});
+  RoundTrip result = round_trip(scene);
+
+  EXPECT_THAT(result.warnings, IsEmpty());
+  EXPECT_EQ(only_primitive(result.scene).joints()[0], (Joints{0, 1, 2, 0}));
+  EXPECT_THAT(only_primitive(result.scene).weights()[0], near(Vec4{1 / 3.f, 1 / 3.f, 1 / 3.f, 0}));
 }
 
 TEST(GltfSkinRepairs, AVertexWithoutWeightFollowsItsFirstJoint) {
@@ -211,8 +236,8 @@ TEST(GltfSkinRepairs, ScatteredJointsGetOneRootInTheScene) {
   const RoundTrip result = round_trip(scene);
 
   EXPECT_EQ(world_bounds(result.scene), (Bounds{{2, 4, 0}, {3, 5, 0}}));
-  EXPECT_THAT(result.warnings,
-              say({"lists twice", "last row", "common root", "skeleton node", "added to a scene"}));
+  EXPECT_THAT(result.warnings, say({"lists twice", "last row", "common root", "added to a scene"}));
+  EXPECT_FALSE(result.scene.skins[0].skeleton);
 }
 
 TEST(GltfSkinRepairs, SkinsAndSkinnedMeshesAreMadeToAgree) {

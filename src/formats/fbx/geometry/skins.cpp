@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/budget.hpp"
+#include "core/rounding.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/syntax/arrays.hpp"
 #include "mesh/influences.hpp"
@@ -27,7 +28,8 @@ void report_strays(const Cluster& cluster, std::size_t positions) {
   std::uint64_t strays = most - pairs;
   for (std::size_t i = 0; i < pairs; ++i) {
     const float weight = cluster.weights[i];
-    if (cluster.positions[i] >= positions || !(weight == 0 || is_usable_weight(weight))) ++strays;
+    const bool is_sound = is_usable_weight(weight) || rounds_to_zero(weight);
+    if (cluster.positions[i] >= positions || !is_sound) ++strays;
   }
   if (strays == 0) return;
   cluster.record.warn(Code::value_repaired,

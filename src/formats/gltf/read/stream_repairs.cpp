@@ -6,6 +6,7 @@
 
 #include "core/budget.hpp"
 #include "core/buffer.hpp"
+#include "core/rounding.hpp"
 
 namespace meshkiln::gltf::read {
 namespace {
@@ -38,7 +39,8 @@ bool exceeds_unit_range(const Stream& stream) {
     return false;
   }
   return std::ranges::any_of(stream.view<Vec4>(), [](Vec4 c) {
-    return std::min({c.x, c.y, c.z, c.w}) < 0 || std::max({c.x, c.y, c.z, c.w}) > 1;
+    return is_beyond_unit_range(std::min({c.x, c.y, c.z, c.w})) ||
+           is_beyond_unit_range(std::max({c.x, c.y, c.z, c.w}));
   });
 }
 

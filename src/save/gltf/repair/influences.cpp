@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/buffer.hpp"
+#include "core/rounding.hpp"
 #include "save/gltf/repair/passes.hpp"
 #include "scene/stream_key.hpp"
 
@@ -14,15 +15,17 @@ struct InfluenceSet {
   Stream weights;
 };
 
+/// What four weights of two decimals, or eight of one byte, can miss a sum of 1 by.
+constexpr double rounded_sum = 0.021;
+
 /// What was wrong with the vertices of a primitive.
 struct Faults {
   bool bad_weight = false;
   bool repeated_joint = false;
-  bool idle_joint = false;
   bool no_weight = false;
   bool bad_sum = false;
-  /// The sum is 1 up to rounding, but not as closely as glTF asks. Not worth a warning.
-  bool rough_sum = false;
+  /// Rounding, or a joint without weight. Mending it moves nothing, so it is no warning.
+  bool harmless = false;
 
   friend bool operator==(const Faults&, const Faults&) = default;
 };
@@ -61,11 +64,11 @@ class Vertex {
   void merge_joints(Faults& faults) {
     for (std::size_t i = 0; i < joints_.size(); ++i) {
       if (!(weights_[i] >= 0) || !std::isfinite(weights_[i])) {
-        faults.bad_weight = true;
+        (rounds_to_zero(weights_[i]) ? faults.harmless : faults.bad_weight) = true;
         weights_[i] = 0;
       }
       if (weights_[i] == 0) {
-        faults.idle_joint |= std::exchange(joints_[i], 0) != 0;
+        faults.harmless |= std::exchange(joints_[i], 0) != 0;
         continue;
       }
       if (joints_[i] >= slots_.size()) slots_.resize(joints_[i] + 1U);
@@ -93,7 +96,7 @@ class Vertex {
       if (weight != 0) allowance += 1.9e-7f;  // The specification allows 2e-7 for each.
     }
     if (!(std::abs(float_sum - 1) <= allowance)) {
-      (std::abs(sum - 1) < 1e-4 ? faults.rough_sum : faults.bad_sum) = true;
+      (std::abs(sum - 1) < rounded_sum ? faults.harmless : faults.bad_sum) = true;
       for (float& weight : weights_) weight = static_cast<float>(weight / sum);
     }
   }
@@ -147,7 +150,6 @@ std::vector<InfluenceSet> repaired(const std::vector<InfluenceSet>& sets, std::u
 
   if (faults.bad_weight) log.repaired("negative or non-finite skin weights became 0", place);
   if (faults.repeated_joint) log.repaired("a vertex's repeated joints were merged", place);
-  if (faults.idle_joint) log.repaired("joints with a weight of 0 became joint 0", place);
   if (faults.no_weight)
     log.repaired("vertices without weights were bound to their first joint", place);
   if (faults.bad_sum) log.repaired("skin weights were scaled to sum to 1", place);

@@ -139,12 +139,10 @@ void repair_skins(Scene& scene, WriteLog& log) {
   if (!scene.skins.empty()) add_common_roots(scene, log);
 
   const Forest forest(scene);
-  for (std::size_t i = 0; i < scene.skins.size(); ++i) {
-    Skin& skin = scene.skins[i];
+  for (Skin& skin : scene.skins) {
     const auto is_below = [&](NodeIndex joint) { return forest.holds(skin.skeleton, joint); };
-    if (!skin.skeleton || std::ranges::all_of(skin.joints, is_below)) continue;
-    skin.skeleton = {};
-    log.repaired("a skeleton node that is not above all joints was left unnamed", {"skins", i});
+    // It has no part in skinning, and modelling tools have no control for it, so this is silent.
+    if (skin.skeleton && !std::ranges::all_of(skin.joints, is_below)) skin.skeleton = {};
   }
 
   Skeletons skeletons;

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "core/buffer.hpp"
+#include "core/rounding.hpp"
 #include "save/gltf/repair/passes.hpp"
 #include "scene/stream_key.hpp"
 #include "steps/tangent_space.hpp"
@@ -57,20 +58,34 @@ bool clamp_floats(Stream& stream, float min, float max) {
   return true;
 }
 
-/// Unless all elements are sound, replaces each by `mend(element, its index)` and returns true.
-template <class T, class IsSound, class Mend>
-bool mend_elements(Stream& stream, const IsSound& is_sound, const Mend& mend) {
+/// Returns whether more than rounding was out of range.
+bool clamp_colors(Stream& colors) {
+  const Stream before = colors;
+  return clamp_floats(colors, 0, 1) && !all_floats(before, -rounding_error, 1 + rounding_error);
+}
+
+/// Whether a vector with this squared length is a unit vector that was rounded, or a blend of some
+/// up to 120 degrees apart, as tools leave where they subdivide or simplify.
+bool was_unit(float squared_length) { return squared_length > 0.25f && squared_length <= 1.21f; }
+
+/// Unless all elements are sound, replaces each by `mend(element, its index)`. Returns whether any
+/// was too far off to be `harmless`.
+template <class T, class IsSound, class IsHarmless, class Mend>
+bool mend_elements(Stream& stream, const IsSound& is_sound, const IsHarmless& harmless,
+                   const Mend& mend) {
   const View<T> elements = stream.view<T>();
   if (std::all_of(elements.begin(), elements.end(), is_sound)) return false;
+  const bool matters = !std::all_of(elements.begin(), elements.end(), harmless);
   Buffer<T> mended(elements.size());
   for (std::size_t i = 0; i < elements.size(); ++i) mended[i] = mend(elements[i], i);
   stream = Stream::of(std::move(mended).share());
-  return true;
+  return matters;
 }
 
 bool mend_normals(Stream& normals) {
   return mend_elements<Vec3>(
       normals, [](Vec3 normal) { return is_unit(dot(normal, normal)); },
+      [](Vec3 normal) { return was_unit(dot(normal, normal)); },
       [](Vec3 normal, std::size_t) {
         return normalize(normal, {0, 1, 0});
       });
@@ -80,12 +95,15 @@ bool mend_tangents(Stream& tangents, View<Vec3> normals) {
   const auto is_sound = [](Vec4 t) {
     return is_unit(t.x * t.x + t.y * t.y + t.z * t.z) && std::abs(t.w) == 1;
   };
+  const auto harmless = [](Vec4 t) {
+    return was_unit(t.x * t.x + t.y * t.y + t.z * t.z) && was_unit(t.w * t.w);
+  };
   const auto mend = [&](Vec4 t, std::size_t i) {
     const Vec3 normal = normals.empty() ? Vec3{0, 1, 0} : normals[i];
     const Vec3 direction = normalize(Vec3{t.x, t.y, t.z}, unit_across({1, 0, 0}, normal));
     return Vec4{direction.x, direction.y, direction.z, t.w < 0 ? -1.0f : 1.0f};
   };
-  return mend_elements<Vec4>(tangents, is_sound, mend);
+  return mend_elements<Vec4>(tangents, is_sound, harmless, mend);
 }
 
 /// Repairs each distinct stream once, so that streams that were shared stay shared.
@@ -139,7 +157,7 @@ class StreamRepair {
         log_.repaired("tangents were brought to unit length, with a sign of 1 or -1", place);
       }
     } else if (semantic == Semantic::color && attribute.set == 0) {
-      if (clamp_floats(stream, 0, 1)) log_.repaired("vertex colours were clamped to 0..1", place);
+      if (clamp_colors(stream)) log_.repaired("vertex colours were clamped to 0..1", place);
     } else if (clamp_floats(stream, -huge, huge)) {
       log_.repaired("vertex values that are not finite became 0", place);
     }

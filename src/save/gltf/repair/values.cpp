@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/rounding.hpp"
 #include "formats/gltf/schema.hpp"
 #include "save/gltf/repair/passes.hpp"
 
@@ -26,6 +27,10 @@ struct Ranges {
   /// A value that is not finite becomes `fallback`.
   void clamp(float& value, float min, float max, float fallback, std::string_view key) const {
     if (value >= min && value <= max) return;
+    if (min == 0 && max == 1 && std::isfinite(value) && !is_beyond_unit_range(value)) {
+      value = std::clamp(value, min, max);
+      return;
+    }
     replace(value, std::isfinite(value) ? std::clamp(value, min, max) : fallback, key);
   }
 
