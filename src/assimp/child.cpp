@@ -13,6 +13,7 @@
 #include "core/try.hpp"
 #include "input/files_read.hpp"
 #include "input/readers.hpp"
+#include "input/vertex_colors.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::assimp {
@@ -96,8 +97,11 @@ Result<Scene> read_in_child(const ChildOptions& options, ReadContext& context) {
   if (rest.starts_with(error_tag)) return fail(take_diagnostic(rest));
   if (!rest.starts_with("glTF")) return crashed("Assimp gave no model");
 
+  // The child has left the colours as the file has them.
+  LoadOptions load = context.options();
+  if (reads_srgb_colors(load)) load.vertex_colors = VertexColors::srgb;
   // A copy, so that the GLB is aligned.
-  ReadContext glb(copy_bytes(std::as_bytes(std::span(rest))), context.path(), context.options());
+  ReadContext glb(copy_bytes(std::as_bytes(std::span(rest))), context.path(), load);
   count_input(rest.size());
   MESHKILN_TRY(Scene scene, gltf_reader().read(glb));
   for (Diagnostic& warning : glb.take_warnings()) context.warn(std::move(warning));

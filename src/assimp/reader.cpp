@@ -14,6 +14,7 @@
 #include "core/budget.hpp"
 #include "core/paths.hpp"
 #include "core/try.hpp"
+#include "input/vertex_colors.hpp"
 #include "meshkiln/assimp.hpp"
 #include "meshkiln/details.hpp"
 #include "meshkiln/file_system.hpp"
@@ -101,6 +102,7 @@ Result<Scene> read(ReadContext& context) {
   Scene scene;
   if (context.options().materials) add_materials(*source, kind, context, scene);
   MESHKILN_CHECK(add_nodes(*source, kind, context, scene));
+  if (reads_srgb_colors(context.options())) make_colors_linear(scene, context.executor());
   scene.default_roots = scene.add(RootList{.nodes = {NodeIndex(0)}});
   MESHKILN_CHECK(settle_space(kind, context, scene));
   return scene;

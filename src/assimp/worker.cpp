@@ -33,6 +33,7 @@ Result<Encoded> convert(const std::string& path, LoadOptions options) {
 Result<Encoded> serve(const std::vector<std::string>& request) {
   MESHKILN_TRY(LoadOptions options, options_of_request(std::span(request).subspan(1)));
   options.executor = &serial_executor();
+  options.vertex_colors = VertexColors::linear;  // The parent converts or drops them.
   return within_budget(options.limits, [&] { return convert(request[0], options); });
 }
 

@@ -11,6 +11,7 @@ add_library(meshkiln_cli_support STATIC
   completion/complete.cpp
   console.cpp
   load_flags.cpp
+  option_flag.cpp
   parser.cpp
   suggestion.cpp
   trust_flags.cpp
@@ -24,6 +25,7 @@ target_link_libraries(meshkiln_cli_support
 meshkiln_add_program(meshkiln_cli meshkiln
   convert.cpp
   cook.cpp
+  findings.cpp
   formats.cpp
   import.cpp
   inspect/command.cpp

@@ -44,12 +44,24 @@ void print_diagnostic(const Diagnostic& diagnostic) {
     text.insert(place == 0 ? 0 : place + 2,
                 diagnostic.severity == Severity::error ? "\x1b[1;31m" : "\x1b[1;33m");
   }
-  std::fflush(stdout);
-  write(stderr, text + '\n');
+  print_remark(text);
 }
 
 void print_diagnostics(std::span<const Diagnostic> diagnostics) {
-  for (const Diagnostic& diagnostic : diagnostics) print_diagnostic(diagnostic);
+  for (std::size_t i = 0; i < diagnostics.size(); ++i) {
+    print_diagnostic(without_repeated_hint(diagnostics, i));
+  }
+}
+
+void print_remark(std::string_view text) {
+  std::fflush(stdout);
+  write(stderr, std::string(text) + '\n');
+}
+
+Diagnostic without_repeated_hint(std::span<const Diagnostic> list, std::size_t index) {
+  Diagnostic diagnostic = list[index];
+  if (index + 1 < list.size() && list[index + 1].hint == diagnostic.hint) diagnostic.hint.clear();
+  return diagnostic;
 }
 
 Exit report_failure(const Diagnostic& error, bool json) {

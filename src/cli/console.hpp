@@ -17,7 +17,13 @@ namespace meshkiln::cli {
 void print_line(std::string_view text);
 
 void print_diagnostic(const Diagnostic& diagnostic);
+/// Neighbours with one hint share it.
 void print_diagnostics(std::span<const Diagnostic> diagnostics);
+/// Writes `text` and a line end to stderr, among the diagnostics.
+void print_remark(std::string_view text);
+
+/// The diagnostic at `index`, without its hint if the next one gives that too.
+[[nodiscard]] Diagnostic without_repeated_hint(std::span<const Diagnostic> list, std::size_t index);
 
 /// Prints the error, with `json` also as `{"error": ...}` on stdout, and returns the exit status:
 /// `usage` for an invalid argument, else `failure`.

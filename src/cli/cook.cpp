@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "cli/console.hpp"
+#include "cli/findings.hpp"
 #include "cli/project_console.hpp"
 #include "cli/table.hpp"
 #include "cli/trust_flags.hpp"
@@ -31,19 +32,16 @@ struct CookFlags {
   bool frozen = false;
   bool watch = false;
   bool list_warnings = false;
+  bool all = false;
   bool json = false;
   unsigned threads = 0;
   TrustFlags trust;
 };
 
-void print_source(const CookedSource& source, bool json) {
-  if (!json) {
-    const bool keeps = source.error && !source.pack.empty();
-    print_line(printable(fmt::format("{} {} ({}){}", name_of(source.outcome), source.source,
-                                     source.reason, keeps ? "; it keeps its last pack" : "")));
-  }
-  print_diagnostics(source.warnings);
-  if (source.error) print_diagnostic(*source.error);
+void print_source(const CookedSource& source) {
+  const bool keeps = source.error && !source.pack.empty();
+  print_line(printable(fmt::format("{} {} ({}){}", name_of(source.outcome), source.source,
+                                   source.reason, keeps ? "; it keeps its last pack" : "")));
 }
 
 void print_json(const CookReport& report) {
@@ -106,20 +104,24 @@ std::string standing_line(const CookReport& report, bool listed) {
 Exit print_report(const Result<CookReport>& report, const CookFlags& flags) {
   const bool json = flags.json;
   if (!report) return report_failure(report.error(), json);
+  // A source is current after its first cook, and --all must still list what that one left out.
+  const bool list_warnings = flags.list_warnings || flags.all;
+  Findings warnings;
+  Findings errors;
   for (const CookedSource& source : report->sources) {
-    if (source.outcome != CookOutcome::current) {
-      print_source(source, json);
-    } else if (flags.list_warnings) {
-      print_diagnostics(source.warnings);
-    }
+    const bool was_stale = source.outcome != CookOutcome::current;
+    if (was_stale && !json) print_source(source);
+    if (was_stale || list_warnings) warnings.add(source.warnings, source.source);
+    if (source.error) errors.add(*source.error, source.source);
   }
-  print_diagnostics(report->warnings);
+  warnings.add(report->warnings);
+  warnings.print(list_warnings);
+  errors.print(flags.all);
   if (json) {
     print_json(*report);
   } else {
     print_line(summary_of(*report));
-    if (!report->standing_warnings().empty())
-      print_line(standing_line(*report, flags.list_warnings));
+    if (!report->standing_warnings().empty()) print_line(standing_line(*report, list_warnings));
   }
   return report->first_error() == nullptr ? Exit::success : Exit::failure;
 }
@@ -227,6 +229,7 @@ Command cook_command() {
            {"--frozen", &flags->frozen, "Write no sidecar; fail where one is missing or outdated"},
            {"--watch", &flags->watch, "Cook again on every change, until Ctrl-C"},
            {"--warnings", &flags->list_warnings, "List the warnings of current sources too"},
+           all_flag(flags->all),
            {"--project", &flags->project, "One model's project; the default is the one around it",
             "DIR"},
            {"--depfile", &flags->depfile, "Write what one model's cook depends on, as a Make rule",

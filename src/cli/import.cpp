@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "cli/console.hpp"
+#include "cli/findings.hpp"
 #include "cli/project_console.hpp"
 #include "cli/table.hpp"
 #include "cli/trust_flags.hpp"
@@ -25,6 +26,7 @@ struct ImportFlags {
   bool check = false;
   bool dry_run = false;
   bool strict = false;
+  bool all = false;
   bool json = false;
   unsigned threads = 0;
   TrustFlags trust;
@@ -134,14 +136,18 @@ std::string summary_of(const ImportReport& report, const ImportFlags& flags) {
 Exit import_path(const ImportFlags& flags) {
   const Result<ImportReport> report = run_import(flags);
   if (!report) return report_failure(report.error(), flags.json);
+  Findings warnings;
+  Findings errors;
   for (const auto* list : {&report->sources, &report->images}) {
     for (const ImportedSource& source : *list) {
       if (!flags.json) print_changes(source, flags.dry_run);
-      print_diagnostics(source.warnings);
-      if (source.error) print_diagnostic(*source.error);
+      warnings.add(source.warnings, source.source);
+      if (source.error) errors.add(*source.error, source.source);
     }
   }
-  print_diagnostics(report->warnings);
+  warnings.add(report->warnings);
+  warnings.print(flags.all);
+  errors.print(flags.all);
   if (flags.json) {
     print_json(*report);
   } else {
@@ -173,6 +179,7 @@ Command import_command() {
            {"--out", &flags->out,
             "Recover lost sidecars from this cook's output; the default is .cooked", "DIR"},
            {"--strict", &flags->strict, "Fail on repeated names and on any warning"},
+           all_flag(flags->all),
            flags->trust.root_option(),
            flags->trust.limit_option(),
            threads_option(flags->threads),

@@ -5,6 +5,7 @@
 #include "core/native_path.hpp"
 #include "core/try.hpp"
 #include "meshkiln/executor.hpp"
+#include "steps/load_table.hpp"
 
 namespace meshkiln::cli {
 
@@ -14,6 +15,10 @@ void LoadFlags::add_to(std::vector<Argument>& arguments) {
                        "DIR"});
   arguments.push_back(trust.root_option());
   arguments.push_back(trust.limit_option());
+  LoadOptions defaults;
+  for (const option::Row& row : step::rows_of(defaults)) {
+    arguments.push_back(argument_for(row, typed[row.flag.name]));
+  }
   arguments.push_back({"--strict", &strict, "Fail on the first warning"});
   arguments.push_back(
       {"--threads", &threads, "Threads to use; the default is one for each core", "N"});
@@ -30,6 +35,10 @@ void LoadFlags::add_to(std::vector<Argument>& arguments) {
 Result<Model> LoadFlags::load(const std::string& path, LoadOptions options) const {
   MESHKILN_TRY(options.limits, trust.limits());
   options.allowed_roots = trust.allowed_roots;
+  for (const option::Row& row : step::rows_of(options)) {
+    const TypedFlag& flag = typed.at(row.flag.name);
+    if (flag.is_given) MESHKILN_CHECK(set_from_flag(row, flag));
+  }
   const ThreadExecutor executor(threads);
   const DiskFileSystem disk(read_mode());
   if (options.file_system == nullptr) options.file_system = &disk;

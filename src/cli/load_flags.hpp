@@ -1,9 +1,12 @@
 #pragma once
 
+#include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/option_flag.hpp"
 #include "cli/trust_flags.hpp"
 #include "meshkiln/file_system.hpp"
 #include "meshkiln/load.hpp"
@@ -19,6 +22,8 @@ struct LoadFlags {
   unsigned threads = 0;
   unsigned assimp_seconds = 60;
   unsigned assimp_megabytes = 4096;
+  /// Those of the option table, by name.
+  std::map<std::string_view, TypedFlag> typed;
 
   /// Appends the flags, which write into this object.
   void add_to(std::vector<Argument>& arguments);

@@ -6,20 +6,11 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/option_flag.hpp"
 #include "meshkiln/process.hpp"
 #include "steps/option.hpp"
 
 namespace meshkiln::cli {
-
-/// What the parser found for one flag.
-struct TypedFlag {
-  std::string_view step{};
-  bool is_given = false;
-  unsigned whole = 0;
-  float real = 0;
-  std::string word{};
-  std::vector<std::string> words{};
-};
 
 /// The flags of the processing steps, as the option table gives them.
 class ProcessFlags {

@@ -4,11 +4,16 @@
 #include <memory>
 
 #include "cli/console.hpp"
+#include "cli/findings.hpp"
 #include "cli/project_console.hpp"
 #include "cli/table.hpp"
 
 namespace meshkiln::cli {
 namespace {
+
+struct VerifyFlags : LookupFlags {
+  bool all = false;
+};
 
 void print_json(const Verification& result, bool one_asset) {
   JsonWriter json;
@@ -34,13 +39,15 @@ std::string summary_of(const Verification& result) {
                      counted(result.problems.size(), "problem", "problems"));
 }
 
-Exit verify_project(const LookupFlags& flags) {
+Exit verify_project(const VerifyFlags& flags) {
   const bool one_asset = !flags.guid.empty();
   const auto verify_one = [&](const Guid& guid) { return verify(guid, flags.options()); };
   const Result<Verification> result =
       one_asset ? flags.parsed_guid().and_then(verify_one) : verify(flags.options());
   if (!result) return report_failure(result.error(), flags.json);
-  print_diagnostics(result->problems);
+  Findings problems;
+  problems.add(result->problems);
+  problems.print(flags.all);
   if (flags.json) {
     print_json(*result, one_asset);
   } else {
@@ -52,13 +59,16 @@ Exit verify_project(const LookupFlags& flags) {
 }  // namespace
 
 Command verify_command() {
-  const auto flags = std::make_shared<LookupFlags>();
-  return {.name = "verify",
-          .summary = "Check that cooked output is current and undamaged",
-          .examples = {"meshkiln verify --project assets",
-                       "meshkiln verify --project assets --catalog build/cooked/catalog.json"},
-          .arguments = flags->arguments("Check only this asset and those that it refers to"),
-          .run = [flags] { return verify_project(*flags); }};
+  const auto flags = std::make_shared<VerifyFlags>();
+  Command command{
+      .name = "verify",
+      .summary = "Check that cooked output is current and undamaged",
+      .examples = {"meshkiln verify --project assets",
+                   "meshkiln verify --project assets --catalog build/cooked/catalog.json"},
+      .arguments = flags->arguments("Check only this asset and those that it refers to"),
+      .run = [flags] { return verify_project(*flags); }};
+  command.arguments.push_back(all_flag(flags->all));
+  return command;
 }
 
 }  // namespace meshkiln::cli

@@ -16,6 +16,7 @@
 #include "input/format_table.hpp"
 #include "input/private_copy.hpp"
 #include "input/source_file.hpp"
+#include "input/vertex_colors.hpp"
 #include "material/split_tiles.hpp"
 #include "mesh/normals/fill_normals.hpp"
 #include "mesh/normals/normal_offsets.hpp"
@@ -90,6 +91,7 @@ Result<Model> read_model(Bytes bytes, ReadBy read_by, const std::string& path,
   add_normal_offsets(scene.meshes, context.executor());
   mark_named_nodes(scene);
   MESHKILN_CHECK(check_depth(scene, options.limits.depth));
+  if (drops_colors(options)) remove_colors(scene);
   split_uv_tiles(scene, context);
   unpin_private_copies(scene, context.executor());
 

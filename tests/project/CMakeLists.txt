@@ -10,6 +10,7 @@ meshkiln_add_tests(project
   import_test.cpp
   last_good_test.cpp
   lost_ids_test.cpp
+  messages_test.cpp
   odd_sources_test.cpp
   ownership_test.cpp
   parts_test.cpp
@@ -19,7 +20,8 @@ meshkiln_add_tests(project
   sidecar_test.cpp
   small_project.cpp
   team.cpp
-  texture_search_test.cpp)
+  texture_search_test.cpp
+  vertex_colors_test.cpp)
 if(meshkiln_has_remote_cache)
   target_sources(project_tests PRIVATE http_cache_test.cpp nginx.cpp)
 else()

@@ -300,7 +300,8 @@ class TableReport {
     const std::size_t shown = all_ ? count : std::min(count, most_rows);
     for (std::size_t i = 0; i < shown; ++i) {
       std::string line = "  ";
-      for (const char c : to_string(model_.warnings[i])) {
+      for (const char c :
+           to_string(without_repeated_hint(std::span(model_.warnings).first(shown), i))) {
         line += c;
         if (c == '\n') line += "  ";
       }

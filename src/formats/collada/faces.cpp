@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/budget.hpp"
+#include "core/rounding.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "input/vertex_colors.hpp"
@@ -124,12 +125,11 @@ Result<Table> FaceReader::values_of(const Input& input) {
   if (semantic == Semantic::uv) {
     table.values = changed(table.values, [](float v, std::size_t i) { return i % 2 ? 1 - v : v; });
   } else if (semantic == Semantic::color &&
-             std::ranges::any_of(table.values, [](float v) { return v < 0 || v > 1; })) {
+             std::ranges::any_of(table.values, is_beyond_unit_range)) {
     sources_.log().warn(source,
                         diagnose(Code::color_out_of_range, "vertex colours lie outside 0 to 1"));
   }
-  if (semantic == Semantic::color &&
-      sources_.document().options().vertex_colors != VertexColors::linear)
+  if (semantic == Semantic::color && reads_srgb_colors(sources_.document().options()))
     table.values = linear_colors_of(table, sources_.executor());
   return tables_[{source, semantic}] = table;
 }
@@ -137,6 +137,7 @@ Result<Table> FaceReader::values_of(const Input& input) {
 Result<void> FaceReader::add_channel(Faces& faces, const Input& input, std::size_t column) {
   PolygonChannel channel{.semantic = input.meaning->semantic,
                          .name = std::string(input.meaning->name)};
+  if (channel.semantic == Semantic::color && drops_colors(sources_.document().options())) return {};
   const std::vector<PolygonChannel>& earlier = faces.mesh.channels;
   if (!earlier.empty() && earlier.back().semantic == channel.semantic &&
       earlier.back().name == channel.name) {

@@ -29,9 +29,12 @@ Result<void> build_mesh(const Import& import, MeshJob& job, const Executor& exec
                              .arena = arena};
 
   MESHKILN_TRY(Geometry geometry, read_geometry(graph[id].record, bake, job.slot_count, executor));
+  if (drops_colors(import.context.options())) {
+    std::erase_if(geometry.elements,
+                  [](const Element& element) { return element.semantic == Semantic::color; });
+  }
   for (Element& element : geometry.elements) {
-    if (element.semantic == Semantic::color &&
-        import.context.options().vertex_colors != VertexColors::linear)
+    if (element.semantic == Semantic::color && reads_srgb_colors(import.context.options()))
       make_colors_linear(element.values.span(), element.components, executor);
   }
   job.has_holes = !geometry.left_out.empty();

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "core/parallel.hpp"
+#include "core/rounding.hpp"
 #include "input/vertex_colors.hpp"
 
 namespace meshkiln::obj {
@@ -23,7 +24,7 @@ float find_range(Buffer<Vec3>& colors, const std::vector<Chunk>& chunks, ReadCon
   std::atomic<bool> in_range = true;
   std::atomic<bool> in_bytes = true;
   const auto survey = [&](std::span<const float> values) {
-    if (std::ranges::any_of(values, [](float v) { return v < 0 || v > 1; })) in_range = false;
+    if (std::ranges::any_of(values, is_beyond_unit_range)) in_range = false;
     if (std::ranges::any_of(values, [](float v) { return v < 0 || v > 255 || v > std::floor(v); }))
       in_bytes = false;
   };
@@ -87,7 +88,8 @@ void settle_colors(Vertices& vertices, const std::vector<Chunk>& chunks, ReadCon
   std::vector<Paint> paint;
   for (const Chunk& chunk : chunks)
     paint.insert(paint.end(), chunk.paint.begin(), chunk.paint.end());
-  if (paint.empty() && std::ranges::none_of(chunks, &Chunk::has_colors)) {
+  if (drops_colors(context.options()) ||
+      (paint.empty() && std::ranges::none_of(chunks, &Chunk::has_colors))) {
     colors = {};
     return;
   }
@@ -97,7 +99,7 @@ void settle_colors(Vertices& vertices, const std::vector<Chunk>& chunks, ReadCon
       value = chunks[i].has_colors ? settled(value, full) : 1;
   });
   apply_paint(colors.span(), paint);
-  if (context.options().vertex_colors != VertexColors::linear) {
+  if (reads_srgb_colors(context.options())) {
     make_colors_linear({reinterpret_cast<float*>(colors.data()), 3 * colors.size()}, 3,
                        context.executor());
   }

@@ -5,10 +5,12 @@
 #include <set>
 
 #include "core/parallel.hpp"
+#include "core/rounding.hpp"
 #include "core/srgb.hpp"
 #include "core/text.hpp"
 #include "formats/ply/exact_values.hpp"
 #include "input/bare_mesh.hpp"
+#include "input/vertex_colors.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::ply {
@@ -130,14 +132,14 @@ float full_scale(Type type, const Buffer<float>& values, std::size_t width, std:
   return largest <= 255 ? 255 : 65535;
 }
 
-/// Whole numbers are sRGB, as cameras and screens give them. Fractions are linear.
 Attribute colors_of(const Properties& properties, ReadContext& context) {
   const std::size_t width = properties.size();
   Buffer<float> values = floats_of(properties, width, context);
   zero_non_finite(values.span(), *properties[0], context);
   const float scale = full_scale(properties[0]->type, values, width, 0, 3);
   const float opaque = full_scale(properties.back()->type, values, width, 3, width);
-  std::vector<float> levels(scale > 1 ? static_cast<std::size_t>(scale) + 1 : 0);
+  const bool is_srgb = reads_srgb_colors(context.options());
+  std::vector<float> levels(is_srgb && scale > 1 ? static_cast<std::size_t>(scale) + 1 : 0);
   for (std::size_t i = 0; i < levels.size(); ++i)
     levels[i] = srgb_to_linear(static_cast<float>(i) / scale);
 
@@ -145,11 +147,12 @@ Attribute colors_of(const Properties& properties, ReadContext& context) {
   for (std::size_t row = 0; row < values.size(); row += width) {
     for (float& value : values.span().subspan(row, 3)) {
       const bool fits = value >= 0 && value <= scale;
-      value = fits && scale > 1 ? levels[static_cast<std::size_t>(value)] : value / scale;
-      in_range = in_range && fits;
+      in_range = in_range && (fits || !is_beyond_unit_range(value / scale));
+      value = fits && !levels.empty() ? levels[static_cast<std::size_t>(value)] : value / scale;
     }
     if (width == 4) values[row + 3] /= opaque;
   }
+  if (is_srgb && levels.empty()) make_colors_linear(values.span(), width, context.executor());
   if (!in_range) context.warn(diagnose(Code::color_out_of_range, "colours lie outside 0 to 1"));
   return attribute_of(Semantic::color, std::move(values), width);
 }
@@ -162,7 +165,9 @@ void add_splat_colors(Element& vertices, std::vector<Attribute>& attributes, Rea
   constexpr float constant_harmonic = 0.28209479f;
   Buffer<float> values = floats_of(terms, 3, context);
   for (float& value : values)
-    value = srgb_to_linear(std::fmin(std::fmax(0.5f + constant_harmonic * value, 0.0f), 1.0f));
+    value = std::fmin(std::fmax(0.5f + constant_harmonic * value, 0.0f), 1.0f);
+  if (reads_srgb_colors(context.options()))
+    make_colors_linear(values.span(), 3, context.executor());
   attributes.emplace_back(attribute_of(Semantic::color, std::move(values), 3)).origin =
       Origin::generated;
 }
@@ -256,7 +261,7 @@ std::vector<Attribute> record_attributes(Element& element, ReadContext& context)
   if (color.empty()) return attributes;
   if (Property* alpha = take(element, Shape::scalar, {"alpha", "diffuse_alpha", "a"}))
     color.push_back(alpha);
-  attributes.push_back(colors_of(color, context));
+  if (!drops_colors(context.options())) attributes.push_back(colors_of(color, context));
   return attributes;
 }
 

@@ -7,12 +7,12 @@
 
 #include "core/budget.hpp"
 #include "core/parallel.hpp"
-#include "core/srgb.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/stl/text.hpp"
 #include "input/bare_mesh.hpp"
 #include "input/readers.hpp"
+#include "input/vertex_colors.hpp"
 #include "material/source_material.hpp"
 #include "mesh/polygons/polygon_mesh.hpp"
 #include "mesh/vertex_remap.hpp"
@@ -98,14 +98,17 @@ void append_color(std::vector<float>& palette, std::uint32_t word, bool red_firs
   for (std::size_t channel = 0; channel < 3; ++channel) {
     const std::uint32_t bits = word >> 5 * (red_first ? channel : 2 - channel) & 31;
     const auto byte = static_cast<std::uint8_t>(overall[channel]);
-    palette.push_back(srgb_to_linear(word == color_flag ? static_cast<float>(byte) / 255
-                                                        : static_cast<float>(bits) / 31));
+    palette.push_back(word == color_flag ? static_cast<float>(byte) / 255
+                                         : static_cast<float>(bits) / 31);
   }
 }
 
 /// Magics puts "COLOR=" and RGBA bytes in the header, red in a facet's low bits, and clears the
 /// top bit where a facet has its own colour. VisCAM and SolidView have blue low, and set the bit.
-Colors read_colors(std::string_view header, const Facets& facets, const Executor& executor) {
+Colors read_colors(const Facets& facets, const ReadContext& context) {
+  if (drops_colors(context.options())) return {};
+  const std::string_view header = as_text(context.bytes().span());
+  const Executor& executor = context.executor();
   constexpr std::size_t grain = std::size_t{1} << 16;
   const auto word_of = [&](std::size_t facet) -> std::uint32_t {
     std::uint16_t word = 0;
@@ -139,6 +142,7 @@ Colors read_colors(std::string_view header, const Facets& facets, const Executor
     }
     std::fill_n(&colors.corners[3 * i], 3, entries[word] - 1U);
   }
+  if (reads_srgb_colors(context.options())) make_colors_linear(colors.palette, 3, executor);
   return colors;
 }
 
@@ -233,7 +237,7 @@ Result<void> read_binary(Scene& scene, ReadContext& context) {
   if (count == 0) return {};
   MESHKILN_CHECK(check_elements(3 * count, context));
   const Facets facets{context.bytes().data() + header_size + sizeof(Vec3), count, record_size};
-  Colors colors = read_colors(as_text(context.bytes().span()), facets, context.executor());
+  Colors colors = read_colors(facets, context);
   const Tally dropped = add_solid(scene, {}, facets, std::move(colors), context);
   dropped.report(context, [](std::size_t facet) {
     return non_finite({.offset = header_size + facet * record_size});

@@ -11,7 +11,8 @@ Described describe_model(const Model& model, const AssetList& list) {
       return primitive.find(Semantic::color) != nullptr;
     });
   };
-  const bool srgb = model.format == "obj" || model.format == "fbx" || model.format == "collada";
+  const bool srgb = model.format == "obj" || model.format == "fbx" || model.format == "collada" ||
+                    model.format == "ply";
   return {describe_assets(model.scene, list),
           srgb && std::ranges::any_of(model.scene.meshes, has_colors)};
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-// Sidecars from 0.1.0 hash the vertex colours of OBJ, FBX and COLLADA while they are still sRGB.
-// Such a fingerprint stands for as long as its asset is not edited.
+// Sidecars from 0.1.0 hash the vertex colours of OBJ, FBX and COLLADA, and PLY's fractions, while
+// they are still sRGB. Such a fingerprint stands for as long as its asset is not edited.
 
 #include <functional>
 #include <span>
@@ -21,7 +21,7 @@ struct Described {
 [[nodiscard]] Described describe_model(const Model& model, const AssetList& list);
 
 /// Gives each asset the traits that it has with sRGB colours, where those are the stored ones.
-/// `describe_srgb` loads the model again without `linear_colors`, and is called only if it may
+/// `describe_srgb` loads the model again with `VertexColors::linear`, and is called only if it may
 /// help.
 void keep_stored_fingerprints(Described& described, std::span<const Entry> stored,
                               const std::function<Result<Described>()>& describe_srgb);

@@ -19,6 +19,14 @@ bool holds(const VertexLayout& layout, const Attribute& attribute) {
   });
 }
 
+/// A pack's options have no `clamp`.
+Diagnostic with_hint_for_packs(Diagnostic error) {
+  if (error.code == Code::value_does_not_fit) {
+    error.hint = "give the attribute a wider encoding in vertexLayout, such as float32";
+  }
+  return error;
+}
+
 class MeshEncoder {
  public:
   MeshEncoder(const PackInput& input, std::size_t index)
@@ -53,7 +61,8 @@ class MeshEncoder {
     MESHKILN_TRY(const VertexLayout layout, wanted.empty()
                                                 ? layout_for(merged_.attributes)
                                                 : layout_for(merged_.attributes, wanted));
-    MESHKILN_TRY(data_, interleave(merged_, layout, {.executor = &input_.job.executor}));
+    MESHKILN_TRY(data_, interleave(merged_, layout, {.executor = &input_.job.executor})
+                            .map_error(with_hint_for_packs));
     index_pieces_.push_back(data_.indices.bytes);
     index_count_ = data_.indices.count;
     for (const Attribute& attribute : merged_.attributes) {

@@ -127,8 +127,11 @@ Result<Settings> read_settings(const Json& json, const std::string& file) {
     settings.load = with_normals(settings.load, settings.process.normals);
   }
   if (const Json* layout = find_setting(json, "vertexLayout")) {
-    const Result<VertexLayout> placed = make_layout(settings.pack.vertex_layout);
-    if (!placed) reader.refuse(*layout, placed.error());
+    if (Result<VertexLayout> placed = make_layout(settings.pack.vertex_layout); !placed) {
+      placed.error().hint =
+          "list each attribute once, with an encoding and components that suit it";
+      reader.refuse(*layout, std::move(placed.error()));
+    }
   }
   MESHKILN_CHECK(reader.outcome());
   return settings;

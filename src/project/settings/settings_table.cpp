@@ -4,6 +4,7 @@
 #include <array>
 
 #include "project/settings/settings.hpp"
+#include "steps/load_table.hpp"
 #include "steps/step_table.hpp"
 
 namespace meshkiln {
@@ -77,6 +78,8 @@ Rows texture_rows(TextureOptions& o) {
 
 option::Rows rows_of(Settings& settings) {
   Rows rows = step::rows_of(settings.process);
+  const Rows load = step::rows_of(settings.load);
+  rows.insert(rows.end(), load.begin(), load.end());
   rows.insert(
       rows.end(),
       {{"vertexLayout", option::list(settings.pack.vertex_layout, vertex_attribute_row),

@@ -77,13 +77,13 @@ Result<Model> load_in_project(const Project& project, const SourceSearch& search
 }
 
 Result<LoadedSource> load_source(Project& project, const Source& source, const Recorder& recorder,
-                                 const Executor& executor, bool linear_colors) {
+                                 const Executor& executor, std::optional<VertexColors> colors) {
   if (source.error) return fail(*source.error);
   if (const auto& error = project.defaults.of(source.path).error) return fail(*error);
   LoadedSource loaded;
   MESHKILN_TRY(loaded.settings,
                read_settings(project.settings_of(source), sidecar_path(source.path)));
-  if (!linear_colors) loaded.settings.load.vertex_colors = VertexColors::linear;
+  if (colors) loaded.settings.load.vertex_colors = *colors;
   SourceSearch search(project, source, recorder);  // NOLINT(misc-const-correctness): loads use it.
   MESHKILN_TRY(loaded.model,
                load_in_project(project, search, loaded.settings.load, recorder, executor));
@@ -110,6 +110,10 @@ Result<void> finish_processing(LoadedSource& loaded, const Limits& limits,
   steps.limits = limits;
   MESHKILN_TRY(loaded.processed, process(loaded.model.scene, steps));
   for (Diagnostic& warning : loaded.processed->warnings) {
+    if (warning.code == Code::up_axis_guessed) {
+      warning.hint =
+          R"(check the result, and state the axis in the settings: "assume": {"up": ...})";
+    }
     loaded.model.warnings.push_back(std::move(warning));
   }
   return {};
@@ -120,8 +124,9 @@ Result<void> unless_allowed(const Diagnostic& warning, const Settings& settings)
   Diagnostic error = warning;
   error.severity = Severity::error;
   if (is_allowable(error.code)) {
-    error.hint += fmt::format(R"(; or put "allow": ["{}"] in the settings of its sidecar)",
-                              name_of(error.code));
+    error.hint +=
+        fmt::format(R"(; or add the setting "allow": ["{}"] to a sidecar or meshkiln.json)",
+                    name_of(error.code));
   }
   return fail(std::move(error));
 }

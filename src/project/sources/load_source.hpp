@@ -30,10 +30,11 @@ struct LoadedSource {
                                             LoadOptions options, const Recorder& recorder,
                                             const Executor& executor);
 
-/// Reads the model through `recorder` with its own settings. Nothing is written.
+/// Reads the model through `recorder` with its own settings, but for `colors` if given. Nothing is
+/// written.
 [[nodiscard]] Result<LoadedSource> load_source(Project& project, const Source& source,
                                                const Recorder& recorder, const Executor& executor,
-                                               bool linear_colors = true);
+                                               std::optional<VertexColors> colors = {});
 
 /// Runs the steps unless they have run, and adds their warnings to the model's.
 [[nodiscard]] Result<void> finish_processing(LoadedSource& loaded, const Limits& limits,

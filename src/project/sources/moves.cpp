@@ -158,20 +158,20 @@ void match_files(Adoption adoption) {
 
 void study_model(Project& project, Fingerprint& fingerprint, const std::vector<Entry>& stored) {
   const std::string& path = fingerprint.source->path;
-  const auto describe = [&](bool linear_colors) -> Result<Described> {
+  const auto describe = [&](VertexColors colors) -> Result<Described> {
     const Recorder files(project.files);
     LoadOptions options =
         read_settings(project.defaults.of(path).settings, {}).value_or(Settings{}).load;
-    if (!linear_colors) options.vertex_colors = VertexColors::linear;
+    options.vertex_colors = colors;
     // NOLINTNEXTLINE(misc-const-correctness): the load uses it.
     SourceSearch search(project, *fingerprint.source, files);
     MESHKILN_TRY(const Model model,
                  load_in_project(project, search, options, files, serial_executor()));
     return describe_model(model, list_assets(model.scene));
   };
-  Result<Described> described = describe(true);
+  Result<Described> described = describe(VertexColors::automatic);
   if (!described) return;
-  keep_stored_fingerprints(*described, stored, [&] { return describe(false); });
+  keep_stored_fingerprints(*described, stored, [&] { return describe(VertexColors::linear); });
   checkpoint();
   for (const SourceAsset& asset : described->assets) {
     fingerprint.add(asset.kind, asset.name, asset.traits.content);

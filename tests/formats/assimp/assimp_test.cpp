@@ -155,5 +155,24 @@ TEST(AssimpCommand, ConvertsListsAndRefuses) {
   EXPECT_THAT(refused.out, HasSubstr("assimp-refused"));
 }
 
+TEST(AssimpColors, FollowTheOptionInThisProcessAndInAChild) {
+  const Scratch scratch;
+  const std::string path = scratch.write("a.x", R"(xof 0303txt 0032
+Mesh { 3; 0;0;0;, 0;1;0;, 1;0;0;; 1; 3;0, 1, 2;;
+  MeshVertexColors { 3; 0;0.2;0.4;1;1;;, 1;0.2;0.4;1;1;;, 2;0.2;0.4;1;1;;; } }
+)");
+  for (const Format& format :
+       {assimp_format(), assimp::child_format({built_path("meshkiln-assimp")})}) {
+    const auto colors_as = [&](VertexColors colors) {
+      const Model model = value_of(load(path, {.formats = {&format}, .vertex_colors = colors}));
+      return to_vector(first_primitive(model).colors());
+    };
+    EXPECT_THAT(colors_as(VertexColors::automatic).at(0), near(Vec4{0.033105f, 0.132868f, 1, 1}));
+    EXPECT_THAT(colors_as(VertexColors::srgb).at(0), near(Vec4{0.033105f, 0.132868f, 1, 1}));
+    EXPECT_THAT(colors_as(VertexColors::linear).at(0), near(Vec4{0.2f, 0.4f, 1, 1}));
+    EXPECT_THAT(colors_as(VertexColors::drop), testing::IsEmpty());
+  }
+}
+
 }  // namespace
 }  // namespace meshkiln::test

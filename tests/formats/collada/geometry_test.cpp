@@ -108,6 +108,8 @@ TEST(ColladaInputs, ColoursBecomeLinearButAlphaAndOtherUsesOfTheirSourceStay) {
   EXPECT_EQ(first_primitive(model).normals()[2], (Vec3{0.5f, 0.2f, 1}));
   EXPECT_EQ(first_primitive(load_dae(text, {.vertex_colors = VertexColors::linear})).colors()[2],
             (Vec4{0.5f, 0.2f, 1, 0.5f}));
+  EXPECT_TRUE(
+      first_primitive(load_dae(text, {.vertex_colors = VertexColors::drop})).colors().empty());
 }
 
 TEST(ColladaInputs, TheBinormalGivesTheTangentItsSign) {

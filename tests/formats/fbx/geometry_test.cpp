@@ -89,6 +89,8 @@ TEST(FbxGeometry, ColoursBecomeLinearButAlphaStays) {
   EXPECT_EQ(
       first_primitive(load_mesh(mesh, "", {.vertex_colors = VertexColors::linear})).colors()[2],
       (Vec4{0.5f, 0.2f, 1, 0.5f}));
+  EXPECT_TRUE(
+      first_primitive(load_mesh(mesh, "", {.vertex_colors = VertexColors::drop})).colors().empty());
 }
 
 TEST(FbxGeometry, ATangentsSignComesFromItsBinormalOrElseFromItsW) {
@@ -237,6 +239,19 @@ TEST(FbxSkins, VerticesFollowTheirJointsFromTheBindPoseAndTheRestFollowTheMesh) 
 
   EXPECT_THAT(world_corners(file.load().scene, "Mesh"),
               ElementsAre(near(Vec3{1, 1, 0}), near(Vec3{1, 1.01f, 0}), near(Vec3{0, 0.01f, 3})));
+}
+
+TEST(FbxSkins, AWeightThatRoundingMadeNegativeIsNoWarning) {
+  const auto warnings_of = [](const std::string& weights) {
+    Fbx file;
+    const int skin = file.add("Deformer", "", "Skin", "", "", file.mesh("Mesh", triangle()) + 1);
+    const std::string cluster =
+        array("Indexes", "0,1") + array("Weights", weights) + moved_by("0,0,0");
+    file.connect(file.model("Bone", ""), file.add("Deformer", "", "Cluster", "", cluster, skin));
+    return codes_of(file.load().warnings);
+  };
+  EXPECT_THAT(warnings_of("1,-3e-8"), testing::IsEmpty());
+  EXPECT_THAT(warnings_of("1,-0.1"), ElementsAre(Code::value_repaired));
 }
 
 TEST(FbxSkins, AClusterWithoutABindMatrixIsBoundAsItRests) {

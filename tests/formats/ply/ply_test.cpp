@@ -136,7 +136,7 @@ TEST(PlyFaces, PolygonsGetNormalsAndTheirOwnColour) {
                       "4 0 1 2 3 0.5 0 1\n"));
   EXPECT_THAT(indices_of(model), ElementsAre(0, 1, 2, 0, 2, 3));
   EXPECT_THAT(to_vector(first_primitive(model).normals()), Each(near(Vec3{0, 0, 1})));
-  EXPECT_THAT(first_primitive(model).colors()[3], near(Vec4{0.5f, 0, 1, 1}));
+  EXPECT_THAT(first_primitive(model).colors()[3], near(Vec4{0.21404f, 0, 1, 1}));
 }
 
 const std::string textured =

@@ -8,6 +8,7 @@
 #include "formats/gltf/read/places.hpp"
 #include "formats/gltf/read/topology.hpp"
 #include "formats/gltf/schema.hpp"
+#include "input/vertex_colors.hpp"
 
 namespace meshkiln::gltf::read {
 namespace {
@@ -118,6 +119,7 @@ class PrimitiveReader {
       return {};
     }
     const Semantic semantic = attribute.semantic;
+    if (semantic == Semantic::color && drops_colors(file_.context.options())) return {};
     const Use use{named.index, named.name, shape_of(semantic), vertices_};
     MESHKILN_TRY(Values values, values_of(use, in_target));
     const bool finite = values.finite();

@@ -4,6 +4,7 @@
 #include "formats/gltf/read/container.hpp"
 #include "formats/gltf/read/parser.hpp"
 #include "input/readers.hpp"
+#include "input/vertex_colors.hpp"
 
 namespace meshkiln {
 namespace gltf::read {
@@ -14,6 +15,9 @@ Result<void> assemble(const Assembly& file) {
   MESHKILN_CHECK(check_forecast(file));
   MESHKILN_CHECK(read_skins(file));
   MESHKILN_CHECK(read_meshes(file));
+  if (file.context.options().vertex_colors == VertexColors::srgb) {
+    make_colors_linear(file.scene, file.context.executor());
+  }
   MESHKILN_CHECK(read_instances(file));
   MESHKILN_CHECK(read_clips(file));
   MESHKILN_CHECK(read_images(file));
