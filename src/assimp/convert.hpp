@@ -8,12 +8,19 @@
 #include <span>
 #include <string>
 
+#include "core/code_page.hpp"
 #include "core/text.hpp"
 #include "meshkiln/format.hpp"
 
 namespace meshkiln::assimp {
 
-[[nodiscard]] inline std::string text_of(const aiString& text) { return to_utf8(text.C_Str()); }
+[[nodiscard]] inline std::string text_of(const aiString& text, ReadContext& context) {
+  if (is_utf8(text.C_Str())) return text.C_Str();
+  const CodePage* page = find_code_page(context.options().encoding);
+  if (page == nullptr) context.warn(not_utf8(text.C_Str()));
+  return to_utf8(text.C_Str(), page);
+}
+
 [[nodiscard]] inline Vec3 to_vec3(const aiVector3D& v) { return {v.x, v.y, v.z}; }
 
 /// One material for each of Assimp's, in its order.

@@ -61,13 +61,13 @@ UvTransform transform_of(const aiMaterial& material, aiTextureType type) {
 class Converter {
  public:
   Converter(const aiScene& source, std::string_view kind, ReadContext& context, Scene& scene)
-      : source_(source), kind_(kind), textures_(context, scene) {}
+      : source_(source), kind_(kind), context_(context), textures_(context, scene) {}
 
   Material convert(const aiMaterial& material) {
     SourceMaterial out;
     aiString name;
     material.Get(AI_MATKEY_NAME, name);
-    name_ = out.values.name = text_of(name);
+    name_ = out.values.name = text_of(name, context_);
     out.base_color_map =
         map(material, {aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE}, "base_color");
     out.opacity_map = map(material, {aiTextureType_OPACITY}, "opacity");
@@ -118,16 +118,17 @@ class Converter {
 
   ImageIndex image(const aiString& path, const ImageUse& use) {
     const aiTexture* texture = source_.GetEmbeddedTexture(path.C_Str());
-    if (texture == nullptr) return textures_.add_file(text_of(path), use);
+    if (texture == nullptr) return textures_.add_file(text_of(path, context_), use);
     ImageIndex& index = embedded_[texture];
     if (!index)
-      index =
-          textures_.add_embedded(image_file_of(*texture, kind_), text_of(texture->mFilename), use);
+      index = textures_.add_embedded(image_file_of(*texture, kind_),
+                                     text_of(texture->mFilename, context_), use);
     return index;
   }
 
   const aiScene& source_;
   std::string_view kind_;
+  ReadContext& context_;
   TextureTable textures_;
   std::map<const aiTexture*, ImageIndex> embedded_;
   std::string name_;

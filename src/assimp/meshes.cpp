@@ -101,7 +101,8 @@ void attach_targets(BuiltPrimitive& built, const aiMesh& mesh) {
 std::vector<Morph> morphs_of(const aiMesh& mesh, ReadContext& context) {
   std::vector<Morph> morphs;
   for (const aiAnimMesh* shape : std::span(mesh.mAnimMeshes, mesh.mNumAnimMeshes)) {
-    morphs.push_back({text_of(shape->mName), std::isfinite(shape->mWeight) ? shape->mWeight : 0});
+    morphs.push_back(
+        {text_of(shape->mName, context), std::isfinite(shape->mWeight) ? shape->mWeight : 0});
     if (shape->mNumVertices != mesh.mNumVertices)
       context.warn(diagnose(FeatureDropped{"morph targets of another size than their mesh"}));
     if (shape->HasTextureCoords(0) || shape->HasVertexColors(0))
@@ -116,7 +117,7 @@ Result<ConvertedMesh> convert_mesh(const aiMesh& mesh, ReadContext& context) {
   const LoadOptions& options = context.options();
   MESHKILN_CHECK(check_limit("elements", mesh.mNumVertices, options.limits.elements));
   if (mesh.mNumBones > most_joints)
-    return fail(TooManyJoints{text_of(mesh.mName), mesh.mNumBones, most_joints});
+    return fail(TooManyJoints{text_of(mesh.mName, context), mesh.mNumBones, most_joints});
   std::vector<std::vector<Vec2>> uvs;
   const std::vector<PolygonChannel> channels = channels_of(mesh, uvs);
   const Influences influences = influences_of(mesh);

@@ -29,12 +29,12 @@ Transform aimed(const aiVector3D& position, const aiVector3D& forward, const aiV
       .outer;
 }
 
-Camera camera_of(const aiCamera& source) {
+Camera camera_of(const aiCamera& source, ReadContext& context) {
   const float aspect = source.mAspect > 0 ? source.mAspect : 1;
   const float half_width = source.mOrthographicWidth;
   // Taken as the whole angle, although the header of Assimp 5.2 speaks of half.
   const float half_angle = std::clamp(source.mHorizontalFOV, 1e-3f, pi - 1e-3f) / 2;
-  return {.name = text_of(source.mName),
+  return {.name = text_of(source.mName, context),
           .projection = half_width > 0 ? Projection::orthographic : Projection::perspective,
           .vertical_fov = 2 * std::atan(std::tan(half_angle) / aspect),
           .aspect_ratio = std::max(source.mAspect, 0.0f),
@@ -43,10 +43,10 @@ Camera camera_of(const aiCamera& source) {
           .far_plane = source.mClipPlaneFar};
 }
 
-Light light_of(const aiLight& source) {
+Light light_of(const aiLight& source, ReadContext& context) {
   const aiColor3D& color = source.mColorDiffuse;
   const float intensity = std::max({1.0f, color.r, color.g, color.b});
-  Light light{.name = text_of(source.mName),
+  Light light{.name = text_of(source.mName, context),
               .color = Vec3{color.r, color.g, color.b} * (1 / intensity),
               .intensity = intensity};
   if (source.mType == aiLightSource_DIRECTIONAL) light.type = LightType::directional;
@@ -112,7 +112,7 @@ class Walker {
       pending.pop_back();
       MESHKILN_CHECK(check_limit("nodes", scene_.nodes.size(), context_.options().limits.nodes));
       const Decomposed parts = decompose(matrix_of(node->mTransformation));
-      const std::string name = text_of(node->mName);
+      const std::string name = text_of(node->mName, context_);
       Place place{add_child(parent, {.name = name, .transform = parts.outer})};
       place.content = parts.inner ? add_child(place.node, {.transform = *parts.inner}) : place.node;
       by_name_.emplace(name, place);
@@ -125,10 +125,10 @@ class Walker {
 
   /// A name that no node has gets a new one under the root.
   Place named(const aiString& name) {
-    Place& place = by_name_[text_of(name)];
+    Place& place = by_name_[text_of(name, context_)];
     if (!place.node) {
-      context_.warn(diagnose(InvalidReference{"node", text_of(name)}));
-      place.node = place.content = add_child(NodeIndex(0), {.name = text_of(name)});
+      context_.warn(diagnose(InvalidReference{"node", text_of(name, context_)}));
+      place.node = place.content = add_child(NodeIndex(0), {.name = text_of(name, context_)});
     }
     return place;
   }
@@ -137,7 +137,7 @@ class Walker {
   MeshIndex mesh_of(const std::vector<unsigned>& parts) {
     MeshIndex& index = meshes_[parts];
     if (index) return index;
-    Mesh mesh{.name = text_of(source_.mMeshes[parts.front()]->mName),
+    Mesh mesh{.name = text_of(source_.mMeshes[parts.front()]->mName, context_),
               .morphs = converted_[parts.front()].morphs};
     for (const unsigned part : parts) {
       const std::vector<Primitive>& more = converted_[part].primitives;
@@ -171,13 +171,13 @@ class Walker {
         rigid.push_back(part);
         continue;
       }
-      const NodeIndex holder = add_child(
-          place,
-          {.name = text_of(mesh.mName), .mesh = mesh_of({part}), .skin = add_skin(part, place)});
+      const NodeIndex holder = add_child(place, {.name = text_of(mesh.mName, context_),
+                                                 .mesh = mesh_of({part}),
+                                                 .skin = add_skin(part, place)});
       if (mesh.mNumAnimMeshes == 0) continue;
       // Importers name the target of morph keys by its node or by its mesh.
-      morphed_[text_of(node.mName)].insert(holder.value);
-      morphed_[text_of(mesh.mName)].insert(holder.value);
+      morphed_[text_of(node.mName, context_)].insert(holder.value);
+      morphed_[text_of(mesh.mName, context_)].insert(holder.value);
     }
     if (!rigid.empty()) scene_[place].mesh = mesh_of(rigid);
   }
@@ -196,7 +196,7 @@ class Walker {
       if (has_default_aim) context_.warn(diagnose(FeatureDropped{"the aim of a 3DS camera"}));
     }
     add_child(place.content, {.transform = aimed(position, forward, camera.mUp),
-                              .camera = scene_.add(camera_of(camera))});
+                              .camera = scene_.add(camera_of(camera, context_))});
   }
 
   void add_light(const aiLight& light) {
@@ -206,7 +206,7 @@ class Walker {
       context_.warn(diagnose(FeatureApproximated{"area lights", "point lights"}));
     add_child(named(light.mName).content,
               {.transform = aimed(light.mPosition, light.mDirection, light.mUp),
-               .light = scene_.add(light_of(light))});
+               .light = scene_.add(light_of(light, context_))});
   }
 
   template <class Key>
@@ -246,7 +246,7 @@ class Walker {
   void add_clip(const aiAnimation& source) {
     constexpr double usual_rate = 25;
     const double rate = source.mTicksPerSecond > 0 ? source.mTicksPerSecond : usual_rate;
-    Clip clip{.name = text_of(source.mName)};
+    Clip clip{.name = text_of(source.mName, context_)};
     for (const aiNodeAnim* keys : std::span(source.mChannels, source.mNumChannels)) {
       const Place place = named(keys->mNodeName);
       if (place.node != place.content) {
@@ -263,8 +263,9 @@ class Walker {
     }
     for (const aiMeshMorphAnim* keys :
          std::span(source.mMorphMeshChannels, source.mNumMorphMeshChannels)) {
-      const std::set<std::size_t>& holders = morphed_[text_of(keys->mName)];
-      if (holders.empty()) context_.warn(diagnose(InvalidReference{"mesh", text_of(keys->mName)}));
+      const std::set<std::size_t>& holders = morphed_[text_of(keys->mName, context_)];
+      if (holders.empty())
+        context_.warn(diagnose(InvalidReference{"mesh", text_of(keys->mName, context_)}));
       for (const std::size_t holder : holders)
         add_channel(clip, {NodeIndex(holder), ChannelTarget::weights},
                     std::span(keys->mKeys, keys->mNumKeys), rate);

@@ -12,8 +12,10 @@
 #include "assimp/bridged_format.hpp"
 #include "assimp/convert.hpp"
 #include "core/budget.hpp"
+#include "core/code_page.hpp"
 #include "core/paths.hpp"
 #include "core/try.hpp"
+#include "input/gzip.hpp"
 #include "input/vertex_colors.hpp"
 #include "meshkiln/assimp.hpp"
 #include "meshkiln/details.hpp"
@@ -40,11 +42,12 @@ class Files final : public Assimp::IOSystem {
   [[nodiscard]] char getOsSeparator() const override { return '/'; }
 
   bool Exists(const char* path) const override {
-    return path == context_.path() || context_.files().kind(tidied(path)) == FileKind::file;
+    return path == without_gz(context_.path()) ||
+           context_.files().kind(tidied(path)) == FileKind::file;
   }
 
   Assimp::IOStream* Open(const char* path, const char* /*mode*/) override {
-    if (normalize_path(path) == normalize_path(context_.path()))
+    if (normalize_path(path) == normalize_path(without_gz(context_.path())))
       return new OwningStream(context_.bytes());
     Result<Bytes> bytes = context_.read_side_file(tidied(path));
     const bool refused = !bytes && bytes.error().code == Code::side_file_refused;
@@ -55,7 +58,13 @@ class Files final : public Assimp::IOSystem {
   void Close(Assimp::IOStream* stream) override { delete stream; }
 
  private:
-  static std::string tidied(std::string path) {
+  [[nodiscard]] std::string tidied(std::string path) const {
+    // Assimp puts the model's folder, which is in UTF-8, before the names in the model.
+    if (const CodePage* page = find_code_page(context_.options().encoding)) {
+      const std::string_view folder = folder_of(context_.path());
+      const std::size_t kept = path.starts_with(folder) ? folder.size() : 0;
+      path = path.substr(0, kept) + to_utf8(path.substr(kept), page);
+    }
     std::ranges::replace(path, '\\', '/');
     return path;
   }
@@ -91,7 +100,7 @@ const aiScene* import_checked(Assimp::Importer& importer, const std::string& pat
 Result<Scene> read(ReadContext& context) {
   Assimp::Importer importer;
   importer.SetIOHandler(new Files(context));  // The importer deletes it.
-  const aiScene* source = import_checked(importer, context.path());
+  const aiScene* source = import_checked(importer, std::string(without_gz(context.path())));
   if (source == nullptr || source->mRootNode == nullptr) {
     return fail(Code::assimp_refused,
                 to_utf8(std::string_view(importer.GetErrorString()).substr(0, 300)));

@@ -20,6 +20,7 @@ std::vector<std::string> request_for(const std::string& program, const ReadConte
   };
   for (const std::string& folder : load.search_paths) add("--search-path", folder);
   for (const std::string& folder : load.allowed_roots) add("--allow-root", folder);
+  if (!load.encoding.empty()) add("--encoding", load.encoding);
   for (const LimitField& field : limit_fields) {
     add("--limit", fmt::format("{}={}", field.name, load.limits.*field.member));
   }
@@ -40,6 +41,8 @@ Result<LoadOptions> options_of_request(std::span<const std::string> words) {
       options.search_paths.push_back(words[i + 1]);
     } else if (words[i] == "--allow-root") {
       options.allowed_roots.push_back(words[i + 1]);
+    } else if (words[i] == "--encoding") {
+      options.encoding = words[i + 1];
     } else if (words[i] == "--limit") {
       MESHKILN_CHECK(set_limit(options.limits, words[i + 1]));
     } else {

@@ -10,6 +10,7 @@
 #include "core/platform/process.hpp"
 #include "core/try.hpp"
 #include "input/files_read.hpp"
+#include "input/gzip.hpp"
 #include "input/source_file.hpp"
 #include "meshkiln/assimp.hpp"
 
@@ -21,6 +22,7 @@ Result<Encoded> convert(const std::string& path, LoadOptions options) {
   const Format format = assimp_format();
   options.formats = {&format};
   MESHKILN_TRY(Bytes bytes, read_source_file(path, options));
+  MESHKILN_TRY(bytes, unpack_model(std::move(bytes), path, options));
   ReadContext context(std::move(bytes), path, options);
   MESHKILN_TRY(const Scene scene, format.read(context));
   MESHKILN_TRY(Encoded glb,

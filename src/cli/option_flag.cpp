@@ -36,6 +36,8 @@ Argument argument_for(const option::Row& row, TypedFlag& typed) {
   } else if (const auto* choice = std::get_if<option::Choice>(&row.value)) {
     argument.target = &typed.word;
     argument.choices = {choice->names.begin(), choice->names.end()};
+  } else if (std::holds_alternative<option::Text>(row.value)) {
+    argument.target = &typed.word;
   } else if (std::holds_alternative<option::List>(row.value)) {
     argument.target = &typed.words;
   }
@@ -55,6 +57,8 @@ Result<void> set_from_flag(const option::Row& row, const TypedFlag& typed) {
     const auto found = std::ranges::find(choice->names, typed.word);
     if (found != choice->names.end())
       choice->set(static_cast<std::size_t>(found - choice->names.begin()));
+  } else if (const auto* text = std::get_if<option::Text>(&row.value)) {
+    *text->value = typed.word;
   } else if (const auto* list = std::get_if<option::List>(&row.value)) {
     for (const std::string& word : typed.words) {
       const auto item = std::get<option::Text>(list->add({}).value);

@@ -196,7 +196,8 @@ constexpr auto table = std::to_array<CodeInfo>({
     {Code::texture_substituted, "texture-substituted", "an image file where the model says",
      "check that it is the right picture"},
     {Code::text_not_utf8, "text-not-utf8", "names and paths in UTF-8",
-     "name the code page with --encoding, such as --encoding shift_jis", Merge::all},
+     "name the code page with --encoding or the setting \"encoding\", such as gbk or shift_jis",
+     Merge::all},
 });
 
 constexpr auto codes = [] {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstring>
 
 #include "core/budget.hpp"
 #include "core/platform/encoding.hpp"
@@ -94,6 +95,14 @@ std::string text_head(std::span<const std::byte> file) {
 
 bool is_utf8(std::string_view text) {
   while (!text.empty()) {
+    // Whole files come here, and are nearly all ASCII.
+    if (std::uint64_t word = 0; text.size() >= sizeof word) {
+      std::memcpy(&word, text.data(), sizeof word);
+      if ((word & 0x8080808080808080U) == 0) {
+        text.remove_prefix(sizeof word);
+        continue;
+      }
+    }
     const std::size_t length = sequence_length(text);
     if (length == 0) return false;
     text.remove_prefix(length);

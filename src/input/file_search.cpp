@@ -5,9 +5,11 @@
 #include <utility>
 
 #include "core/budget.hpp"
+#include "core/code_page.hpp"
 #include "core/paths.hpp"
 #include "core/text.hpp"
 #include "image/image_type.hpp"
+#include "input/gzip.hpp"
 #include "input/lies_beside.hpp"
 
 namespace meshkiln {
@@ -94,7 +96,7 @@ FileSearch::FileSearch(const ReadContext& context)
     : context_(context),
       files_(context.files()),
       model_folder_(folder_of(context.path())),
-      model_stem_(stem_of(context.path())) {
+      model_stem_(stem_of(without_gz(context.path()))) {
   for (const std::string& path : context.options().search_paths) {
     search_paths_.push_back(with_forward_slashes(path));
   }
@@ -219,7 +221,11 @@ std::vector<std::string> FileSearch::entries_named(const std::vector<std::string
       paths.push_back(join_paths(folder, name));
       continue;
     }
-    for (const std::string& entry : names_in(folder, name, NameMatch::whole)) {
+    std::vector<std::string> entries = names_in(folder, name, NameMatch::whole);
+    for (const std::string& other : other_spellings(name, context_.options().encoding)) {
+      if (entries.empty()) entries = names_in(folder, other, NameMatch::whole);
+    }
+    for (const std::string& entry : entries) {
       if (paths.size() < max_case_variants) paths.push_back(join_paths(folder, entry));
     }
   }

@@ -5,6 +5,7 @@
 
 #include "core/budget.hpp"
 #include "core/paths.hpp"
+#include "input/gzip.hpp"
 #include "input/readers.hpp"
 #include "meshkiln/details.hpp"
 
@@ -51,7 +52,7 @@ const std::vector<Format>& built_in_formats() {
                  reader_if<MESHKILN_GLTF, gltf_reader>()),
         built_in({"fbx", "Autodesk FBX, binary and ASCII", {".fbx"}}, "MESHKILN_FBX",
                  reader_if<MESHKILN_FBX, fbx_reader>()),
-        built_in({"collada", "COLLADA 1.4 and 1.5, plain or zipped", {".dae", ".zae"}},
+        built_in({"collada", "COLLADA 1.4 and 1.5, plain or zipped", {".dae", ".zae", ".kmz"}},
                  "MESHKILN_COLLADA", reader_if<MESHKILN_COLLADA, collada_reader>()),
         built_in({"ply", "Stanford PLY meshes and point clouds, ASCII and binary", {".ply"}},
                  "MESHKILN_PLY", reader_if<MESHKILN_PLY, ply_reader>()),
@@ -73,14 +74,7 @@ std::vector<const Format*> candidates(const LoadOptions& options) {
   return all;
 }
 
-}  // namespace
-
-std::span<const Format> formats() {
-  const std::vector<Format>& all = built_in_formats();
-  return {all.begin(), std::ranges::partition_point(all, is_built)};
-}
-
-const Format* format_by_extension(std::string_view path, const LoadOptions& options) {
+const Format* owner_of_extension(std::string_view path, const LoadOptions& options) {
   const std::string extension = extension_of(path);
   // Such as ".mesh.xml".
   const std::string last_two =
@@ -92,6 +86,20 @@ const Format* format_by_extension(std::string_view path, const LoadOptions& opti
     if (std::ranges::any_of(format->extensions, is_named)) return format;
   }
   return nullptr;
+}
+
+}  // namespace
+
+std::span<const Format> formats() {
+  const std::vector<Format>& all = built_in_formats();
+  return {all.begin(), std::ranges::partition_point(all, is_built)};
+}
+
+const Format* format_by_extension(std::string_view path, const LoadOptions& options) {
+  const Format* format = owner_of_extension(path, options);
+  return format != nullptr || without_gz(path) == path
+             ? format
+             : owner_of_extension(without_gz(path), options);
 }
 
 Result<const Format*> pick_format(const Bytes& bytes, std::string_view path,
@@ -106,7 +114,7 @@ Result<const Format*> pick_format(const Bytes& bytes, std::string_view path,
   if (const auto found = std::ranges::find_if(all, recognises); found != all.end()) return *found;
   if (named != nullptr) return named;
 
-  UnknownFormat unknown{.extension = extension_of(path)};
+  UnknownFormat unknown{.extension = extension_of(without_gz(path))};
   for (const Format* format : all) {
     unknown.supported.insert(unknown.supported.end(), format->extensions.begin(),
                              format->extensions.end());

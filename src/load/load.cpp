@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "core/budget.hpp"
+#include "core/code_page.hpp"
 #include "core/limit.hpp"
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
@@ -14,6 +15,7 @@
 #include "core/warnings.hpp"
 #include "input/files_read.hpp"
 #include "input/format_table.hpp"
+#include "input/gzip.hpp"
 #include "input/private_copy.hpp"
 #include "input/source_file.hpp"
 #include "input/vertex_colors.hpp"
@@ -38,7 +40,7 @@ Result<void> check_options(const LoadOptions& options) {
           InvalidArgument{"formats", "without a reader", "a list of formats that can read"});
     }
   }
-  return {};
+  return check_encoding(options.encoding);
 }
 
 bool is_blank(const Bytes& bytes) {
@@ -77,6 +79,7 @@ enum class ReadBy : std::uint8_t { load, caller };
 Result<Model> read_model(Bytes bytes, ReadBy read_by, const std::string& path,
                          const LoadOptions& options) {
   MESHKILN_CHECK(check_options(options));
+  MESHKILN_TRY(bytes, unpack_model(std::move(bytes), path, options));
   if (is_blank(bytes)) return fail(Code::empty_file, "the file is empty");
   MESHKILN_TRY(const Format* format, pick_format(bytes, path, options));
   const bool is_foreign = std::ranges::count(options.formats, format) != 0;
@@ -95,7 +98,7 @@ Result<Model> read_model(Bytes bytes, ReadBy read_by, const std::string& path,
   split_uv_tiles(scene, context);
   unpin_private_copies(scene, context.executor());
 
-  scene.name = to_utf8(stem_of(path));
+  scene.name = to_utf8(stem_of(without_gz(path)), find_code_page(options.encoding));
   add_default_roots(scene);
   std::vector<Diagnostic> warnings = context.take_warnings();
   MESHKILN_CHECK(check_strict(options.strict, warnings));

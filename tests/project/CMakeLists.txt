@@ -19,6 +19,7 @@ meshkiln_add_tests(project
   schema_test.cpp
   sidecar_test.cpp
   small_project.cpp
+  spelling_test.cpp
   team.cpp
   texture_search_test.cpp
   vertex_colors_test.cpp)

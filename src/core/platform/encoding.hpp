@@ -30,4 +30,8 @@ struct TextEncoding {
 /// Throws `std::system_error` if the system lacks the encoding.
 [[nodiscard]] std::string convert_to_utf8(std::string_view text, const TextEncoding& from);
 
+/// The reverse, for a name and a code page. Empty if the page lacks a character, or the system the
+/// page.
+[[nodiscard]] std::string convert_from_utf8(std::string_view text, const TextEncoding& to);
+
 }  // namespace meshkiln::platform

@@ -11,10 +11,12 @@
 
 #include "core/budget.hpp"
 #include "core/buffer.hpp"
+#include "core/code_page.hpp"
 #include "core/limit.hpp"
 #include "core/paths.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
+#include "meshkiln/details.hpp"
 #include "meshkiln/file_system.hpp"
 
 namespace meshkiln::collada {
@@ -60,6 +62,7 @@ class Archive final : public FileSystem {
   explicit Archive(ReadContext& context)
       : outer_(context.files()),
         limits_(context.options().limits),
+        page_(find_code_page(context.options().encoding)),
         root_(normalize_path(context.path()) + '/'),
         cursor_{as_text(context.bytes().span())} {}
 
@@ -80,27 +83,15 @@ class Archive final : public FileSystem {
     return normalize_path(path).starts_with(root_);
   }
 
-  /// The one that the manifest names, or else the least deep.
-  [[nodiscard]] Result<std::string> document_path() const {
-    // A manifest is one line, and a tree of XML takes many times the memory of its text.
-    constexpr std::size_t longest_manifest = std::size_t{1} << 20;
-    if (const auto found = entries_.find(root_ + "manifest.xml");
-        found != entries_.end() && found->second.info.uncompressed_size <= longest_manifest) {
-      const Bytes manifest = read(found->first).value_or(Bytes());
-      pugi::xml_document xml;
-      xml.load_buffer(manifest.data(), manifest.size());
-      const std::string_view url = trim(xml.child_value("dae_root"));
-      const std::string path = normalize_path(root_ + percent_decode(url.substr(0, url.find('#'))));
-      if (entries_.contains(path)) return path;
-    }
-    std::string best;
-    for (const auto& [path, entry] : entries_) {
-      if (extension_of(path) != ".dae" || file_name_of(path).starts_with("._")) continue;
-      if (best.empty() || std::ranges::count(path, '/') < std::ranges::count(best, '/'))
-        best = path;
-    }
-    if (best.empty()) return fail(Code::unrecognised_content, "the archive holds no .dae file");
-    return best;
+  /// The one that the manifest or the KML names, or else the least deep.
+  [[nodiscard]] Result<std::string> document_path(ReadContext& context) const {
+    pugi::xml_document xml;
+    parse_small(root_ + "manifest.xml", xml);
+    std::string path = entry_at(root_, xml.child_value("dae_root"));
+    if (path.empty()) path = placed_model(context);
+    if (path.empty()) path = least_deep(".dae");
+    if (path.empty()) return fail(Code::unrecognised_content, "the archive holds no .dae file");
+    return path;
   }
 
   [[nodiscard]] Result<Bytes> read(const std::string& path) const override {
@@ -156,6 +147,53 @@ class Archive final : public FileSystem {
     void operator()(void* zip) const { unzClose(zip); }
   };
 
+  /// Leaves `xml` empty for a large entry, since a tree takes many times the memory of its text.
+  void parse_small(const std::string& path, pugi::xml_document& xml) const {
+    constexpr std::size_t longest = std::size_t{1} << 20;
+    const auto found = entries_.find(path);
+    if (found == entries_.end() || found->second.info.uncompressed_size > longest) return;
+    const Bytes text = read(path).value_or(Bytes());
+    xml.load_buffer(text.data(), text.size());
+  }
+
+  /// Empty if the URL names no entry.
+  [[nodiscard]] std::string entry_at(std::string_view folder, std::string_view url) const {
+    url = trim(url);
+    const std::string path =
+        normalize_path(std::string(folder) + '/' + percent_decode(url.substr(0, url.find('#'))));
+    return entries_.contains(path) ? path : std::string();
+  }
+
+  [[nodiscard]] std::string least_deep(std::string_view extension) const {
+    std::string best;
+    for (const auto& [path, entry] : entries_) {
+      if (extension_of(path) != extension || file_name_of(path).starts_with("._")) continue;
+      if (best.empty() || std::ranges::count(path, '/') < std::ranges::count(best, '/'))
+        best = path;
+    }
+    return best;
+  }
+
+  /// The first that a KMZ puts on the map, or nothing.
+  [[nodiscard]] std::string placed_model(ReadContext& context) const {
+    const std::string kml = least_deep(".kml");
+    pugi::xml_document xml;
+    parse_small(kml, xml);
+    std::vector<std::string> paths;
+    // The search visits every element, without recursion.
+    xml.find_node([&](pugi::xml_node node) {
+      if (std::string_view(node.name()) != "Model") return false;
+      std::string path = entry_at(folder_of(kml), node.child("Link").child_value("href"));
+      if (extension_of(path) == ".dae") paths.push_back(std::move(path));
+      return false;
+    });
+    if (paths.size() > 1) {
+      context.warn(
+          diagnose(FeatureDropped{"each model of the KML after the first"}, {.file = kml}));
+    }
+    return paths.empty() ? std::string() : paths.front();
+  }
+
   int add_current() {
     Entry entry{};
     std::array<char, 4096> text{};
@@ -163,7 +201,7 @@ class Archive final : public FileSystem {
                                                text.size() - 1, nullptr, 0, nullptr, 0);
     if (status != UNZ_OK) return status;
     unzGetFilePos64(zip_.get(), &entry.position);
-    std::string name = to_utf8(text.data());
+    std::string name = to_utf8(text.data(), page_);
     std::ranges::replace(name, '\\', '/');
     const std::string path = normalize_path(root_ + name);
     if (!name.ends_with('/') && path.starts_with(root_)) entries_.emplace(path, entry);
@@ -199,6 +237,7 @@ class Archive final : public FileSystem {
 
   const FileSystem& outer_;
   Limits limits_;
+  const CodePage* page_;
   std::string root_;
   std::map<std::string, Entry> entries_;
   mutable std::mutex mutex_;
@@ -214,7 +253,7 @@ Result<Scene> read_archive(ReadContext& context,
                            const std::function<Result<Scene>(ReadContext&)>& read) {
   Archive archive(context);
   MESHKILN_CHECK(archive.open());
-  MESHKILN_TRY(const std::string path, archive.document_path());
+  MESHKILN_TRY(const std::string path, archive.document_path(context));
   MESHKILN_TRY(Bytes bytes, archive.read(path));
 
   LoadOptions options = context.options();

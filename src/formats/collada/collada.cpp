@@ -5,7 +5,9 @@
 #include "core/try.hpp"
 #include "formats/collada/archive.hpp"
 #include "formats/collada/channels.hpp"
+#include "formats/collada/names.hpp"
 #include "formats/collada/numbers.hpp"
+#include "formats/collada/space.hpp"
 #include "input/readers.hpp"
 #include "mesh/space/change_space.hpp"
 
@@ -16,24 +18,6 @@ bool looks_like_collada(std::span<const std::byte> bytes) {
   const std::string head = text_head(bytes);
   return trim(head).starts_with('<') && (head.find("<COLLADA") != std::string::npos ||
                                          head.find(":COLLADA ") != std::string::npos);
-}
-
-/// `outer` gives what the asset does not state.
-Space space_of(Element asset, Space outer, Log& log) {
-  Space space = outer;
-  const std::string up = lowercase(word_of(asset.child("up_axis")));
-  if (up == "x_up" || up == "y_up" || up == "z_up") {
-    space.up = static_cast<Axis>(up[0] - 'x');
-  } else if (!up.empty()) {
-    log.repaired(asset.child("up_axis"), "the up axis is not X_UP, Y_UP or Z_UP, and is ignored");
-  }
-  const Element unit = asset.child("unit");
-  if (const double metres = number_of(unit, "meter").value_or(0); metres >= 1e-9 && metres <= 1e9) {
-    space.unit = static_cast<float>(metres);
-  } else if (unit.attribute("meter")) {
-    log.repaired(unit, "the unit is not from 1e-9 to 1e9 metres, and is ignored");
-  }
-  return space;
 }
 
 void report_unread(const Space& space, Log& log) {
@@ -54,6 +38,17 @@ void report_unread(const Space& space, Log& log) {
   }
 }
 
+void report_neighbours(Log& log) {
+  for (const std::unique_ptr<Document>& file : log.document().neighbours()) {
+    // For its warnings.
+    static_cast<void>(space_of(file->root().child("asset"), {}, log));
+    if (const Element first = file->root().child("library_animations").first_child();
+        first && file->options().clips) {
+      log.dropped(first, "the animations of a file that the model refers to");
+    }
+  }
+}
+
 SourceInfo describe_source(const Document& document) {
   const Element contributor = document.root().child("asset").child("contributor");
   return {.version = to_utf8(attribute_of(document.root(), "version")),
@@ -71,12 +66,14 @@ Result<Scene> read_document(ReadContext& context) {
     return fail(UnsupportedVersion{"COLLADA", version, "1.4 and 1.5"},
                 document.where(document.root()));
   }
+  MESHKILN_CHECK(document.open_neighbours());
   report_progress(0.1f);
 
   Log log(document);
   const Element asset = document.root().child("asset");
   Space space = space_of(asset, {}, log);
   report_unread(space, log);
+  report_neighbours(log);
   Hierarchy hierarchy(scene, log);
   MESHKILN_CHECK(hierarchy.build(space));
   const Element shelved = document.root().child("library_nodes").child("node");
@@ -88,6 +85,7 @@ Result<Scene> read_document(ReadContext& context) {
   if (context.options().clips) {
     MESHKILN_CHECK(add_clips(hierarchy, morph_users, space.unit, context, scene, log));
   }
+  unescape_names(scene, document.code_page(), context);
 
   Result<std::vector<Diagnostic>> changed = apply_space(scene, {.from = space}, context.executor());
   if (!changed) {

@@ -125,8 +125,8 @@ MeshKey mesh_key_of(Element instance, Log& log) {
     }
     (is_skin ? key.skin : key.morph) = deformer;
     const std::string_view url = attribute_of(deformer, "source");
-    key.geometry = log.document().find(url, "geometry");
-    controller = key.geometry ? Element() : log.document().find(url, "controller");
+    key.geometry = log.document().find_from(deformer, url, "geometry");
+    controller = key.geometry ? Element() : log.document().find_from(deformer, url, "controller");
     if (!key.geometry && !controller) log.missing(deformer, "geometry", url);
   }
   return key;
@@ -173,7 +173,8 @@ Result<MorphSource> read_morph(Element morph, Sources& sources) {
       sources.words(sources.source_of(input_of(inputs, "MORPH_TARGET")));
   MESHKILN_TRY(const Table weights, sources.table(out.weights, Columns::all));
   for (std::size_t i = 0; i < ids.size(); ++i) {
-    const Element target = out.targets.emplace_back(sources.document().find(ids[i], "geometry"));
+    const Element target =
+        out.targets.emplace_back(sources.document().find_from(morph, ids[i], "geometry"));
     if (!target) sources.log().missing(morph, "geometry", ids[i]);
     float weight = i < weights.values.size() ? weights.values[i] : 0;
     if (!std::isfinite(weight)) {

@@ -17,16 +17,15 @@ namespace {
 
 constexpr std::size_t line_block = 1024;
 
-/// The code page that the XML declaration names, if the text is in one that is not read.
-std::string foreign_encoding(std::string_view text) {
+/// What the XML declaration names, or nothing.
+std::string_view declared_encoding(std::string_view text) {
+  text = trim(text.substr(0, 200));
   if (!text.starts_with("<?xml")) return {};
-  const std::string_view declaration = text.substr(0, std::min<std::size_t>(text.find("?>"), 200));
+  const std::string_view declaration = text.substr(0, text.find("?>"));
   const std::size_t quote = declaration.find_first_of("'\"", declaration.find("encoding"));
   if (quote == std::string_view::npos) return {};
   const std::string_view rest = declaration.substr(quote + 1);
-  std::string name = lowercase(rest.substr(0, rest.find_first_of("'\"")));
-  const bool is_read = name.starts_with("utf") || name == "iso-8859-1" || name == "windows-1252";
-  return is_read || is_utf8(text) ? std::string() : name;
+  return rest.substr(0, rest.find_first_of("'\""));
 }
 
 constexpr auto order_of = [](const auto& entry) {
@@ -75,8 +74,17 @@ std::string_view fragment_of(std::string_view url) {
 }
 
 Result<void> Document::parse() {
-  bytes_ = decode_text(context_.bytes());
+  bytes_ = decode_text(bytes_);
+  code_page_ = find_code_page(declared_encoding(as_text(bytes_.span())));
+  if (code_page_ == nullptr) code_page_ = find_code_page(options().encoding);
+  bytes_ = file_to_utf8(bytes_, code_page_);
   text_ = as_text(bytes_.span());
+  Result<void> parsed = parse_xml();
+  if (!parsed) parsed.error().where.file = path_;
+  return parsed;
+}
+
+Result<void> Document::parse_xml() {
   MESHKILN_TRY(markup_, cut_lists(text_, limits_));
   const pugi::xml_parse_result result = xml_.load_buffer_inplace(
       markup_.text.data(), markup_.text.size(), pugi::parse_default, pugi::encoding_utf8);
@@ -93,13 +101,6 @@ Result<void> Document::parse() {
                 ends_early ? "the file ends before </COLLADA>"
                            : "the XML is malformed: " + lowercase(result.description()),
                 {.line = line_of(offset_in_text(offset))});
-  }
-  if (const std::string encoding = foreign_encoding(text_); !encoding.empty()) {
-    context_.warn(diagnose(Code::value_repaired,
-                           Description{.message = fmt::format("text in {} was read as Windows-1252",
-                                                              printable(encoding)),
-                                       .hint = "save the file as UTF-8 to keep its names"},
-                           {.line = 1}));
   }
   index_elements();
   return {};
@@ -136,6 +137,35 @@ void Document::index(Element element, std::string_view prefix) {
   const std::string_view id = attribute_of(element, "id");
   if (!id.empty()) ids_.push_back({id, kind_of(element), offset, element});
   if (kind_of(element) == "asset" && element.parent() != root()) inner_assets_.push_back(element);
+  if (kind_of(element) == "init_from" || kind_of(element) == "ref") {
+    note_name(element, word_of(element));
+  }
+  note_attributes(element);
+}
+
+void Document::note_attributes(Element element) {
+  for (const pugi::xml_attribute attribute : element.attributes()) {
+    const std::string_view key = attribute.name();
+    if (key == "name" || key == "id") {
+      note_name(element, attribute.value());
+    } else if (key == "url" || key == "target" || key == "source") {
+      const std::string_view url = trim(attribute.value());
+      if (url.empty() || url == "#" || !fragment_of(url).empty()) continue;
+      note_name(element, url);
+      if (links_.try_emplace(url.substr(0, url.find('#'))).second) reserve_memory(2 * sizeof(Link));
+    }
+  }
+}
+
+void Document::note_name(Element element, std::string_view name) {
+  if (has_foreign_name_ || is_utf8(name)) return;
+  has_foreign_name_ = true;
+  context_.warn(not_utf8(name, where(element)));
+}
+
+std::string Document::path_in(std::string_view url) const {
+  const std::string bytes = percent_decode(url);
+  return code_page_ == nullptr || is_utf8(bytes) ? to_utf8(url) : to_utf8(bytes, code_page_);
 }
 
 std::vector<Element> Document::library(const char* name, const char* kind) const {
@@ -157,6 +187,10 @@ Element Document::find_id(std::string_view id, std::string_view kind, Element sc
 }
 
 Element Document::find(std::string_view url, std::string_view kind, Element scope) const {
+  if (const Document& file = file_of(scope); &file != this) return file.find(url, kind, scope);
+  if (const Link* link = link_of(url)) {
+    return link->file != nullptr ? link->file->find(url.substr(url.find('#')), kind) : Element();
+  }
   const std::string_view id = fragment_of(url);
   const Element found = find_id(id, kind, scope);
   return found || id.find('%') == std::string_view::npos ? found
@@ -167,8 +201,9 @@ std::string_view Document::list_text(Element element, std::string& storage) cons
   const Element first = element.first_child();
   if (!first) {
     const auto offset = static_cast<std::size_t>(element.offset_debug());
-    const auto cut = std::ranges::lower_bound(markup_.cuts, offset, {}, &Cut::element);
-    return cut != markup_.cuts.end() && cut->element == offset ? cut->text : std::string_view();
+    const std::vector<Cut>& cuts = file_of(element).markup_.cuts;
+    const auto cut = std::ranges::lower_bound(cuts, offset, {}, &Cut::element);
+    return cut != cuts.end() && cut->element == offset ? cut->text : std::string_view();
   }
   if (!first.next_sibling()) return first.value();
   storage.clear();
@@ -198,6 +233,13 @@ std::uint64_t Document::line_of(std::size_t offset) const {
 }
 
 Location Document::where(Element element, const char* within) const {
+  const Document& file = file_of(element);
+  Location place = file.own_place(element, within);
+  place.file = file.path_;
+  return place;
+}
+
+Location Document::own_place(Element element, const char* within) const {
   const auto lies_in = [&](const char* first, std::size_t size) {
     return std::less_equal()(first, within) && std::less()(within, first + size);
   };
@@ -241,8 +283,10 @@ void Log::dropped(Element at, std::string feature) {
 }
 
 void Log::missing(Element at, std::string_view kind, std::string_view url) {
-  if (!url.empty() && fragment_of(url).empty() && url != "#") {
-    dropped(at, fmt::format("the {} '{}' of another file", kind, to_utf8(url)));
+  if (const Diagnostic* fault = document_.fault_of(url, at)) {
+    Diagnostic warning = *fault;
+    if (warning.where.file.empty()) warning.where = document_.where(at);
+    warnings_.add(std::move(warning));
   } else {
     warn(at, diagnose(InvalidReference{.kind = std::string(kind), .target = to_utf8(url)}));
   }
@@ -250,7 +294,7 @@ void Log::missing(Element at, std::string_view kind, std::string_view url) {
 
 Element Log::follow(Element from, const char* attribute, std::string_view kind) {
   const std::string_view url = attribute_of(from, attribute);
-  const Element found = document_.find(url, kind);
+  const Element found = document_.find_from(from, url, kind);
   if (!found) missing(from, kind, url);
   return found;
 }

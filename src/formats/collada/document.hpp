@@ -1,12 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <mutex>
+#include <optional>
 #include <pugixml.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/code_page.hpp"
 #include "core/warnings.hpp"
 #include "formats/collada/markup.hpp"
 #include "meshkiln/details.hpp"
@@ -32,13 +36,35 @@ using Element = pugi::xml_node;
 /// What a URL names within this file, as written. Empty if it leads to another file.
 [[nodiscard]] std::string_view fragment_of(std::string_view url);
 
-/// A parsed file. Any thread may call the const members.
+/// A parsed file. The model's own also holds the files that it refers to, and its members that take
+/// an element take theirs too. Any thread may call the const members.
 class Document {
  public:
-  explicit Document(ReadContext& context) : context_(context), limits_(context.options().limits) {}
+  explicit Document(ReadContext& context) : Document(context, context.bytes(), context.path()) {}
+  Document(ReadContext& context, Bytes bytes, std::string path)
+      : context_(context),
+        limits_(context.options().limits),
+        path_(std::move(path)),
+        bytes_(std::move(bytes)) {}
 
   /// Call it once. Entities that a DTD declares stay as they are written.
   [[nodiscard]] Result<void> parse();
+
+  /// Parses each file that this one refers to, directly or not, once. Only a limit fails it.
+  [[nodiscard]] Result<void> open_neighbours();
+  [[nodiscard]] const std::vector<std::unique_ptr<Document>>& neighbours() const {
+    return neighbours_;
+  }
+  /// The file that holds the element. For a null one, this file.
+  [[nodiscard]] const Document& file_of(Element element) const;
+  /// Why the file that a URL in `from` leads to could not be read, or null.
+  [[nodiscard]] const Diagnostic* fault_of(std::string_view url, Element from) const;
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+  /// The declared one, or else the caller's, or null.
+  [[nodiscard]] const CodePage* code_page() const { return code_page_; }
+  /// A URL of this file, with escapes decoded if they stand for bytes of its code page.
+  [[nodiscard]] std::string path_in(std::string_view url) const;
 
   [[nodiscard]] Element root() const { return xml_.document_element(); }
   [[nodiscard]] const LoadOptions& options() const { return context_.options(); }
@@ -49,9 +75,13 @@ class Document {
   /// The children of one kind in all libraries of one kind.
   [[nodiscard]] std::vector<Element> library(const char* name, const char* kind) const;
 
-  /// The element of this kind that a URL or a bare ID names. Exporters reuse IDs, so of several
-  /// the first from `scope` on wins.
+  /// The element of this kind that a URL or a bare ID in the file of `scope` names. Exporters reuse
+  /// IDs, so of several the first from `scope` on wins.
   [[nodiscard]] Element find(std::string_view url, std::string_view kind, Element scope = {}) const;
+  /// The same, where the first in the file wins.
+  [[nodiscard]] Element find_from(Element from, std::string_view url, std::string_view kind) const {
+    return find(url, kind, file_of(from).root());
+  }
 
   /// The text of a list of values. If comments divide it, it is joined in `storage`.
   [[nodiscard]] std::string_view list_text(Element element, std::string& storage) const;
@@ -71,6 +101,18 @@ class Document {
     Element element;
   };
 
+  /// Where the part of a URL before its '#' leads. With neither, there is no such file.
+  struct Link {
+    const Document* file = nullptr;
+    std::optional<Diagnostic> fault{};
+  };
+
+  Result<void> parse_xml();
+  Result<Link> open_neighbour(const std::string& path);
+  [[nodiscard]] const Link* link_of(std::string_view url) const;
+  [[nodiscard]] Location own_place(Element element, const char* within) const;
+  void note_attributes(Element element);
+  void note_name(Element element, std::string_view name);
   void index_elements();
   void index(Element element, std::string_view prefix);
   [[nodiscard]] Element find_id(std::string_view id, std::string_view kind, Element scope) const;
@@ -79,12 +121,20 @@ class Document {
 
   ReadContext& context_;
   Limits limits_;
+  std::string path_;
   Bytes bytes_;
+  const CodePage* code_page_ = nullptr;
   std::string_view text_;
   Markup markup_;
   pugi::xml_document xml_;
   std::vector<Entry> ids_;
   std::vector<Element> inner_assets_;
+  bool has_foreign_name_ = false;
+
+  std::map<std::string_view, Link> links_;
+  std::vector<std::unique_ptr<Document>> neighbours_;
+  /// The neighbours, by the top of their XML.
+  std::map<Element, const Document*> file_by_top_;
 
   mutable std::once_flag lines_counted_;
   mutable std::vector<std::uint64_t> lines_before_block_;

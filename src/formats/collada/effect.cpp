@@ -8,6 +8,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/paths.hpp"
 #include "core/text.hpp"
 #include "formats/collada/numbers.hpp"
 
@@ -144,7 +145,7 @@ class Shading {
     if (const Element surface = parameter(url).child("surface")) {
       url = word_of(surface.child("init_from"));
     }
-    const Element image = log_.document().find(url, "image");
+    const Element image = log_.document().find_from(texture, url, "image");
     if (!image) log_.missing(texture, "image", url);
     return image;
   }
@@ -310,7 +311,8 @@ ImageIndex EffectReader::image(Element element, const ImageUse& use) {
                                          attribute_of(origin ? embedded : element, "format"));
     image = textures_.add_embedded(decode_hex(word_of(embedded)), to_utf8(name), located);
   } else if (!path.empty()) {
-    image = textures_.add_file(to_utf8(path), located);
+    const Document& file = log_.document().file_of(element);
+    image = textures_.add_file(file.path_in(path), located, folder_of(file.path()));
   } else {
     log_.dropped(element, "an image that names no file");
   }

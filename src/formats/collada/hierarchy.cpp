@@ -12,12 +12,18 @@
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/collada/numbers.hpp"
+#include "formats/collada/space.hpp"
 
 namespace meshkiln::collada {
 namespace {
 
 constexpr std::array<std::string_view, 4> attachments{"instance_geometry", "instance_controller",
                                                       "instance_camera", "instance_light"};
+
+bool is_placed(Element instance) {
+  return kind_of(instance) == "instance_node" ||
+         std::ranges::count(attachments, kind_of(instance)) != 0;
+}
 
 Node describe_node(Element element) {
   Node node{.name = label_of(element),
@@ -46,28 +52,38 @@ std::size_t Hierarchy::intern(Element node) {
   return entry->second;
 }
 
+void Hierarchy::add_instance(Prototype& prototype, Element instance) {
+  if (kind_of(instance) != "instance_node") {
+    prototype.instances.push_back(instance);
+  } else if (const Element target = log_.follow(instance, "url", "node")) {
+    prototype.children.push_back({intern(target), true});
+  }
+}
+
 Result<void> Hierarchy::read_prototype(std::size_t index) {
   const Document& document = log_.document();
   const Element element = prototypes_[index].element;
   Prototype prototype{element, read_steps(element, log_)};
   prototype.node = describe_node(element);
+  if (const std::optional<Step> step = step_between_files(element, log_)) {
+    prototype.steps = {*step};
+    add_instance(prototype, element);
+  }
   if (const Matrix matrix = matrix_of(prototype.steps); narrow(matrix)) {
     prototype.rest = decompose(matrix);
   } else {
     log_.repaired(element, "a node's transform is too large for a float, and is ignored");
   }
   for (const Element child : element.children()) {
-    if (kind_of(child) == "node") {
+    // An instance that needs a step becomes a node of its own.
+    if (kind_of(child) == "node" || (is_placed(child) && step_between_files(child, log_))) {
       MESHKILN_CHECK(
           document.check("nodes", prototype.children.size() + 1, document.limits().nodes, child));
       reserve_memory(sizeof(Prototype));
       checkpoint();
       prototype.children.push_back({intern(child), false});
-    } else if (kind_of(child) == "instance_node") {
-      const Element target = log_.follow(child, "url", "node");
-      if (target) prototype.children.push_back({intern(target), true});
-    } else if (std::ranges::count(attachments, kind_of(child)) != 0) {
-      prototype.instances.push_back(child);
+    } else if (is_placed(child)) {
+      add_instance(prototype, child);
     }
   }
   prototypes_[index] = std::move(prototype);

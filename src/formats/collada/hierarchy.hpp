@@ -78,6 +78,7 @@ class Hierarchy {
   };
 
   std::size_t intern(Element node);
+  void add_instance(Prototype& prototype, Element instance);
   Result<void> read_prototype(std::size_t index);
   [[nodiscard]] std::vector<std::size_t> top_prototypes(std::size_t visual_scenes) const;
   void cancel_compensation(std::size_t visual_scenes, Space& space);

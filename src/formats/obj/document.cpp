@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "core/budget.hpp"
+#include "core/code_page.hpp"
 #include "core/limit.hpp"
 #include "core/platform/mapping.hpp"
 #include "core/spread.hpp"
@@ -281,7 +282,8 @@ Result<void> check_is_obj(const Document& document, const std::vector<Chunk>& ch
 
 Result<Document> parse_document(ReadContext& context) {
   Document document;
-  document.text = document.original = decode_text(context.bytes());
+  document.text = document.original =
+      file_to_utf8(decode_text(context.bytes()), find_code_page(context.options().encoding));
   std::vector<Chunk> chunks = take_census(document, context);
   if (std::ranges::all_of(as_text(document.text.span()), is_blank)) {
     return fail(Code::unrecognised_content, "this is not OBJ: it holds no text, only filler bytes");

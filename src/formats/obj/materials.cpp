@@ -4,12 +4,14 @@
 #include <set>
 
 #include "core/budget.hpp"
+#include "core/code_page.hpp"
 #include "core/number.hpp"
 #include "core/paths.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/obj/mtl_material.hpp"
 #include "formats/obj/words.hpp"
+#include "input/gzip.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::obj {
@@ -84,7 +86,7 @@ class Libraries {
 
   /// `name` points into the document.
   Material material(std::string_view name) {
-    const std::string text = to_utf8(name);
+    const std::string text = as_defined(to_utf8(name));
     // A comment without a space after its '#' only shows when the name with it is not defined.
     for (const std::string& key : {text, std::string(trim(text.substr(0, text.find('#'))))}) {
       const auto found = definitions_.find(key);
@@ -102,7 +104,7 @@ class Libraries {
 
  private:
   FoundFile find_namesake() {
-    return textures_.find_file(std::string(stem_of(context_.path())) + ".mtl");
+    return textures_.find_file(std::string(stem_of(without_gz(context_.path()))) + ".mtl");
   }
 
   /// The model's namesake is likelier to be meant than a file from afar.
@@ -114,6 +116,16 @@ class Libraries {
     found = textures_.find_anywhere(path);
     if (found.substituted) warn(substitution(path, found), name);
     return found;
+  }
+
+  /// A short name in a code page can be valid UTF-8 by chance. Then only the one of a model's files
+  /// that has other such text is converted, and the two spell the name differently.
+  [[nodiscard]] std::string as_defined(std::string name) const {
+    if (definitions_.contains(name)) return name;
+    for (const std::string& other : other_spellings(name, context_.options().encoding)) {
+      if (definitions_.contains(other)) return other;
+    }
+    return name;
   }
 
   void warn(Diagnostic warning, std::string_view place) {
@@ -131,7 +143,8 @@ class Libraries {
       context_.warn(file.error());
       return {};
     }
-    const Bytes original = decode_text(*file);
+    const Bytes original =
+        file_to_utf8(decode_text(*file), find_code_page(context_.options().encoding));
     reserve_memory(original.size());
     parse(as_text(original.span()),
           as_text(texts_.emplace_back(tidy(as_text(original.span()))).span()), path);

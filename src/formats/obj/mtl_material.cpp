@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <numbers>
 
+#include "core/code_page.hpp"
 #include "core/paths.hpp"
 #include "core/text.hpp"
 #include "formats/obj/map_statement.hpp"
@@ -66,6 +67,7 @@ class Statements {
     const MtlStatement* statement = find(keywords);
     if (statement == nullptr) return {};
     MapArgument parsed = parse_map_statement(statement->argument);
+    if (!is_utf8(parsed.file)) context_.warn(not_utf8(parsed.file, locate(*statement)));
     // Some exporters write the statement whether or not there is a map.
     if (parsed.file.empty() || parsed.file == "." || parsed.file.ends_with('\\')) return {};
     const std::string_view folder = folder_of(definition_.path);

@@ -1,4 +1,7 @@
+#include <algorithm>
+
 #include "core/budget.hpp"
+#include "core/code_page.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/obj/chunk_parser.hpp"
@@ -14,8 +17,11 @@ namespace {
 
 /// OBJ has no signature. It is taken to be OBJ if statements lead up to a whole vertex.
 bool looks_like_obj(std::span<const std::byte> bytes) {
-  const std::string head = text_head(bytes);
-  for (std::string_view rest = head; !rest.empty();) {
+  // A licence or a scanner's log can come first.
+  constexpr std::size_t longest_preamble = std::size_t{1} << 20;
+  const Bytes head =
+      decode_text(Bytes(bytes.first(std::min(bytes.size(), longest_preamble)), nullptr));
+  for (std::string_view rest = as_text(head.span()); !rest.empty();) {
     std::string_view line = take_line(rest);
     const std::string_view keyword = take_word(line);
     if (keyword == "v")
@@ -37,10 +43,22 @@ void make_point_cloud(Document& document) {
   }
 }
 
+void report_code_page(const Outline& outline, ReadContext& context) {
+  const auto check = [&](std::string_view name) {
+    if (!is_utf8(name)) context.warn(not_utf8(name));
+  };
+  for (const Object& object : outline.objects) check(object.name.value_or(""));
+  for (const Part& part : outline.parts) check(part.group);
+  if (!context.options().materials || outline.materials.empty()) return;
+  for (const std::string_view name : outline.libraries) check(name);
+  for (const std::string_view name : outline.materials) check(name);
+}
+
 Result<Scene> read(ReadContext& context) {
   MESHKILN_TRY(Document document, parse_document(context));
   if (document.end() == Place()) make_point_cloud(document);
   MESHKILN_TRY(const Outline outline, outline_of(document, context));
+  report_code_page(outline, context);
 
   Scene scene;
   Hierarchy hierarchy;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "core/budget.hpp"
+#include "core/code_page.hpp"
 #include "core/number.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
@@ -44,12 +45,12 @@ Result<void> read_format(std::string_view line, Document& document) {
   } else if (word != "ascii") {
     return unexpected(word, "ascii, binary_little_endian or binary_big_endian");
   }
-  document.version = to_utf8(take_word(line));
+  document.version = take_word(line);
   return {};
 }
 
 Result<void> read_element(std::string_view line, std::uint64_t number, Document& document) {
-  const std::string name = lowercase(to_utf8(take_word(line)));
+  const std::string name = lowercase(take_word(line));
   const std::string_view word = take_word(line);
   const char* last = word.data() + word.size();
   std::int64_t count = 0;
@@ -69,7 +70,7 @@ Result<void> read_property(std::string_view line, Document& document) {
     word = take_word(line);
   }
   MESHKILN_TRY(property.type, type_named(word));
-  property.name = to_utf8(trim(line));
+  property.name = trim(line);
   if (property.name.empty()) return unexpected("", "a property's name");
   document.elements.back().properties.push_back(std::move(property));
   return {};
@@ -78,9 +79,9 @@ Result<void> read_property(std::string_view line, Document& document) {
 void read_comment(std::string_view line, Document& document) {
   std::string_view rest = line;
   if (equal_ignoring_case(take_word(rest), "TextureFile")) {
-    document.texture_files.push_back(to_utf8(trim(rest)));
+    document.texture_files.emplace_back(trim(rest));
   } else {
-    document.comments.push_back(to_utf8(trim(line)));
+    document.comments.emplace_back(trim(line));
   }
 }
 
@@ -114,6 +115,7 @@ Result<Document> parse_header(ReadContext& context) {
   // Where lines end in a lone CR, a line feed after the last one is data.
   bool lone_returns = false;
   std::uint64_t number = 1;
+  const CodePage* page = find_code_page(context.options().encoding);
   Poller poller(1 << 16);
   for (std::string_view rest = text; !rest.empty(); ++number) {
     poller.reach(text.size() - rest.size());
@@ -128,9 +130,13 @@ Result<Document> parse_header(ReadContext& context) {
       document.body_offset = text.size() - rest.size();
       return document;
     }
-    if (Result<void> done = read_statement(line, number, document); !done) {
+    const std::size_t textures = document.texture_files.size();
+    if (Result<void> done = read_statement(to_utf8(line, page), number, document); !done) {
       done.error().where.line = number;
       return fail(std::move(done.error()));
+    }
+    if (document.texture_files.size() > textures && page == nullptr && !is_utf8(line)) {
+      context.warn(not_utf8(trim(line), {.line = number}));
     }
   }
   return fail(Code::syntax_error, "the file ends before \"end_header\"", {.line = number});

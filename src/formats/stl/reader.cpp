@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "core/budget.hpp"
+#include "core/code_page.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
@@ -246,7 +247,8 @@ Result<void> read_binary(Scene& scene, ReadContext& context) {
 }
 
 Result<void> read_text(Scene& scene, ReadContext& context) {
-  const Bytes decoded = decode_text(context.bytes());
+  const Bytes decoded =
+      file_to_utf8(decode_text(context.bytes()), find_code_page(context.options().encoding));
   const std::string_view text = as_text(decoded.span());
   MESHKILN_TRY(const std::vector<Solid> solids, parse_solids(text, context));
   Tally all;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/budget.hpp"
+#include "core/code_page.hpp"
 #include "core/number.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
@@ -84,7 +85,9 @@ class Parser {
       if (is(word, "end") && is(take_word(rest_), "solid")) end_solid();
     } else if (is(word, "solid")) {
       close_loop();
-      begin_solid(to_utf8(take_name()));
+      const std::string_view name = take_name();
+      if (!is_utf8(name)) foreign_names_.add(offset_of(name));
+      begin_solid(to_utf8(name));
     } else if (is(word, "endsolid")) {
       close_loop();
       end_solid();
@@ -129,6 +132,10 @@ class Parser {
   }
 
   void report() const {
+    foreign_names_.report(context_, [&](std::size_t offset) {
+      std::string_view rest = text_.substr(offset);
+      return not_utf8(trim(take_line(rest)), at(offset));
+    });
     unknown_.report(context_, [&](std::size_t offset) {
       return diagnose(Code::syntax_error, "a line that is not STL was skipped", at(offset));
     });
@@ -150,6 +157,7 @@ class Parser {
   bool in_solid_ = false;
   /// Between "facet" and its first vertex lies only the normal, which is not used.
   bool before_vertices_ = false;
+  Tally foreign_names_;
   Tally unknown_;
   Tally incomplete_;
 };

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "input/folder_index.hpp"
+#include "project/identity/respell.hpp"
 
 namespace meshkiln {
 namespace {
@@ -154,6 +155,8 @@ void Matcher::pair_keys(const Spelled& spelled, bool without_hashes) {
 std::vector<MatchGroup> Matcher::run() {
   using enum Among;
   for (const std::size_t entry : entry_of_) mapped_.push_back(entry != none);
+  respelled_ = respell_entries(entries_, assets_);
+  if (!respelled_.empty()) entries_ = respelled_;
   constexpr unsigned untouched = name | content | place | used_with;
   constexpr std::array<Rule, 9> by_key_and_content{{{live, key | name},
                                                     {live, untouched, Ties::in_order},

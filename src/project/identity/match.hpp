@@ -46,6 +46,8 @@ class Matcher {
   void pair_in_order(const MatchGroup& group);
 
   std::span<const Entry> entries_;
+  /// What `entries_` refers to from `run` on, if names are read differently now.
+  std::vector<Entry> respelled_;
   std::size_t live_;
   std::span<const SourceAsset> assets_;
   std::vector<bool> taken_;

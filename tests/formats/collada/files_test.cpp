@@ -40,6 +40,9 @@ const std::string textured =
     "<library_materials><material id='slot'><instance_effect "
     "url='#e'/></material></library_materials>";
 
+const std::string mapped_triangle = tag(
+    "triangles", corner_input + input("TEXCOORD", "points") + "<p>0 1 2</p>", "material='slot'");
+
 TEST(ColladaText, EncodingsDecimalCommasAndPrefixesDoNotMatter) {
   std::string utf16 = "\xFF\xFE";
   for (const char c : plain) utf16 += {c, '\0'};
@@ -67,12 +70,51 @@ TEST(ColladaText, NamesInLatin1BecomeUtf8) {
             "T\xC3\xBCr & Tor");
 }
 
-TEST(ColladaText, ADeclaredCodePageThatIsNotReadDrawsAWarning) {
-  const std::string ascii =
-      "<?xml version='1.0' encoding='windows-1251'?>" + plain.substr(plain.find("<COLLADA"));
-  EXPECT_THAT(load_dae(ascii).warnings, testing::IsEmpty());
-  EXPECT_THAT(codes_of(load_dae(replaced(ascii, "id='thing'", "name='\xC4\xE2'")).warnings),
-              testing::ElementsAre(Code::value_repaired));
+std::string declaring(const std::string& encoding, const std::string& name) {
+  return replaced(replaced(plain, "'1.0'", "'1.0' encoding='" + encoding + "'"), "id='thing'",
+                  "name='" + name + "'");
+}
+
+TEST(ColladaText, TheDeclaredCodePageComesBeforeTheOption) {
+  const Model model = load_dae(declaring("windows-1251", "\xC4\xE2"), {.encoding = "gbk"});
+  EXPECT_EQ(model.scene.nodes[0].name, "Дв");
+  EXPECT_THAT(model.warnings, IsEmpty());
+  EXPECT_EQ(load_dae(declaring("Shift_JIS", "\x95\x5C")).scene.nodes[0].name, "表");
+  EXPECT_EQ(load_dae(declaring("ISO-8859-1", "Tür")).scene.nodes[0].name, "Tür");
+}
+
+TEST(ColladaText, AWrongOrUnknownDeclarationNeedsTheOption) {
+  for (const char* declared : {"utf-8", "klingon"}) {
+    const std::string text = declaring(declared, "\xD7\xA9\xC7\xBD\xCE\xDD");
+    EXPECT_EQ(load_dae(text, {.encoding = "gbk"}).scene.nodes[0].name, "砖墙屋");
+    const Model model = load_dae(text);
+    ASSERT_THAT(codes_of(model.warnings), ElementsAre(Code::text_not_utf8));
+    EXPECT_EQ(model.warnings[0].where.line, 2);
+  }
+}
+
+TEST(ColladaText, EscapedPathsAndArchivedNamesFollowTheCodePage) {
+  const std::string archive =
+      zipped({{"a.dae", document(replaced(textured, "../Maps/wood", "%95%5C") +
+                                 geometry(three_points, mapped_triangle))},
+              {"\x95\x5C.png", png_file(1, {grey(9)})}});
+  const Model model = load_text("a.zae", archive, {.encoding = "shift_jis"});
+  EXPECT_THAT(model.warnings, IsEmpty());
+  EXPECT_EQ(model.scene.images.at(0).name, "表");
+}
+
+TEST(ColladaText, AutodesksEscapesAreDecodedInNames) {
+  const auto name_of_node = [](const std::string& id, const std::string& encoding = "") {
+    return load_dae(replaced(plain, "thing", id), {.encoding = encoding}).scene.nodes[0].name;
+  };
+  EXPECT_EQ(name_of_node("PostFBXASC032FBXASC03525"), "Post #25");
+  EXPECT_EQ(name_of_node("TFBXASC195FBXASC188r"), "Tür");
+  EXPECT_EQ(name_of_node("FBXASC206FBXASC221", "gbk"), "屋");
+  EXPECT_EQ(name_of_node("FBXASC256FBXASC000FBXASC03"), "FBXASC256FBXASC000FBXASC03");
+
+  const Model model =
+      load_dae(replaced_all(document(textured + geometry()), "slot", "OldFBXASC032oak"));
+  EXPECT_EQ(model.scene[first_primitive(model).material].name, "Old oak");
 }
 
 TEST(ColladaText, EntitiesAreNeverResolved) {
@@ -123,7 +165,71 @@ TEST(ColladaErrors, BrokenReferencesAreWarnings) {
       geometry(),
       node("thing", "<instance_node url='parts.dae#door'/><instance_geometry url='#gone'/>")));
   EXPECT_THAT(codes_of(model.warnings),
-              ElementsAre(Code::feature_dropped, Code::invalid_reference));
+              ElementsAre(Code::invalid_reference, Code::invalid_reference));
+}
+
+std::string placing(const std::string& url, const std::string& kind = "node") {
+  return document("", node("thing", "<instance_" + kind + " url='" + url + "'/>"));
+}
+
+TEST(ColladaNeighbours, APartBringsItsOwnMaterialsAndImages) {
+  const std::string bound =
+      tag("instance_geometry",
+          "<bind_material><technique_common><instance_material symbol='slot' target='#slot'/>"
+          "</technique_common></bind_material>",
+          "url='#shape'");
+  // The model has a geometry of the same ID, and the part's list is long enough to be cut out.
+  const Model model =
+      load_files({{"a.dae", document(geometry(), node("thing",
+                                                      "<translate>5 0 0</translate><instance_node "
+                                                      "url='parts/big/my%20bolt.dae#bolt'/>"))},
+                  {"parts/big/my bolt.dae",
+                   document(textured + geometry("0 0 0  2 0 0  0 1 0" + std::string(300, ' '),
+                                                mapped_triangle),
+                            node("bolt", bound))},
+                  {"parts/Maps/wood.png", png_file(1, {grey(9)})}});
+  EXPECT_THAT(model.warnings, IsEmpty());
+  EXPECT_EQ(world_bounds(model.scene).max.x, 7);
+  EXPECT_THAT(model.files, ElementsAre("a.dae", "parts/Maps/wood.png", "parts/big/my bolt.dae"));
+}
+
+TEST(ColladaNeighbours, EachFileKeepsItsUnitAndUpAxis) {
+  const std::string part = document("<asset><unit meter='0.5'/><up_axis>Z_UP</up_axis></asset>" +
+                                    geometry("0 0 0  2 0 0  0 0 6"));
+  for (const std::string& text : {placing("b.dae#thing"), placing("b.dae#shape", "geometry")}) {
+    const std::string in_tenths =
+        replaced(text, "<library_visual", "<asset><unit meter='0.1'/></asset><library_visual");
+    const Scene scene = load_files({{"a.dae", in_tenths}, {"b.dae", part}}).scene;
+    EXPECT_THAT(world_bounds(scene).max, near(Vec3{1, 3, 0}));
+  }
+}
+
+TEST(ColladaNeighbours, FilesMayReferToEachOtherButNodesNot) {
+  const std::string back = placing("a.dae#shape", "geometry");
+  const std::string first =
+      document(geometry(), node("thing", "<instance_node url='b.dae#thing'/>"));
+  EXPECT_EQ(world_bounds(load_files({{"a.dae", first}, {"b.dae", back}}).scene).max.x, 1);
+  EXPECT_EQ(error_of(try_load({{"a.dae", first}, {"b.dae", placing("a.dae#thing")}})).code,
+            Code::invalid_hierarchy);
+}
+
+TEST(ColladaNeighbours, ARefusedOrBrokenFileCostsOnlyItsPart) {
+  const Model outside = load_files({{"in/a.dae", placing("../b.dae#thing")}, {"b.dae", plain}});
+  EXPECT_THAT(codes_of(outside.warnings), ElementsAre(Code::side_file_refused, Code::empty_scene));
+  EXPECT_THAT(outside.scene.meshes, IsEmpty());
+
+  const Model broken =
+      load_files({{"a.dae", placing("b.dae#thing")}, {"b.dae", plain.substr(0, 200)}});
+  ASSERT_THAT(codes_of(broken.warnings), ElementsAre(Code::syntax_error, Code::empty_scene));
+  EXPECT_EQ(broken.warnings[0].where.file, "b.dae");
+}
+
+TEST(ColladaNeighbours, LimitsHoldInEveryFile) {
+  const std::string deep = document(geometry(), node("thing", node("a", node("b", draw_shape))));
+  const Diagnostic error = error_of(
+      try_load({{"a.dae", placing("b.dae#b")}, {"b.dae", deep}}, {.limits = {.nodes = 2}}));
+  EXPECT_EQ(error.code, Code::limit_exceeded);
+  EXPECT_EQ(error.where.file, "b.dae");
 }
 
 TEST(ColladaLimits, LoadingCanBeCancelled) {
@@ -145,6 +251,19 @@ TEST(ColladaArchives, TheManifestNamesTheDocumentAndImagesComeFromInside) {
   EXPECT_EQ(as_text(scene.images.at(0).data.span()), png_file(1, {grey(9)}));
   EXPECT_THAT(scene.images[0].path, IsEmpty());
   EXPECT_EQ(width_of(zipped({{"a/b.dae", document(geometry())}, {"z.DAE", plain}}), "a.zae"), 1.5f);
+}
+
+TEST(ColladaArchives, AKmzGivesTheFirstModelOfItsKml) {
+  const std::string placed =
+      "<Placemark><Model><Link><href>models/hut.dae</href></Link></Model></Placemark>";
+  const auto kmz_of = [&](const std::string& placemarks) {
+    return zipped({{"doc.kml", tag("kml", placemarks)},
+                   {"a.dae", document(geometry())},
+                   {"models/hut.dae", plain}});
+  };
+  EXPECT_EQ(width_of(kmz_of(placed), "hut.kmz"), 1.5f);
+  EXPECT_THAT(codes_of(load_text("hut.kmz", kmz_of(placed + placed)).warnings),
+              ElementsAre(Code::feature_dropped));
 }
 
 TEST(ColladaArchives, FaultsNameTheFileInside) {

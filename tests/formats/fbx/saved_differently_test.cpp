@@ -44,7 +44,8 @@ TEST(FbxSavedDifferently, EncodingsAndLineEndsGiveTheSameScene) {
         replaced_all(text, "\n", "\r"), replaced_all(text, "\n", "\r\r\n"),
         replaced_all(text, "\n", " \t\n\n"), "\n\n" + text, text.substr(0, text.size() - 1),
         text + '\x1a'}) {
-    EXPECT_TRUE(as_glb(load_text("a.fbx", variant)) == expected) << "variant " << number;
+    EXPECT_TRUE(as_glb(load_text("a.fbx", variant, {.encoding = "windows-1252"})) == expected)
+        << "variant " << number;
     ++number;
   }
 }

@@ -200,6 +200,12 @@ TEST(ObjNodes, ANumberAfterALoneHashBelongsToTheName) {
   EXPECT_THAT(node_names(model.scene), ElementsAre("Post # 1", "Post"));
 }
 
+TEST(ObjSaving, ALongPreambleDoesNotHideTheFormat) {
+  std::string text;
+  while (text.size() < 80'000) text += "# All rights reserved.\n";
+  EXPECT_EQ(load_text("scan", text + square + "f 1 2 3\n").format, "obj");
+}
+
 TEST(ObjSaving, EveryWayOfSavingGivesTheSameScene) {
   const std::string clean = "o Tür\nv 0.5 0 0\nv 1.5 0 0\nv 0 1.25 0\nf 1 2 3\n";
   std::string utf16 = "\xFF\xFE";
@@ -214,7 +220,7 @@ TEST(ObjSaving, EveryWayOfSavingGivesTheSameScene) {
         replaced_all(clean, " ", "\u00A0"), replaced_all(clean, "\nv", "\n\uFEFFv"),
         replaced_all(clean, " 0", "\\\n0")}) {
     SCOPED_TRACE(text);
-    const Model model = load_obj(text);
+    const Model model = load_text("a.obj", text, {.encoding = "windows-1252"});
     EXPECT_THAT(model.warnings, IsEmpty());
     EXPECT_THAT(node_names(model.scene), ElementsAre("Tür"));
     EXPECT_THAT(corners_of(model),

@@ -214,7 +214,8 @@ TEST(MtlSaving, EveryWayOfSavingGivesTheSameMaterial) {
     SCOPED_TRACE(text);
     const Model model = load_files({{"模型 1/TÜR.OBJ", model_text},
                                     {"模型 1/Meine Tür.MTL", text},
-                                    {"模型 1/grün 2.PNG", png}});
+                                    {"模型 1/grün 2.PNG", png}},
+                                   {.encoding = "windows-1252"});
     EXPECT_THAT(model.warnings, IsEmpty());
     const Material& material = model.scene.materials.at(0);
     EXPECT_EQ(material.name, "Grün");

@@ -28,8 +28,31 @@ std::string convert_to_utf8(std::string_view text, const TextEncoding& from) {
       *out++ = static_cast<char>(0x80 | (*in & 0x3F));
     }
   }
+  // Some code pages hold a letter back, in case an accent follows.
+  std::size_t spare = utf8.size() - static_cast<std::size_t>(out - utf8.data());
+  iconv(converter, nullptr, nullptr, &out, &spare);
   iconv_close(converter);
   return {utf8.data(), out};
+}
+
+std::string convert_from_utf8(std::string_view text, const TextEncoding& to) {
+  std::string bytes(2 * text.size(), '\0');
+  iconv_t converter = iconv_open(to.name, "UTF-8");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) return {};
+  char* in = const_cast<char*>(text.data());
+  char* out = bytes.data();
+  std::size_t left = text.size();
+  std::size_t room = bytes.size();
+  // A character of Latin-1 that the page lacks stands for a byte that it could not read.
+  while (iconv(converter, &in, &left, &out, &room) == SIZE_MAX && left >= 2 && room > 0 &&
+         (*in & 0xFE) == 0xC2) {
+    *out++ = static_cast<char>((in[0] & 3) << 6 | (in[1] & 0x3F));
+    in += 2;
+    left -= 2;
+    --room;
+  }
+  iconv_close(converter);
+  return left == 0 ? std::string(bytes.data(), out) : std::string();
 }
 
 }  // namespace meshkiln::platform

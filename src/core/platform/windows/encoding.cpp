@@ -21,4 +21,14 @@ std::string convert_to_utf8(std::string_view text, const TextEncoding& from) {
   return narrow(wide);
 }
 
+std::string convert_from_utf8(std::string_view text, const TextEncoding& to) {
+  const std::wstring wide = widen(text);
+  std::string bytes(2 * text.size(), '\0');
+  bytes.resize(static_cast<std::size_t>(
+      WideCharToMultiByte(to.code_page, 0, wide.data(), static_cast<int>(wide.size()), bytes.data(),
+                          static_cast<int>(bytes.size()), nullptr, nullptr)));
+  // The system puts another character in the place of one that the page lacks.
+  return widen(bytes, to.code_page) == wide ? bytes : std::string();
+}
+
 }  // namespace meshkiln::platform

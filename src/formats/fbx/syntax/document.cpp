@@ -51,6 +51,17 @@ std::int64_t banner_version(std::string_view text) {
   return end == nullptr ? 0 : to_integer(std::round(version * 10) * 100);
 }
 
+/// A path alone proves nothing: exporters that write names in UTF-8 take paths from the system.
+bool has_foreign_object_name(Record objects) {
+  for (const Record object : objects) {
+    // The name comes first in version 6, and after a number from 7 on.
+    Values values = object.values();
+    const std::string_view first = values.next().text;
+    if (!is_utf8(first) || !is_utf8(values.next().text)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::size_t stored_size(Record object) {
@@ -83,7 +94,10 @@ const Executor& Document::executor() const {
 }
 
 Result<void> Document::parse() {
-  return as_text(bytes_.span()).starts_with(binary_magic) ? parse_as_binary() : parse_as_text();
+  const bool is_binary = as_text(bytes_.span()).starts_with(binary_magic);
+  MESHKILN_CHECK(is_binary ? parse_as_binary() : parse_as_text());
+  is_all_in_page_ = page_ != nullptr && has_foreign_object_name(root()["Objects"]);
+  return {};
 }
 
 Result<void> Document::parse_as_binary() {
@@ -129,7 +143,14 @@ Bytes Document::share(std::string_view part) const {
 }
 
 std::string Document::decode(std::string_view text) const {
-  if (syntax_ != Syntax::text || text.find('&') == std::string_view::npos) return to_utf8(text);
+  if (page_ == nullptr && !is_utf8(text)) {
+    const std::lock_guard lock(mutex_);
+    if (foreign_text_.empty() || text.data() < foreign_text_.data()) foreign_text_ = text;
+  }
+  const auto converted = [&](std::string_view written) {
+    return is_all_in_page_ ? convert_to_utf8(written, page_->encoding) : to_utf8(written, page_);
+  };
+  if (syntax_ != Syntax::text || text.find('&') == std::string_view::npos) return converted(text);
   constexpr std::array<std::pair<std::string_view, char>, 3> escapes{
       {{"&quot;", '"'}, {"&cr;", '\r'}, {"&lf;", '\n'}}};
   std::string plain;
@@ -139,7 +160,7 @@ std::string Document::decode(std::string_view text) const {
     plain += escape == escapes.end() ? text.front() : escape->second;
     text.remove_prefix(escape == escapes.end() ? 1 : escape->first.size());
   }
-  return to_utf8(plain);
+  return converted(plain);
 }
 
 void Document::warn(Diagnostic warning) const {
@@ -148,6 +169,7 @@ void Document::warn(Diagnostic warning) const {
 }
 
 std::vector<Diagnostic> Document::take_warnings() {
+  if (!foreign_text_.empty()) warn(not_utf8(foreign_text_, where(foreign_text_.data())));
   std::ranges::sort(warnings_, {}, [](const Diagnostic& warning) {
     return std::tie(warning.where.offset, warning.message, warning.count);
   });

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/code_page.hpp"
 #include "core/limit.hpp"
 #include "core/parallel.hpp"
 #include "formats/fbx/syntax/entries.hpp"
@@ -88,7 +89,7 @@ class Document {
   [[nodiscard]] Location where(const char* at) const;
   [[nodiscard]] Bytes share(std::string_view part) const;
 
-  /// A string value as UTF-8, without the escapes of the text syntax.
+  /// A string value as UTF-8, without the escapes of the text syntax. Safe on any thread.
   [[nodiscard]] std::string decode(std::string_view text) const;
 
   /// Safe on any thread.
@@ -108,7 +109,12 @@ class Document {
   std::int64_t version_ = 0;
   EntryStore entries_;
   Entry root_;
+  const CodePage* page_ = find_code_page(context_.options().encoding);
+  /// Whether even strings that pass for UTF-8 are in it, as short ones can by chance.
+  bool is_all_in_page_ = false;
   mutable std::mutex mutex_;
+  /// The first string of the file that was decoded without its code page.
+  mutable std::string_view foreign_text_;
   mutable std::vector<Diagnostic> warnings_;
 };
 

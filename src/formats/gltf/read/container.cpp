@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/gltf/schema.hpp"
+#include "input/gzip.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::gltf::read {
@@ -117,7 +118,7 @@ Result<Container> open_container(const Bytes& file, std::string_view path) {
   const Bytes text = decode_text(file);
   Container container{.json = text_within(text, 0, text.size(), false)};
   if (trim(container.json.view()).starts_with('{')) return container;
-  if (extension_of(path) != ".gltf") {
+  if (extension_of(without_gz(path)) != ".gltf") {
     Diagnostic error =
         diagnose(MalformedGlbHeader{"magic", word_at(file, 0), "\"glTF\""}, {.offset = 0});
     error.message = "this is not a GLB: it does not start with \"glTF\"";

@@ -178,7 +178,7 @@ Result<void> parse_text(const JsonText& text, ReadContext& context, Scene& scene
   if (!in.poll()) return fail(explain_failure(in.status().error(), text, context));
 
   if (in.transcoded) {
-    context.warn(diagnose(Code::value_repaired, "text that is not UTF-8 was read as Windows-1252",
+    context.warn(diagnose(Code::text_not_utf8, "text that is not UTF-8 was read as Windows-1252",
                           *in.transcoded));
   }
   for (Diagnostic& warning : in.warnings.take()) context.warn(std::move(warning));

@@ -1,4 +1,5 @@
 #include "core/budget.hpp"
+#include "core/code_page.hpp"
 #include "core/try.hpp"
 #include "formats/gltf/read/assembly.hpp"
 #include "formats/gltf/read/container.hpp"
@@ -26,8 +27,15 @@ Result<void> assemble(const Assembly& file) {
   return repair_hierarchy(file);
 }
 
+JsonText json_in_utf8(const JsonText& json, const CodePage* page) {
+  const Bytes written = json.file.slice(json.offset, json.size);
+  const Bytes text = file_to_utf8(written, page);
+  return text.data() == written.data() ? json : JsonText{.file = text, .size = text.size()};
+}
+
 Result<Scene> read_scene(ReadContext& context) {
   MESHKILN_TRY(Container container, open_container(context.bytes(), context.path()));
+  container.json = json_in_utf8(container.json, find_code_page(context.options().encoding));
   Scene scene;
   Arena arena;
   // The records take about a quarter of the text's size.
