@@ -1,6 +1,7 @@
 #include "subject.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <iostream>
 #include <set>
@@ -150,6 +151,24 @@ void warn_of_ktx2(Subject& subject) {
   warning.count = seen.size();
 }
 
+/// Far out, floats would make a georeferenced model shake and its parts drift apart. Its large
+/// translations are at the top, so one on the root cancels them exactly.
+void bring_near_zero(Instance& instance) {
+  constexpr float far_out = 16384;
+  // Coarse, so that the model stays before the camera when an edit is reloaded.
+  constexpr float step = 256;
+  Bounds places;
+  for (const Draw& draw : instance.draws()) {
+    const Mat4& world = draw.palette.empty() ? draw.world : draw.palette.front();
+    places.add(transform_point(world, draw.mesh->bounds.center()));
+  }
+  const Vec3 center = places.center();
+  if (!is_finite(center) || length(center) < std::max(far_out, length(places.size()))) return;
+  const auto back = [&](float value) { return -std::round(value / step) * step; };
+  instance.root().translation = {back(center.x), back(center.y), back(center.z)};
+  instance.update();
+}
+
 }  // namespace
 
 Result<Subject> cook_model(Model model, CookSceneOptions options) {
@@ -189,6 +208,7 @@ Result<Subject> open_subject(const Source& source, const Host& host, FileWatcher
     return subject;
   }
   subject->instance.update();
+  bring_near_zero(subject->instance);
   warn_of_ktx2(*subject);
   std::ranges::for_each(subject->warnings, locate);
   std::ranges::for_each(subject->warnings, host.report);

@@ -25,6 +25,9 @@ struct FlatOptions {
   bool require_authored_normals = false;
   /// Its `materials`, `clips` and `fill_normals` are ignored: only what the layout needs is read.
   LoadOptions load{};
+  /// Gives the positions of a georeferenced model relative to `FlatMesh::origin`. In world space,
+  /// floats would ruin its shape.
+  bool local_origin = false;
 };
 
 /// Triangles in world space, counter-clockwise from the front.
@@ -34,8 +37,10 @@ struct FlatMesh {
   /// Three for each triangle.
   std::vector<std::uint32_t> indices{};
   std::size_t floats_per_vertex = 3;
-  /// Those of loading, and one if points or lines were left out.
+  /// Those of loading, and one each if points or lines were left out or far positions rounded.
   std::vector<Diagnostic> warnings{};
+  /// Where the positions' zero lies in the world. Zero without `FlatOptions::local_origin`.
+  Vec3d origin{};
 
   [[nodiscard]] std::size_t vertex_count() const { return vertices.size() / floats_per_vertex; }
 };

@@ -23,7 +23,8 @@ struct FlattenOptions {
   std::uint32_t uv_set = 0;
   /// Also takes the nodes that are not `visible`.
   bool hidden = false;
-  /// Of the same scene. Null means the rest pose.
+  /// Of the same scene. Null means the rest pose. A georeferenced scene keeps its shape only in
+  /// that of `relative_rest_pose`.
   const Pose* pose = nullptr;
   /// Instances multiply a small file, so `elements` and `decoded_bytes` bound the result.
   Limits limits{};

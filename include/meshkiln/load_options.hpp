@@ -64,6 +64,9 @@ struct LoadOptions {
   /// The code page of names and paths that are not UTF-8, such as "shift_jis" or "gbk". Empty means
   /// Windows-1252, with a warning.
   std::string encoding{};
+  /// Keeps georeferenced meshes relative to an origin, which a node carries (docs/scene.md). False
+  /// rounds their coordinates to floats as they are.
+  bool local_origins = true;
 };
 
 }  // namespace meshkiln

@@ -18,6 +18,16 @@ struct Pose {
 /// The nodes' own transforms and weights.
 [[nodiscard]] MESHKILN_API Pose rest_pose(const Scene& scene);
 
+/// A pose whose `world` leads to a space that has its zero at `origin`.
+struct RelativePose {
+  Pose pose{};
+  Vec3d origin{};
+};
+
+/// The rest pose as seen from near a georeferenced scene, where floats still hold its shape. For
+/// any other scene the origin is zero.
+[[nodiscard]] MESHKILN_API RelativePose relative_rest_pose(const Scene& scene);
+
 /// The rest pose with the clip's transform and weight channels applied at `time`, in seconds.
 [[nodiscard]] MESHKILN_API Pose pose_at(const Scene& scene, const Clip& clip, float time);
 

@@ -14,6 +14,7 @@
 #include "meshkiln/details.hpp"
 #include "meshkiln/flatten.hpp"
 #include "meshkiln/load.hpp"
+#include "meshkiln/pose.hpp"
 #include "meshkiln/vertex_details.hpp"
 
 namespace meshkiln {
@@ -105,21 +106,33 @@ std::vector<float> floats_of(const FlatScene& flat, std::span<const std::uint32_
 Result<FlatMesh> flat_of(Scene scene, FlatLayout layout, const FlatOptions& options) {
   const bool normals = layout == FlatLayout::position_uv_normal;
   if (normals) MESHKILN_CHECK(provide_normals(scene, options));
+  const RelativePose local = relative_rest_pose(scene);
+  const bool is_rounded = !options.local_origin && local.origin != Vec3d{};
   MESHKILN_TRY(FlatScene flat, flatten(scene, {.normals = normals,
                                                .tangents = false,
                                                .uvs = layout != FlatLayout::position,
                                                .colors = false,
+                                               .pose = is_rounded ? nullptr : &local.pose,
                                                .limits = options.load.limits,
                                                .executor = options.load.executor}));
   if (flat.triangles.empty()) return fail(Code::empty_mesh, "the model draws no triangles");
 
-  FlatMesh mesh{.floats_per_vertex = static_cast<std::size_t>(layout)};
+  FlatMesh mesh{.floats_per_vertex = static_cast<std::size_t>(layout),
+                .origin = is_rounded ? Vec3d{} : local.origin};
+  const auto warn = [&](Diagnostic warning, const char* hint) {
+    warning.severity = Severity::warning;
+    warning.hint = hint;
+    mesh.warnings.push_back(std::move(warning));
+  };
   if (!flat.lines.empty() || !flat.points.empty()) {
-    mesh.warnings.push_back(diagnose(FeatureDropped{"points and lines"}));
-    mesh.warnings.back().severity = Severity::warning;
-    mesh.warnings.back().hint = "a flat mesh holds triangles only; flatten keeps the rest";
-    MESHKILN_CHECK(check_strict(options.load.strict, mesh.warnings));
+    warn(diagnose(FeatureDropped{"points and lines"}),
+         "a flat mesh holds triangles only; flatten keeps the rest");
   }
+  if (is_rounded) {
+    warn(diagnose(FeatureApproximated{"a position far from the origin", "a 32-bit float"}),
+         "set FlatOptions::local_origin, and place the mesh at FlatMesh::origin");
+  }
+  MESHKILN_CHECK(check_strict(options.load.strict, mesh.warnings));
   if (options.uv_origin == UvOrigin::bottom_left && !flat.uvs.empty()) {
     flat.uvs = uvs_from_bottom(scene, flat);
   }

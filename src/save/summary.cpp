@@ -93,7 +93,9 @@ std::vector<TreeEntry> tree_of(const Scene& scene) {
 }  // namespace
 
 Summary summarize(const Scene& scene) {
-  Summary summary{.bounds = world_bounds(scene), .tree = tree_of(scene)};
+  const RelativePose local = relative_rest_pose(scene);
+  Summary summary{
+      .bounds = world_bounds(scene, local.pose), .origin = local.origin, .tree = tree_of(scene)};
   std::set<StreamKey> in_scene;
   for (const Mesh& mesh : scene.meshes) {
     std::set<StreamKey> in_mesh;

@@ -47,8 +47,9 @@ struct Summary {
   GeometrySummary geometry{};
   /// An image or recipe that several textures use counts once.
   std::uint64_t texture_bytes = 0;
-  /// World space, rest pose.
+  /// In the rest pose, relative to `origin`, which is zero unless the scene is georeferenced.
   Bounds bounds{};
+  Vec3d origin{};
   /// One for each of the scene's.
   std::vector<MeshSummary> meshes{};
   std::vector<TextureSummary> textures{};

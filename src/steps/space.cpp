@@ -30,7 +30,8 @@ step::Warned step::assume_space(Scene& scene, const AssumeOptions& options,
 
   const Bounds bounds = options.guess_up ? world_bounds(scene) : Bounds();
   if (options.guess_up) from.up = guess_up(bounds);
-  MESHKILN_TRY(std::vector<Diagnostic> warnings, apply_space(scene, {.from = from}, executor));
+  MESHKILN_TRY(std::vector<Diagnostic> warnings,
+               apply_space_exactly(scene, {.from = from}, executor));
   if (options.guess_up) {
     warnings.push_back(diagnose(UpAxisGuessed{.up = from.up, .extents = bounds.size()}));
     warnings.back().severity = Severity::warning;
@@ -59,7 +60,7 @@ Result<std::vector<Diagnostic>> change_space(Scene& scene, const SpaceOptions& o
                                              const Executor* executor) {
   MESHKILN_CHECK(validate({.space = options.from}));
   return step::atomically<std::vector<Diagnostic>>(scene, {.space = options.to}, [&](Scene& copy) {
-    return apply_space(copy, options, executor_or_default(executor));
+    return apply_space_exactly(copy, options, executor_or_default(executor));
   });
 }
 

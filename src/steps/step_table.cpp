@@ -184,7 +184,7 @@ std::vector<Step> table(ProcessOptions& options) {
       {{"tangents", object(options.tangents, tangent_rows), "Compute tangents"}, run_tangents},
       {{"space", object(options.space, space_rows), "Change the axes, unit or UV origin"},
        [](Run& r) {
-         r.warnings.add(r.take(apply_space(r.scene, {.to = r.options.space}, r.executor)));
+         r.warnings.add(r.take(apply_space_exactly(r.scene, {.to = r.options.space}, r.executor)));
        }},
       {{"optimize", object(options.optimize, optimize_rows),
         "Reorder for the vertex cache, overdraw and vertex fetch", "--optimize"},

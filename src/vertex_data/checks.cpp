@@ -82,7 +82,7 @@ bool is_site(const Scene& scene, const std::array<float, 3>& sides) {
 }
 
 void check_size(const Scene& scene, const CheckOptions& options, Warnings& warnings) {
-  const Vec3 box = world_bounds(scene).size();
+  const Vec3 box = world_bounds(scene, relative_rest_pose(scene).pose).size();
   std::array sides{box.x, box.y, box.z};
   if (std::isnan(box.x + box.y + box.z)) return;
   std::ranges::sort(sides);

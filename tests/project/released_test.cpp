@@ -86,5 +86,22 @@ TEST_F(Released, NamesakesThatDifferInColourKeepTheirIdsThroughAnEditAndAMove) {
   EXPECT_EQ(project.ids("props/flag.obj"), flag);
 }
 
+TEST(ReleasedFingerprints, GeoreferencedNamesakesKeepTheirIdsAndTheirSidecar) {
+  const SmallProject project;
+  std::string text;
+  for (const char* x : {"4500000", "4500020", "4500040"}) {
+    text += replaced_all("o house\nv X.1 0 0\nv X.9 0 0\nv X.1 1 0\nf -3 -2 -1\n", "X", x);
+  }
+  project.write("street.obj", text);
+  project.write("meshkiln.json", R"({"version": 1, "settings": {"localOrigins": false}})");
+  project.import();
+  const auto sidecars = project.contents(".meta.json");
+
+  project.edit("meshkiln.json", "false", "true");
+  EXPECT_EQ(project.cook({.frozen = true}).count(CookOutcome::cooked), 1);
+  project.import();
+  EXPECT_EQ(project.contents(".meta.json"), sidecars);
+}
+
 }  // namespace
 }  // namespace meshkiln::test

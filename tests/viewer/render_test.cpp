@@ -122,6 +122,14 @@ TEST_F(View, ATextureIsTheRightWayUp) {
   EXPECT_EQ(front(textured(unlit, {}, corners)).quarters(), corners);
 }
 
+TEST_F(View, AGeoreferencedModelLooksAsItDoesAtZero) {
+  Scene scene = textured(unlit, {}, corners);
+  scene.nodes[0].transform.scale = {0.1f, 0.1f, 0.1f};
+  const Picture at_zero = front(scene);
+  scene.nodes[0].transform.translation = {4'500'000, 5'412'345, 231};
+  EXPECT_LT(front(scene).change_from(at_zero.texels), 0.01);
+}
+
 TEST_F(View, APictureReplacesATextureOrAReadOnlyFileOnlyByForce) {
   const std::string model = saved(textured(unlit, {}, corners), "a.gltf");
   const std::string texture = scratch / "a_image.png";

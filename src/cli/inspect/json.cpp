@@ -68,6 +68,12 @@ class JsonReport {
 
   void vector(std::string_view key, Vec3 v) { json_.field(key, std::array{v.x, v.y, v.z}); }
 
+  void corner(std::string_view key, Vec3 v) {
+    const Vec3d origin = summary_.origin;
+    if (origin == Vec3d{}) return vector(key, v);
+    json_.field(key, std::array{origin.x + v.x, origin.y + v.y, origin.z + v.z});
+  }
+
   void counts(const GeometrySummary& geometry) {
     json_.field("triangles", geometry.triangles).field("vertices", geometry.vertices);
     json_.field("lines", geometry.lines).field("points", geometry.points);
@@ -76,8 +82,8 @@ class JsonReport {
   void size() {
     const Bounds& bounds = summary_.bounds;
     json_.key("bounds").begin_object();
-    vector("min", bounds.empty() ? Vec3{} : bounds.min);
-    vector("max", bounds.empty() ? Vec3{} : bounds.max);
+    corner("min", bounds.empty() ? Vec3{} : bounds.min);
+    corner("max", bounds.empty() ? Vec3{} : bounds.max);
     json_.end_object();
     vector("size", bounds.size());
     json_.field("states_space", scene_.source.states_space);

@@ -39,6 +39,11 @@ std::string numbers(Vec3 v, std::string_view separator) {
   return joined({number(v.x), number(v.y), number(v.z)}, separator);
 }
 
+std::string corner_of(Vec3 v, Vec3d origin) {
+  if (origin == Vec3d{}) return numbers(v, ", ");
+  return fmt::format("{:.3f}, {:.3f}, {:.3f}", origin.x + v.x, origin.y + v.y, origin.z + v.z);
+}
+
 std::string color_of(Vec3 v) { return fmt::format("{:.2f} {:.2f} {:.2f}", v.x, v.y, v.z); }
 
 class TableReport {
@@ -123,8 +128,8 @@ class TableReport {
     if (const Bounds& bounds = summary_.bounds; !bounds.empty()) {
       table.add({"Size", numbers(bounds.size(), " × ") + " m" +
                              (source.states_space ? "" : " (the format states no unit)")});
-      table.add({"Bounds", fmt::format("({}) to ({})", numbers(bounds.min, ", "),
-                                       numbers(bounds.max, ", "))});
+      table.add({"Bounds", fmt::format("({}) to ({})", corner_of(bounds.min, summary_.origin),
+                                       corner_of(bounds.max, summary_.origin))});
     }
     table.add(
         {"GPU memory", fmt::format("{} ({} geometry, {} textures)",

@@ -57,6 +57,25 @@ SourceInfo describe_source(const Document& document) {
           .states_space = true};
 }
 
+/// Gives far meshes and nodes the places that the file's doubles say.
+void place_far_nodes(const Hierarchy& hierarchy, FarParts& parts, Scene& scene) {
+  if (parts.mesh_origins.empty() && !has_far_nodes(scene, parts.unit)) return;
+  reserve_memory(hierarchy.placements().size() * sizeof(parts.transforms[0]));
+  for (const Prototype& prototype : hierarchy.prototypes()) {
+    const Matrix matrix = without_inner(matrix_of(prototype.steps), prototype.rest.inner);
+    if (!narrow(matrix)) continue;
+    for (const std::size_t placement : prototype.placements)
+      parts.transforms.emplace_back(hierarchy.placements()[placement].top, matrix);
+  }
+  place_far_parts(scene, parts);
+}
+
+/// `space.unit`, with the digits that reading the stated unit as a float has cost.
+double exact_unit(Element asset, const Space& space) {
+  const double stated = number_of(asset.child("unit"), "meter").value_or(0);
+  return is_usable_unit(stated) ? space.unit * (stated / static_cast<float>(stated)) : 1;
+}
+
 Result<Scene> read_document(ReadContext& context) {
   Document document(context);
   MESHKILN_CHECK(document.parse());
@@ -80,14 +99,20 @@ Result<Scene> read_document(ReadContext& context) {
   if (shelved && hierarchy.placements().empty()) {
     log.dropped(shelved, "library nodes in a file without a scene");
   }
-  MESHKILN_TRY(const MorphUsers morph_users, add_instances(hierarchy, context, scene, log));
+  FarParts far_parts{.unit = exact_unit(asset, space)};
+  MESHKILN_TRY(const MorphUsers morph_users,
+               add_instances(hierarchy, context, scene, far_parts, log));
   report_progress(0.8f);
   if (context.options().clips) {
     MESHKILN_CHECK(add_clips(hierarchy, morph_users, space.unit, context, scene, log));
   }
   unescape_names(scene, document.code_page(), context);
 
-  Result<std::vector<Diagnostic>> changed = apply_space(scene, {.from = space}, context.executor());
+  const bool is_exact = context.options().local_origins;
+  if (is_exact) place_far_nodes(hierarchy, far_parts, scene);
+  Result<std::vector<Diagnostic>> changed =
+      is_exact ? apply_space_exactly(scene, {.from = space}, context.executor(), far_parts.unit)
+               : apply_space(scene, {.from = space}, context.executor());
   if (!changed) {
     return fail(Code::invalid_value,
                 fmt::format("a length is too large for a float in a unit of {} m", space.unit),

@@ -8,27 +8,37 @@
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/collada/numbers.hpp"
+#include "scene/far_origin.hpp"
 
 namespace meshkiln::collada {
 namespace {
 
-Result<void> read_binds(Element skin, SkinSource& out, Sources& sources) {
+Result<void> read_binds(Element skin, Vec3d origin, SkinSource& out, Sources& sources) {
   Step shape{.kind = StepKind::matrix};
   const Element stated = skin.child("bind_shape_matrix");
   const std::size_t numbers = read_numbers(stated, shape.values);
   if (numbers != 16 && !word_of(stated).empty()) {
     sources.log().repaired(stated, "the bind shape matrix lacks 16 finite numbers, and is ignored");
   }
-  const Matrix bind_shape = numbers == 16 ? matrix_of({&shape, 1}) : identity;
+  Matrix bind_shape = numbers == 16 ? matrix_of({&shape, 1}) : identity;
+  if (origin != Vec3d{})
+    bind_shape = with_translation(bind_shape, transform_point(bind_shape, origin));
   out.bind_shape = narrow(bind_shape).value_or(Mat4());
 
   const Element source = sources.source_of(input_of(skin.child("joints"), "INV_BIND_MATRIX"));
   MESHKILN_TRY(const Table table, sources.table(source, Columns::all));
+  // A far bind shape is all but cancelled by the joints' matrices, so their last digits count.
+  Buffer<double> exact;
+  if (sources.document().options().local_origins &&
+      reach_of(translation_of(bind_shape)) >= far_distance && table.rows != 0) {
+    MESHKILN_TRY(exact, sources.exact(source, Columns::all, table));
+  }
   for (std::size_t i = 0; i < out.joints.size(); ++i) {
     std::optional<Mat4> bind;
     if (16 * (i + 1) <= table.values.size()) {
       Step joint{.kind = StepKind::matrix};
       std::copy_n(&table.values[16 * i], 16, joint.values.begin());
+      if (!exact.empty()) std::copy_n(&exact[16 * i], 16, joint.values.begin());
       bind = narrow(multiply(matrix_of({&joint, 1}), bind_shape));
     }
     if (!bind) sources.log().repaired(skin, "a joint has no usable inverse bind matrix");
@@ -132,7 +142,7 @@ MeshKey mesh_key_of(Element instance, Log& log) {
   return key;
 }
 
-Result<SkinSource> read_skin(Element skin, std::size_t positions,
+Result<SkinSource> read_skin(Element skin, std::size_t positions, Vec3d origin,
                              std::span<BuiltPrimitive> primitives, Sources& sources) {
   const Element joint_source = sources.source_of(input_of(skin.child("joints"), "JOINT"));
   SkinSource out{.by_id = !joint_source.child("IDREF_array").empty()};
@@ -141,7 +151,7 @@ Result<SkinSource> read_skin(Element skin, std::size_t positions,
     return fail(Code::invalid_value, "a skin has more than 65535 joints",
                 sources.document().where(skin));
   }
-  MESHKILN_CHECK(read_binds(skin, out, sources));
+  MESHKILN_CHECK(read_binds(skin, origin, out, sources));
 
   const Element element = skin.child("vertex_weights");
   MESHKILN_TRY(const WeightLists lists, read_weights(element, joint_source, out, sources));

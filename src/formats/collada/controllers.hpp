@@ -37,8 +37,9 @@ struct SkinSource {
   bool has_spare_joint = false;
 };
 
-/// Reads a skin and gives the primitives their joints and weights.
-[[nodiscard]] Result<SkinSource> read_skin(Element skin, std::size_t positions,
+/// Reads a skin and gives the primitives their joints and weights. `origin` is what was
+/// subtracted from their positions.
+[[nodiscard]] Result<SkinSource> read_skin(Element skin, std::size_t positions, Vec3d origin,
                                            std::span<BuiltPrimitive> primitives, Sources& sources);
 
 struct MorphSource {

@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "input/vertex_colors.hpp"
+#include "scene/far_origin.hpp"
 
 namespace meshkiln::collada {
 namespace {
@@ -59,7 +60,8 @@ struct FaceReader::Input {
   std::size_t set;
 };
 
-FaceReader::FaceReader(Element geometry, Sources& sources) : sources_(sources) {
+FaceReader::FaceReader(Element geometry, Sources& sources, OriginRule origin)
+    : sources_(sources), origin_(origin) {
   const Element mesh = geometry.child(geometry.child("mesh") ? "mesh" : "convex_mesh");
   vertices_ = mesh.child("vertices");
   for (const Element child : mesh.children()) {
@@ -70,8 +72,8 @@ FaceReader::FaceReader(Element geometry, Sources& sources) : sources_(sources) {
 Result<const Positions*> FaceReader::positions() {
   if (positions_) return &*positions_;
   const Element source = sources_.source_of(input_of(vertices_, "POSITION"));
-  MESHKILN_TRY(Table table, sources_.table(source, Columns::named));
-  table = table.with_width(3);
+  MESHKILN_TRY(const Table stated, sources_.table(source, Columns::named));
+  Table table = stated.with_width(3);
   Positions& positions = positions_.emplace();
   if (!all_finite(table.values)) {
     positions.unusable.resize(table.rows);
@@ -84,7 +86,26 @@ Result<const Positions*> FaceReader::positions() {
   }
   positions.values = {{reinterpret_cast<const Vec3*>(table.values.data()), table.rows},
                       table.values.owner()};
+  MESHKILN_CHECK(take_origin(source, stated, positions));
   return &positions;
+}
+
+Result<void> FaceReader::take_origin(Element source, const Table& table, Positions& positions) {
+  const bool chooses = may_be_far(positions.values.span(), origin_.unit);
+  if (table.rows == 0 || (!chooses && origin_.given == Vec3d{})) return {};
+  MESHKILN_TRY(const Buffer<double> numbers, sources_.exact(source, Columns::named, table));
+  const ExactPosition exact = [&](std::size_t row) {
+    const auto at = [&](std::size_t i) {
+      return i < table.width ? numbers[row * table.width + i] : 0;
+    };
+    return Vec3d{at(0), at(1), at(2)};
+  };
+  positions.origin = chooses ? extent_of(table.rows, exact).origin(origin_.unit) : origin_.given;
+  Buffer<Vec3> moved(table.rows);
+  std::ranges::copy(positions.values, moved.begin());
+  subtract_origin(moved.span(), exact, positions.origin);
+  positions.values = std::move(moved).share();
+  return {};
 }
 
 std::vector<FaceReader::Input> FaceReader::inputs_of(Element primitive, std::size_t vertex_offset) {

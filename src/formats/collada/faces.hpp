@@ -22,25 +22,36 @@ struct Faces {
   Outlines outlines{};
 };
 
+/// The origin to subtract from a mesh's positions.
+struct OriginRule {
+  Vec3d given{};
+  /// If not zero, far positions choose their own. It is their unit in metres.
+  double unit = 0;
+};
+
 /// Reads the primitives of one `<mesh>`. It must outlive the faces that it returns.
 class FaceReader {
  public:
-  FaceReader(Element geometry, Sources& sources);
+  FaceReader(Element geometry, Sources& sources, OriginRule origin);
 
   [[nodiscard]] const std::vector<Element>& primitives() const { return primitives_; }
   [[nodiscard]] Result<const Positions*> positions();
+  /// Zero until the positions have been read.
+  [[nodiscard]] Vec3d origin() const { return positions_ ? positions_->origin : Vec3d{}; }
   [[nodiscard]] Result<Faces> read(Element primitive);
 
  private:
   struct Input;
 
   [[nodiscard]] std::vector<Input> inputs_of(Element primitive, std::size_t vertex_offset);
+  Result<void> take_origin(Element source, const Table& table, Positions& positions);
   Result<Table> values_of(const Input& input);
   Result<void> add_channel(Faces& faces, const Input& input, std::size_t column);
 
   Element vertices_;
   std::vector<Element> primitives_;
   Sources& sources_;
+  OriginRule origin_;
   std::optional<Positions> positions_;
   std::map<std::pair<Element, Semantic>, Table> tables_;
 };

@@ -32,16 +32,18 @@ Result<std::set<Element>> morph_targets(Log& log, const Executor& executor) {
 
 class Instancer {
  public:
-  Instancer(const Hierarchy& hierarchy, ReadContext& context, Scene& scene, Log& log)
+  Instancer(const Hierarchy& hierarchy, ReadContext& context, Scene& scene, FarParts& far_parts,
+            Log& log)
       : hierarchy_(hierarchy),
         context_(context),
         scene_(scene),
+        far_parts_(far_parts),
         log_(log),
         materials_(context, scene, log) {}
 
   Result<MorphUsers> run() && {
     MESHKILN_CHECK(list_meshes());
-    MESHKILN_TRY(meshes_, build_meshes(keys_, context_, log_));
+    MESHKILN_TRY(meshes_, build_meshes(keys_, far_parts_.unit, context_, log_));
     if (std::ranges::any_of(keys_, [](const MeshKey& key) { return !key.skin.empty(); })) {
       world_ = world_transforms(scene_);
     }
@@ -80,6 +82,7 @@ class Instancer {
         materials_.bind(instance, keys_[mesh].geometry, meshes_[mesh].slots);
     const bool is_first = !indices_[mesh];
     if (is_first) indices_[mesh] = scene_.add(std::move(meshes_[mesh].mesh));
+    far_parts_.set_origin(indices_[mesh], meshes_[mesh].origin);
     std::vector<Primitive>& primitives = scene_[indices_[mesh]].primitives;
     for (std::size_t i = 0; is_first && i < primitives.size(); ++i) {
       primitives[i].material = materials[i];
@@ -228,6 +231,7 @@ class Instancer {
   const Hierarchy& hierarchy_;
   ReadContext& context_;
   Scene& scene_;
+  FarParts& far_parts_;
   Log& log_;
   MaterialTable materials_;
   MaterialIndex plain_material_;
@@ -247,8 +251,8 @@ class Instancer {
 }  // namespace
 
 Result<MorphUsers> add_instances(const Hierarchy& hierarchy, ReadContext& context, Scene& scene,
-                                 Log& log) {
-  return Instancer(hierarchy, context, scene, log).run();
+                                 FarParts& far_parts, Log& log) {
+  return Instancer(hierarchy, context, scene, far_parts, log).run();
 }
 
 }  // namespace meshkiln::collada

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "formats/collada/hierarchy.hpp"
+#include "mesh/space/far_parts.hpp"
 #include "meshkiln/format.hpp"
 
 namespace meshkiln::collada {
@@ -12,8 +13,9 @@ namespace meshkiln::collada {
 using MorphUsers = std::map<Element, std::vector<NodeIndex>>;
 
 /// Adds meshes, materials, skins, cameras and lights, and puts them on the nodes that instance
-/// them. A node that has several of one kind gets a child for each.
+/// them. A node that has several of one kind gets a child for each. `far_parts` gives the unit, and
+/// takes the origins of the meshes.
 [[nodiscard]] Result<MorphUsers> add_instances(const Hierarchy& hierarchy, ReadContext& context,
-                                               Scene& scene, Log& log);
+                                               Scene& scene, FarParts& far_parts, Log& log);
 
 }  // namespace meshkiln::collada

@@ -58,13 +58,13 @@ const PolygonChannel* normals_of(const Faces& faces) {
 
 class MeshBuilder {
  public:
-  MeshBuilder(const MeshKey& key, const ReadContext& context, Log& log)
+  MeshBuilder(const MeshKey& key, double unit, const ReadContext& context, Log& log)
       : key_(key),
         options_{.fill_normals = context.options().fill_normals,
                  .crease_angle = context.options().crease_angle,
                  .keep_sources = key.skin || key.morph},
         sources_(log, context.executor()),
-        reader_(key.geometry, sources_) {}
+        reader_(key.geometry, sources_, {.unit = context.options().local_origins ? unit : 0}) {}
 
   Result<BuiltMesh> run() && {
     out_.mesh.name = label_of(key_.geometry);
@@ -77,8 +77,10 @@ class MeshBuilder {
     for (std::size_t i = 0; i < reader_.primitives().size(); ++i) MESHKILN_CHECK(add_primitive(i));
     if (key_.skin && !built_.empty()) {
       MESHKILN_TRY(const Positions* positions, reader_.positions());
-      MESHKILN_TRY(out_.skin, read_skin(key_.skin, positions->values.size(), built_, sources_));
+      MESHKILN_TRY(out_.skin, read_skin(key_.skin, positions->values.size(), positions->origin,
+                                        built_, sources_));
     }
+    if (!key_.skin) out_.origin = reader_.origin();
     for (BuiltPrimitive& built : built_) out_.mesh.primitives.push_back(std::move(built.primitive));
     return std::move(out_);
   }
@@ -94,8 +96,9 @@ class MeshBuilder {
     MESHKILN_TRY(out_.morph, read_morph(key_.morph, sources_));
     out_.mesh.morphs = out_.morph.morphs;
     MESHKILN_TRY(const Positions* base, reader_.positions());
+    const OriginRule origin{.given = out_.morph.is_relative ? Vec3d{} : base->origin};
     for (const Element geometry : out_.morph.targets) {
-      Target& target = targets_.emplace_back(Target{FaceReader(geometry, sources_)});
+      Target& target = targets_.emplace_back(Target{FaceReader(geometry, sources_, origin)});
       count_derived(target.reader.primitives().size() * sizeof(Faces));
       MESHKILN_TRY(const Positions* positions, target.reader.positions());
       if (positions->values.size() == base->values.size() && positions->unusable.empty()) {
@@ -189,8 +192,8 @@ std::size_t estimate_size(const Document& document, Element geometry) {
 
 }  // namespace
 
-Result<std::vector<BuiltMesh>> build_meshes(std::span<const MeshKey> keys, ReadContext& context,
-                                            Log& log) {
+Result<std::vector<BuiltMesh>> build_meshes(std::span<const MeshKey> keys, double unit,
+                                            ReadContext& context, Log& log) {
   std::vector<std::size_t> sizes;
   for (const MeshKey& key : keys) sizes.push_back(estimate_size(log.document(), key.geometry));
   const auto total = static_cast<float>(std::reduce(sizes.begin(), sizes.end()));
@@ -201,7 +204,7 @@ Result<std::vector<BuiltMesh>> build_meshes(std::span<const MeshKey> keys, ReadC
   run_sized(context.executor(), sizes, TaskKind::parallel, [&](std::size_t i) {
     Log own(log.document());
     report_progress(0.2f + 0.6f * static_cast<float>(done) / total);
-    results[i] = MeshBuilder(keys[i], context, own).run();
+    results[i] = MeshBuilder(keys[i], unit, context, own).run();
     warnings[i] = own.take();
     done += sizes[i];
   });

@@ -23,10 +23,13 @@ struct BuiltMesh {
   std::vector<Slot> slots{};
   SkinSource skin{};
   MorphSource morph{};
+  /// What was subtracted from its positions. Zero if the skin makes up for it.
+  Vec3d origin{};
 };
 
-/// One mesh for each key, in the file's units and axes.
+/// One mesh for each key, in the file's units and axes. `unit` is in metres.
 [[nodiscard]] Result<std::vector<BuiltMesh>> build_meshes(std::span<const MeshKey> keys,
-                                                          ReadContext& context, Log& log);
+                                                          double unit, ReadContext& context,
+                                                          Log& log);
 
 }  // namespace meshkiln::collada

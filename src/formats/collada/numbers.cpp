@@ -50,7 +50,8 @@ bool parse_item(std::string_view word, std::uint32_t& index) {
   return true;
 }
 
-[[gnu::always_inline]] inline const char* parse_quickly(const char* text, float& value) {
+template <class Float>
+[[gnu::always_inline]] inline const char* parse_quickly(const char* text, Float& value) {
   return quick_number<is_blank>(text, value);
 }
 
@@ -128,6 +129,11 @@ Result<Buffer<T>> read_list(const Document& document, Element list, const Execut
 Result<Buffer<float>> read_floats(const Document& document, Element list,
                                   const Executor& executor) {
   return read_list<float>(document, list, executor);
+}
+
+Result<Buffer<double>> read_doubles(const Document& document, Element list,
+                                    const Executor& executor) {
+  return read_list<double>(document, list, executor);
 }
 
 Result<Buffer<std::uint32_t>> read_indices(const Document& document, Element list,

@@ -14,9 +14,11 @@
 
 namespace meshkiln::collada {
 
-/// These two fail with `syntax_error` at the first word that is not a number.
+/// These three fail with `syntax_error` at the first word that is not a number.
 [[nodiscard]] Result<Buffer<float>> read_floats(const Document& document, Element list,
                                                 const Executor& executor);
+[[nodiscard]] Result<Buffer<double>> read_doubles(const Document& document, Element list,
+                                                  const Executor& executor);
 /// A negative index becomes `UINT32_MAX`, and one that is too large the number below.
 [[nodiscard]] Result<Buffer<std::uint32_t>> read_indices(const Document& document, Element list,
                                                          const Executor& executor);

@@ -19,6 +19,8 @@ struct Positions {
   Array<Vec3> values{};
   /// Empty, or true for each that was not finite in the file, and is zero here.
   std::vector<bool> unusable{};
+  /// What was subtracted from the values.
+  Vec3d origin{};
 };
 
 /// A primitive's corners in drawing order. Each has a usable position.

@@ -58,6 +58,10 @@ std::size_t implied_stride(Element accessor, std::size_t values) {
   return count != 0 && values % count == 0 && values != 0 ? values / count : 3;
 }
 
+bool lacks_stride(Element accessor, const Layout& layout, Columns wanted) {
+  return wanted == Columns::named && layout.stride == 1 && !accessor.child("param");
+}
+
 Layout layout_of(Element accessor, Columns wanted) {
   Layout layout{.offset = count_of(accessor, "offset", 0)};
   std::size_t described = 0;
@@ -114,7 +118,7 @@ Result<Table> Sources::table(Element source, Columns columns) {
                floats(array_of(document(), source, {"float_array", "int_array"})));
   const Element accessor = accessor_of(source);
   Layout layout = layout_of(accessor, columns);
-  if (columns == Columns::named && layout.stride == 1 && !accessor.child("param")) {
+  if (lacks_stride(accessor, layout, columns)) {
     layout.stride = implied_stride(accessor, all.size());
     if (!all.empty()) {
       log_.repaired(source, fmt::format("source '{}' states no stride; {} is used",
@@ -142,6 +146,22 @@ Result<Table> Sources::table(Element source, Columns columns) {
   }
   table.values = std::move(picked).share();
   return table;
+}
+
+Result<Buffer<double>> Sources::exact(Element source, Columns columns, const Table& rounded) {
+  MESHKILN_TRY(const Buffer<double> all,
+               read_doubles(document(), array_of(document(), source, {"float_array", "int_array"}),
+                            executor_));
+  const Element accessor = accessor_of(source);
+  Layout layout = layout_of(accessor, columns);
+  if (lacks_stride(accessor, layout, columns)) layout.stride = implied_stride(accessor, all.size());
+  Buffer<double> picked(rounded.values.size());
+  for (std::size_t i = 0; i < picked.size(); ++i) {
+    const std::size_t column = i % rounded.width;
+    picked[i] = all[layout.offset + i / rounded.width * layout.stride +
+                    (layout.columns.empty() ? column : layout.columns[column])];
+  }
+  return picked;
 }
 
 std::vector<std::string> Sources::words(Element source) {

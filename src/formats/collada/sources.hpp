@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/buffer.hpp"
 #include "formats/collada/document.hpp"
 #include "meshkiln/executor.hpp"
 
@@ -43,6 +44,8 @@ class Sources {
   /// Both are empty for a null source.
   [[nodiscard]] Result<Table> table(Element source, Columns columns);
   [[nodiscard]] std::vector<std::string> words(Element source);
+  /// The values of `rounded`, which `table` gave for the same arguments, with all their digits.
+  [[nodiscard]] Result<Buffer<double>> exact(Element source, Columns columns, const Table& rounded);
 
  private:
   Result<Array<float>> floats(Element array);

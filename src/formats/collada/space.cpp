@@ -15,7 +15,7 @@ Space space_of(Element asset, Space outer, Log& log) {
     log.repaired(asset.child("up_axis"), "the up axis is not X_UP, Y_UP or Z_UP, and is ignored");
   }
   const Element unit = asset.child("unit");
-  if (const double metres = number_of(unit, "meter").value_or(0); metres >= 1e-9 && metres <= 1e9) {
+  if (const double metres = number_of(unit, "meter").value_or(0); is_usable_unit(metres)) {
     space.unit = static_cast<float>(metres);
   } else if (unit.attribute("meter")) {
     log.repaired(unit, "the unit is not from 1e-9 to 1e9 metres, and is ignored");

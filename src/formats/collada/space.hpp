@@ -7,6 +7,8 @@
 
 namespace meshkiln::collada {
 
+[[nodiscard]] inline bool is_usable_unit(double metres) { return metres >= 1e-9 && metres <= 1e9; }
+
 /// `outer` gives what the asset does not state.
 [[nodiscard]] Space space_of(Element asset, Space outer, Log& log);
 

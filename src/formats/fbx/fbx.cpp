@@ -75,6 +75,7 @@ Result<Scene> read_scene(ReadContext& context, Document& document) {
   if (context.options().materials) MESHKILN_CHECK(add_materials(import, meshes));
   MESHKILN_CHECK(add_clips(import, meshes, aims));
   mark_lod_groups(import);
+  if (context.options().local_origins) place_far_nodes(import);
   import.scene.source = std::move(import.settings.source);
   return std::move(import.scene);
 }

@@ -8,6 +8,7 @@
 #include "formats/fbx/objects/graph.hpp"
 #include "formats/fbx/objects/settings.hpp"
 #include "formats/fbx/transforms/rig.hpp"
+#include "mesh/space/far_parts.hpp"
 #include "meshkiln/executor.hpp"
 #include "meshkiln/format.hpp"
 
@@ -28,6 +29,7 @@ struct Import {
   /// The materials of one model after another, which mesh instances point into.
   std::vector<ObjectId> model_materials{};
   Scene scene{};
+  FarParts far_parts{};
 };
 
 /// Finds out where inheritance needs a helper node, at rest or in any take.
@@ -47,5 +49,8 @@ struct Import {
 /// Numbers the levels of each LOD group, and shows the first. It comes after the clips, so that a
 /// curve which only repeats a level's visibility in the file makes no channel.
 void mark_lod_groups(Import& import);
+
+/// Gives far meshes and nodes the places that the file's doubles say.
+void place_far_nodes(Import& import);
 
 }  // namespace meshkiln::fbx

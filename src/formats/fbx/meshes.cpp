@@ -43,6 +43,7 @@ Result<void> build_mesh(const Import& import, MeshJob& job, const Executor& exec
   }
   std::vector<BuiltPrimitive> built = to_primitives(geometry, bake.mirrors(), options, executor);
   const std::size_t positions = geometry.positions.size();
+  job.origin = geometry.origin;
   geometry = {};
 
   if (options.keep_sources && !built.empty()) {
@@ -151,7 +152,7 @@ Result<std::vector<MeshSource>> add_meshes(Import& import) {
   MESHKILN_TRY(std::vector<MeshJob> jobs, find_jobs(import));
   MESHKILN_CHECK(build_meshes(import, jobs));
   MESHKILN_CHECK(build_holes(import, jobs));
-  InstancePlacer placer(import.rig, import.scene);
+  InstancePlacer placer(import.rig, import.scene, import.far_parts);
   std::vector<MeshSource> sources;
   sources.reserve(jobs.size());
   import.scene.meshes.reserve(jobs.size());

@@ -122,4 +122,25 @@ void mark_lod_groups(Import& import) {
   }
 }
 
+void place_far_nodes(Import& import) {
+  FarParts& parts = import.far_parts;
+  if (parts.mesh_origins.empty() && !has_far_nodes(import.scene)) return;
+  const Rig& rig = import.rig;
+  reserve_memory(rig.nodes.size() * sizeof(parts.transforms[0]));
+  const ScalingOf at_rest = [&](NodeIndex node) { return rig[node].rest[scaling]; };
+  for (const NodeIndex node : rig.top_down) {
+    const Placement& placement = rig[node];
+    Vector place = rig.local_translation(node, placement.rest);
+    if (placement.helper) {
+      const Matrix unscale = compose(place, no_rotation, rig.helper_scale(node, at_rest));
+      parts.transforms.emplace_back(placement.helper, to_array(unscale));
+      place = Vector(0);
+    }
+    const Matrix local =
+        compose(place, rig.local_rotation(node, placement.rest), rig.local_scale(node, at_rest));
+    parts.transforms.emplace_back(node, to_array(local));
+  }
+  place_far_parts(import.scene, parts);
+}
+
 }  // namespace meshkiln::fbx

@@ -29,22 +29,12 @@ std::optional<std::uint32_t> parse_set(std::string_view digits) {
 
 bool is_known_extension(std::string_view name) {
   using namespace extension;
-  constexpr std::array others{animation_pointer,
-                              draco,
-                              instancing,
-                              lights,
-                              meshopt_ext,
-                              meshopt_khr,
-                              quantization,
-                              specular_glossiness,
-                              texture_basisu,
-                              texture_dds,
-                              texture_transform,
-                              texture_webp,
-                              unlit,
-                              variants,
-                              visibility,
-                              xmp};
+  constexpr std::array others{animation_pointer, cesium_rtc,   draco,
+                              instancing,        lights,       meshopt_ext,
+                              meshopt_khr,       quantization, specular_glossiness,
+                              texture_basisu,    texture_dds,  texture_transform,
+                              texture_webp,      unlit,        variants,
+                              visibility,        xmp};
   return std::ranges::find(others, name) != others.end() || is_material_extension(name);
 }
 

@@ -26,6 +26,7 @@ inline constexpr std::size_t chunk_header_size = 8;
 /// The extensions that are not rows of `material_factors`.
 namespace extension {
 inline constexpr std::string_view animation_pointer = "KHR_animation_pointer";
+inline constexpr std::string_view cesium_rtc = "CESIUM_RTC";
 inline constexpr std::string_view draco = "KHR_draco_mesh_compression";
 inline constexpr std::string_view instancing = "EXT_mesh_gpu_instancing";
 inline constexpr std::string_view lights = "KHR_lights_punctual";

@@ -53,8 +53,9 @@ struct Chunk {
   std::size_t corners = 0;
   /// Whether its positions' colours are written.
   bool has_colors = false;
-  /// One for each of its positions, or empty.
+  /// These have one for each of its positions, or are empty.
   Buffer<float> alphas{};
+  Buffer<Vec3> remainders{};
   std::vector<Paint> paint{};
   /// Lines that are OBJ, other than vertices and faces.
   std::size_t other_statements = 0;

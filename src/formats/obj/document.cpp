@@ -15,6 +15,7 @@
 #include "core/try.hpp"
 #include "formats/obj/chunk_parser.hpp"
 #include "formats/obj/colors.hpp"
+#include "formats/obj/far_positions.hpp"
 #include "formats/obj/group_count.hpp"
 #include "formats/obj/words.hpp"
 #include "input/private_copy.hpp"
@@ -143,6 +144,7 @@ void parse_chunks(Document& document, std::vector<Chunk>& chunks, ReadContext& c
   SpentText spent(context.bytes(), as_text(document.text.span()));
   for_each_chunk(chunks, context, progress_counted, parsed_share, [&](Chunk& chunk) {
     parse_chunk(chunk, document);
+    if (context.options().local_origins) read_remainders(chunk, document.vertices);
     if (!spent.is_active() || &chunk == chunks.data() || !chunk.paint.empty() ||
         std::ranges::any_of(chunk.faults, [](const Tally& tally) { return tally.count != 0; })) {
       return;
@@ -305,6 +307,7 @@ Result<Document> parse_document(ReadContext& context) {
       document.corners.positions.size() == 3 * document.end().faces)
     document.face_starts = {};
   join_chunks(document, chunks);
+  join_remainders(chunks, document.vertices);
   settle_colors(document.vertices, chunks, context);
   return document;
 }

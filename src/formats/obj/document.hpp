@@ -20,6 +20,8 @@ struct Vertices {
   /// Already flipped to the canonical origin.
   Buffer<Vec2> uvs;
   Buffer<Vec3> normals;
+  /// What rounding took from each position. Empty unless some may be far.
+  Buffer<Vec3> remainders{};
 };
 
 /// Corners, as parallel lists of indices in range. A corner without a UV or normal has `no_value`;

@@ -4,6 +4,7 @@
 
 #include "core/budget.hpp"
 #include "core/text.hpp"
+#include "mesh/space/far_parts.hpp"
 
 namespace meshkiln::obj {
 
@@ -29,13 +30,16 @@ Hierarchy hierarchy_of(const Outline& outline) {
   return {std::move(nodes), std::move(mesh_names)};
 }
 
-void add_hierarchy(Scene& scene, Hierarchy hierarchy, std::vector<Mesh> meshes) {
+void add_hierarchy(Scene& scene, Hierarchy hierarchy, std::vector<Mesh> meshes,
+                   const std::vector<Vec3d>& origins) {
+  FarParts far_parts;
   std::vector<MeshIndex> kept(meshes.size());
   std::size_t count = 0;
   for (std::size_t part = 0; part < meshes.size(); ++part) {
     if (meshes[part].primitives.empty()) continue;
     meshes[part].name = std::move(hierarchy.mesh_names[part]);
     kept[part] = MeshIndex(count++);
+    if (!origins.empty()) far_parts.set_origin(kept[part], origins[part]);
   }
   std::erase_if(meshes, [](const Mesh& mesh) { return mesh.primitives.empty(); });
   for (Node& node : hierarchy.nodes) {
@@ -43,6 +47,7 @@ void add_hierarchy(Scene& scene, Hierarchy hierarchy, std::vector<Mesh> meshes) 
   }
   scene.meshes = std::move(meshes);
   scene.nodes = std::move(hierarchy.nodes);
+  place_far_parts(scene, far_parts);
 }
 
 }  // namespace meshkiln::obj

@@ -19,6 +19,8 @@ struct Hierarchy {
 [[nodiscard]] Hierarchy hierarchy_of(const Outline& outline);
 
 /// Adds the nodes, and those of the parts' meshes that draw anything, to a scene that has neither.
-void add_hierarchy(Scene& scene, Hierarchy hierarchy, std::vector<Mesh> meshes);
+/// `origins` is empty, or has what was subtracted from each part.
+void add_hierarchy(Scene& scene, Hierarchy hierarchy, std::vector<Mesh> meshes,
+                   const std::vector<Vec3d>& origins);
 
 }  // namespace meshkiln::obj

@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/obj/chunk_parser.hpp"
+#include "formats/obj/far_positions.hpp"
 #include "formats/obj/materials.hpp"
 #include "formats/obj/meshes.hpp"
 #include "formats/obj/nodes.hpp"
@@ -59,6 +60,7 @@ Result<Scene> read(ReadContext& context) {
   if (document.end() == Place()) make_point_cloud(document);
   MESHKILN_TRY(const Outline outline, outline_of(document, context));
   report_code_page(outline, context);
+  const std::vector<Vec3d> origins = subtract_origins(document, outline);
 
   Scene scene;
   Hierarchy hierarchy;
@@ -69,7 +71,7 @@ Result<Scene> read(ReadContext& context) {
   if (context.options().materials)
     side_tasks.emplace_back([&] { return add_materials(document, outline, context, scene); });
   MESHKILN_TRY(std::vector<Mesh> meshes, build_meshes(document, outline, context, side_tasks));
-  add_hierarchy(scene, std::move(hierarchy), std::move(meshes));
+  add_hierarchy(scene, std::move(hierarchy), std::move(meshes), origins);
   release_text(document, context.executor());
   return scene;
 }

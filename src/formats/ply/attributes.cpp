@@ -12,6 +12,7 @@
 #include "input/bare_mesh.hpp"
 #include "input/vertex_colors.hpp"
 #include "meshkiln/details.hpp"
+#include "scene/far_origin.hpp"
 
 namespace meshkiln::ply {
 namespace {
@@ -194,8 +195,22 @@ void add_custom(Element& vertices, Properties rounded, std::vector<Attribute>& a
   }
 }
 
-/// Surveys hold map coordinates in doubles, where floats lie up to half a metre apart. Returns
-/// whether there was anything to report.
+/// Makes far positions relative to an origin, and returns it.
+Vec3d take_origin(const Properties& position, Buffer<float>& rounded) {
+  const std::span places(reinterpret_cast<Vec3*>(rounded.data()), rounded.size() / 3);
+  const auto is_float = [](const Property* axis) { return axis->column.type == Type::f32; };
+  if (std::ranges::all_of(position, is_float) || !may_be_far(places)) return {};
+  const ExactPosition exact = [&](std::size_t row) {
+    return Vec3d{position[0]->column[row], position[1]->column[row],
+                 position.size() > 2 ? position[2]->column[row] : 0};
+  };
+  const Vec3d origin = extent_of(places.size(), exact).origin();
+  subtract_origin(places, exact, origin);
+  return origin;
+}
+
+/// For far positions that were left without an origin. Returns whether there was anything to
+/// report.
 bool report_rounding(const Properties& position, const Buffer<float>& rounded,
                      const Element& vertices, ReadContext& context) {
   constexpr std::size_t samples = 1024;
@@ -215,8 +230,8 @@ bool report_rounding(const Properties& position, const Buffer<float>& rounded,
                                    fmt::format("a 32-bit float, off by about {:.2g}", error)},
                {.line = vertices.line});
   warning.hint =
-      "named streams such as x_float64 keep the exact coordinates; to draw them exactly, shift "
-      "the model near the origin before exporting";
+      "named streams such as x_float64 keep the exact coordinates; to draw them exactly, leave "
+      "local origins on";
   context.warn(std::move(warning));
   return true;
 }
@@ -273,7 +288,9 @@ Result<std::vector<Attribute>> vertex_attributes(Element& vertices, ReadContext&
 
   std::vector<Attribute> attributes = record_attributes(vertices, context);
   Buffer<float> places = floats_of(position, 3, context);
-  const bool is_far = report_rounding(position, places, vertices, context);
+  if (context.options().local_origins) vertices.origin = take_origin(position, places);
+  const bool is_far =
+      vertices.origin == Vec3d{} && report_rounding(position, places, vertices, context);
   attributes.insert(attributes.begin(), attribute_of(Semantic::position, std::move(places), 3));
   const Properties uv = take_all(
       vertices, {{"s", "u", "texture_u", "texture_s"}, {"t", "v", "texture_v", "texture_t"}});

@@ -13,6 +13,7 @@
 #include "formats/ply/document.hpp"
 #include "input/bare_mesh.hpp"
 #include "meshkiln/details.hpp"
+#include "scene/far_origin.hpp"
 
 namespace meshkiln::ply {
 namespace {
@@ -319,6 +320,30 @@ Result<void> read_elements(Document& document, Body& body) {
   return {};
 }
 
+/// Text that is declared as floats may have more digits. If its positions may be far, declares them
+/// as doubles and returns true.
+bool widen_far_positions(Document& document) {
+  const auto vertices = std::ranges::find(document.elements, "vertex", &Element::name);
+  if (vertices == document.elements.end()) return false;
+  std::vector<Property*> axes;
+  bool is_far = false;
+  for (Property& property : vertices->properties) {
+    const std::string name = lowercase(property.name);
+    if (property.type != Type::f32 || property.length_type ||
+        (name != "x" && name != "y" && name != "z")) {
+      continue;
+    }
+    axes.push_back(&property);
+    std::vector<Vec3> samples;
+    for (std::size_t row = 0; row < vertices->count; row += vertices->count / far_samples + 1)
+      samples.push_back({.x = static_cast<float>(property.column[row])});
+    is_far = is_far || may_be_far(samples);
+  }
+  if (!is_far) return false;
+  for (Property* axis : axes) axis->type = Type::f64;
+  return true;
+}
+
 }  // namespace
 
 Result<void> parse_body(Document& document, ReadContext& context) {
@@ -328,11 +353,16 @@ Result<void> parse_body(Document& document, ReadContext& context) {
   }
   TextBody lines(document, context, true);
   Result<void> result = read_elements(document, lines);
+  const auto needs_doubles = [&] {
+    return context.options().local_origins && widen_far_positions(document);
+  };
+  if (result && needs_doubles()) return parse_body(document, context);
   if (result) lines.report();
   if (result || result.error().code != Code::syntax_error) return result;
   // Records may be wrapped or share lines. That is believed only if the numbers come out even.
   TextBody words(document, context, false);
   Result<void> again = read_elements(document, words);
+  if (again && words.at_end() && needs_doubles()) return parse_body(document, context);
   return (again ? words.at_end() : again.error().code != Code::syntax_error) ? again : result;
 }
 

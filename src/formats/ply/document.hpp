@@ -107,6 +107,8 @@ struct Element {
   /// Where its records start in the file: each one's offset, or the first one's and their size.
   std::vector<std::size_t> offsets{};
   std::size_t record_size = 0;
+  /// What was subtracted from its positions.
+  Vec3d origin{};
 };
 
 enum class Encoding : std::uint8_t { ascii, little_endian, big_endian };

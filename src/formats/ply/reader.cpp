@@ -6,6 +6,7 @@
 #include "input/bare_mesh.hpp"
 #include "input/readers.hpp"
 #include "material/source_material.hpp"
+#include "mesh/space/far_parts.hpp"
 
 namespace meshkiln::ply {
 namespace {
@@ -57,6 +58,9 @@ Result<Scene> read(ReadContext& context) {
   }
   add_materials(scene, primitives, document, context);
   add_root_mesh(scene, {}, std::move(primitives));
+  FarParts parts;
+  for (const Element& element : document.elements) parts.set_origin(MeshIndex(0), element.origin);
+  place_far_parts(scene, parts);
   return scene;
 }
 

@@ -16,6 +16,7 @@
 #include "input/vertex_colors.hpp"
 #include "material/source_material.hpp"
 #include "mesh/polygons/polygon_mesh.hpp"
+#include "mesh/space/far_parts.hpp"
 #include "mesh/vertex_remap.hpp"
 
 namespace meshkiln::stl {
@@ -252,14 +253,18 @@ Result<void> read_text(Scene& scene, ReadContext& context) {
   const std::string_view text = as_text(decoded.span());
   MESHKILN_TRY(const std::vector<Solid> solids, parse_solids(text, context));
   Tally all;
+  FarParts parts;
   for (const Solid& solid : solids) {
     MESHKILN_CHECK(check_elements(solid.corners.size(), context));
     reserve_memory(sizeof(Node) + sizeof(Mesh) + sizeof(Primitive));
     const Facets facets{std::as_bytes(std::span(solid.corners)).data(), solid.corners.size() / 3};
+    const MeshIndex mesh(scene.meshes.size());
     const Tally dropped = add_solid(scene, solid.name, facets, {}, context);
+    if (mesh.value < scene.meshes.size()) parts.set_origin(mesh, solid.origin);
     if (all.count == 0) all.first = solid.offset;
     all.count += dropped.count;
   }
+  place_far_parts(scene, parts);
   all.report(context,
              [&](std::size_t offset) { return non_finite({.line = line_at(text, offset)}); });
   return {};

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/budget.hpp"
 #include "core/code_page.hpp"
 #include "core/number.hpp"
@@ -9,6 +11,7 @@
 #include "core/try.hpp"
 #include "core/words.hpp"
 #include "input/bare_mesh.hpp"
+#include "scene/far_origin.hpp"
 
 namespace meshkiln::stl {
 namespace {
@@ -21,8 +24,13 @@ bool is(std::string_view word, std::string_view keyword) {
 /// Goes word by word, since line breaks only matter after a solid's name.
 class Parser {
  public:
-  Parser(std::string_view text, ReadContext& context)
-      : text_(text), rest_(text), context_(context), poller_(1 << 20, text.size(), 0, 0.5f) {}
+  /// With `exact`, it also lists the corners of all solids as doubles, and warns of nothing.
+  Parser(std::string_view text, ReadContext& context, std::vector<Vec3d>* exact = nullptr)
+      : text_(text),
+        rest_(text),
+        context_(context),
+        poller_(1 << 20, text.size(), 0, 0.5f),
+        exact_(exact) {}
 
   Result<std::vector<Solid>> run() {
     for (std::string_view word; !(word = take_word(rest_)).empty();) {
@@ -37,7 +45,7 @@ class Parser {
       return fail(Code::syntax_error, "the file ends inside a facet", at(text_.size()));
     }
     MESHKILN_CHECK(check_size(text_.size()));
-    report();
+    if (exact_ == nullptr) report();
     return std::move(solids_);
   }
 
@@ -61,7 +69,14 @@ class Parser {
     poller_.took(sizeof(Vec3));
     Vec3& vertex = loop_.emplace_back();
     before_vertices_ = false;
-    for (float* value : {&vertex.x, &vertex.y, &vertex.z}) {
+    if (exact_ == nullptr) return read_point(vertex);
+    poller_.took(sizeof(Vec3d));
+    return read_point(exact_loop_.emplace_back());
+  }
+
+  template <class Point>
+  Result<void> read_point(Point& point) {
+    for (auto* value : {&point.x, &point.y, &point.z}) {
       const std::size_t start = offset_of(rest_);
       std::string_view word = take_word(rest_);
       if (word.ends_with(',')) word.remove_suffix(1);
@@ -127,7 +142,10 @@ class Parser {
       std::vector<Vec3>& corners = solids_.back().corners;
       corners.insert(corners.end(), {loop_[0], loop_[i - 1], loop_[i]});
     }
+    for (std::size_t i = 2; i < exact_loop_.size(); ++i)
+      exact_->insert(exact_->end(), {exact_loop_[0], exact_loop_[i - 1], exact_loop_[i]});
     loop_.clear();
+    exact_loop_.clear();
     before_vertices_ = false;
   }
 
@@ -152,8 +170,10 @@ class Parser {
   std::string_view rest_;
   ReadContext& context_;
   Poller poller_;
+  std::vector<Vec3d>* exact_;
   std::vector<Solid> solids_;
   std::vector<Vec3> loop_;
+  std::vector<Vec3d> exact_loop_;
   bool in_solid_ = false;
   /// Between "facet" and its first vertex lies only the normal, which is not used.
   bool before_vertices_ = false;
@@ -162,10 +182,34 @@ class Parser {
   Tally incomplete_;
 };
 
+/// `exact` has the corners of one solid after another.
+void subtract_origins(std::vector<Solid>& solids, const std::vector<Vec3d>& exact) {
+  std::size_t first = 0;
+  const ExactPosition corner = [&](std::size_t i) { return exact[first + i]; };
+  std::vector<Extent> extents;
+  for (const Solid& solid : solids) {
+    extents.push_back(extent_of(solid.corners.size(), corner));
+    first += solid.corners.size();
+  }
+  const std::vector<Vec3d> origins = choose_origins(extents);
+  first = 0;
+  for (std::size_t i = 0; i < solids.size(); ++i) {
+    solids[i].origin = origins[i];
+    subtract_origin(solids[i].corners, corner, origins[i]);
+    first += solids[i].corners.size();
+  }
+}
+
 }  // namespace
 
 Result<std::vector<Solid>> parse_solids(std::string_view text, ReadContext& context) {
-  return Parser(text, context).run();
+  MESHKILN_TRY(std::vector<Solid> solids, Parser(text, context).run());
+  const auto is_far = [](const Solid& solid) { return may_be_far(solid.corners); };
+  if (!context.options().local_origins || std::ranges::none_of(solids, is_far)) return solids;
+  std::vector<Vec3d> exact;
+  MESHKILN_CHECK(Parser(text, context, &exact).run());
+  subtract_origins(solids, exact);
+  return solids;
 }
 
 }  // namespace meshkiln::stl

@@ -13,6 +13,8 @@ struct Solid {
   std::vector<Vec3> corners{};
   /// Where it starts in the text.
   std::size_t offset = 0;
+  /// What was subtracted from its corners.
+  Vec3d origin{};
 };
 
 /// Reads the solids of an ASCII file. `text` is the file after `decode_text`.

@@ -6,7 +6,10 @@
 #include <tuple>
 
 #include "core/buffer.hpp"
+#include "core/number.hpp"
 #include "core/parallel.hpp"
+#include "core/try.hpp"
+#include "mesh/space/far_parts.hpp"
 #include "mesh/space/space_map.hpp"
 #include "mesh/tasks.hpp"
 #include "meshkiln/details.hpp"
@@ -209,7 +212,38 @@ void restore_aim(Scene& scene, const SpaceMap& map, const SpaceMap& back) {
   }
 }
 
+/// 0.01 for 0.01f, which is 0.0099999998: enough to move a map by decimetres.
+double unit_as_written(float unit) {
+  const std::string text = fmt::format("{}", unit);
+  double number = 0;
+  const bool is_read =
+      parse_number(text.data(), text.data() + text.size(), number, DecimalComma::no) != nullptr;
+  return is_read ? number : unit;
+}
+
 }  // namespace
+
+Result<std::vector<Diagnostic>> apply_space_exactly(Scene& scene, const SpaceOptions& options,
+                                                    const Executor& executor,
+                                                    std::optional<double> from_unit) {
+  const double unit = from_unit.value_or(unit_as_written(options.from.unit));
+  FarParts parts{.unit = unit_as_written(options.to.unit)};
+  std::vector<Vec3d> translations;
+  if (unit != parts.unit && has_far_nodes(scene, unit)) {
+    const SpaceMap map(options);
+    for (const Node& node : scene.nodes) {
+      translations.push_back(to_vec3d(map.direction(node.transform.translation)) *
+                             (unit / parts.unit));
+    }
+  }
+  MESHKILN_TRY(std::vector<Diagnostic> warnings, apply_space(scene, options, executor));
+  for (std::size_t i = 0; i < translations.size(); ++i) {
+    parts.transforms.emplace_back(
+        NodeIndex(i), with_translation(to_affine(scene.nodes[i].transform), translations[i]));
+  }
+  place_far_parts(scene, parts);
+  return warnings;
+}
 
 Result<std::vector<Diagnostic>> apply_space(Scene& scene, const SpaceOptions& options,
                                             const Executor& executor) {

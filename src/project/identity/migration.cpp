@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "scene/far_origin.hpp"
+
 namespace meshkiln {
 
 Described describe_model(const Model& model, const AssetList& list) {
@@ -13,8 +15,10 @@ Described describe_model(const Model& model, const AssetList& list) {
   };
   const bool srgb = model.format == "obj" || model.format == "fbx" || model.format == "collada" ||
                     model.format == "ply";
+  // An origin is the middle of what is far, and so may itself be only half as far.
   return {describe_assets(model.scene, list),
-          srgb && std::ranges::any_of(model.scene.meshes, has_colors)};
+          (srgb && std::ranges::any_of(model.scene.meshes, has_colors)) ||
+              has_far_nodes(model.scene, 2)};
 }
 
 void keep_stored_fingerprints(Described& described, std::span<const Entry> stored,

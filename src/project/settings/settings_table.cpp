@@ -88,6 +88,8 @@ option::Rows rows_of(Settings& settings) {
         "How textures are stored"},
        {"searchPaths", option::list(settings.load.search_paths, search_path_row),
         "More folders for side files, relative to the meshkiln.json"},
+       {"localOrigins", &settings.load.local_origins,
+        "Keep georeferenced meshes relative to an origin, which a node carries"},
        {"standardMaterialGuid", &settings.standard_material, "The parent of every other material"},
        {"materialRemaps", option::list(settings.material_remaps, material_remap_row),
         "From a material's name, key or GUID to the GUID that meshes use in its place"},

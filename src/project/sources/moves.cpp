@@ -163,6 +163,7 @@ void study_model(Project& project, Fingerprint& fingerprint, const std::vector<E
     LoadOptions options =
         read_settings(project.defaults.of(path).settings, {}).value_or(Settings{}).load;
     options.vertex_colors = colors;
+    if (colors == VertexColors::linear) options.local_origins = false;
     // NOLINTNEXTLINE(misc-const-correctness): the load uses it.
     SourceSearch search(project, *fingerprint.source, files);
     MESHKILN_TRY(const Model model,

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <utility>
 
 #include "formats/gltf/schema.hpp"
 #include "meshkiln/version.hpp"
+#include "scene/far_origin.hpp"
 
 namespace meshkiln::gltf {
 namespace {
@@ -63,11 +65,25 @@ void write_instances(Document& document, const Instances& instances) {
   document.json.end_object();
 }
 
+/// A float's shortest digits only lead back to it. Read as a double, a far one's are decimetres
+/// off.
+void write_translation(JsonWriter& json, Vec3 translation) {
+  json.key("translation").begin_array();
+  for (const float value : numbers(translation)) {
+    if (std::abs(value) < far_distance) {
+      json.value(value);
+    } else {
+      json.value(double{value});
+    }
+  }
+  json.end_array();
+}
+
 void write_node(Document& document, const Node& node) {
   JsonWriter& json = document.json;
   Object object(document, node.name);
   const Transform& transform = node.transform;
-  if (transform.translation != Vec3{}) json.field("translation", numbers(transform.translation));
+  if (transform.translation != Vec3{}) write_translation(json, transform.translation);
   if (transform.rotation != Quat{}) json.field("rotation", numbers(transform.rotation));
   if (transform.scale != Vec3{1, 1, 1}) json.field("scale", numbers(transform.scale));
   document.list("children", node.children, write_index);

@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
+#include <iterator>
+#include <optional>
 
 #include "core/parallel.hpp"
 #include "core/srgb.hpp"
 #include "mesh/match_vertices.hpp"
 #include "meshkiln/version.hpp"
 #include "save/obj/parts.hpp"
+#include "scene/far_origin.hpp"
 
 namespace meshkiln::obj {
 namespace {
@@ -52,6 +56,8 @@ struct Part {
   /// Its `o` and `usemtl` statements.
   std::string heading{};
   bool has_colors = false;
+  /// What to add to its positions, if they are too far out for a float's digits.
+  std::optional<Vec3d> origin{};
   /// By `Kind`. Empty where the part lacks the kind.
   std::array<Distinct, 3> values{};
 
@@ -88,11 +94,20 @@ void append_numbers(std::string& text, std::string_view keyword,
   for (const float value : values) append_number(text, value);
 }
 
+/// To the micrometre.
+void append_far_position(std::string& text, Vec3d place) {
+  text += 'v';
+  for (const double value : {place.x, place.y, place.z})
+    fmt::format_to(std::back_inserter(text), " {}", std::round(value * 1e6) / 1e6 + 0.0);
+}
+
 void append_value(std::string& text, const FlatScene& flat, const Part& part, Kind kind,
                   std::size_t i) {
   const std::uint32_t vertex = part.values[kind].vertices[i];
   if (kind == uv) {
     append_numbers(text, "vt", {flat.uvs[vertex].x, 1 - flat.uvs[vertex].y});
+  } else if (kind == position && part.origin) {
+    append_far_position(text, *part.origin + to_vec3d(flat.positions[vertex]));
   } else {
     const Vec3 value = kind == position ? flat.positions[vertex] : flat.normals[vertex];
     append_numbers(text, kind == position ? "v" : "vn", {value.x, value.y, value.z});
@@ -178,7 +193,8 @@ void report_values(const FlatScene& flat, WriteLog& log) {
 
 }  // namespace
 
-std::vector<Bytes> write_geometry(const Scene& scene, const FlatScene& flat, const Library& library,
+std::vector<Bytes> write_geometry(const Scene& scene, const FlatScene& flat,
+                                  const std::vector<Vec3d>& origins, const Library& library,
                                   const SideFileList& side_files, const Executor& executor,
                                   WriteLog& log) {
   report_values(flat, log);
@@ -188,7 +204,10 @@ std::vector<Bytes> write_geometry(const Scene& scene, const FlatScene& flat, con
 
   std::vector<std::size_t> first_lines{0};
   std::array<std::uint64_t, 3> next_numbers{1, 1, 1};
+  const bool are_floats_far = may_be_far(flat.positions.span());
   for (Part& part : parts) {
+    const Vec3d origin = origins.empty() ? Vec3d{} : origins[part.flat.node.value];
+    if (origin != Vec3d{} || are_floats_far) part.origin = origin;
     first_lines.push_back(first_lines.back() + part.line_count());
     for (const Kind kind : {position, uv, normal}) {
       part.values[kind].first_number = next_numbers[kind];

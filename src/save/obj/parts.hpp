@@ -65,8 +65,9 @@ struct Library {
 [[nodiscard]] Library write_library(const Scene& scene, const FlatScene& flat,
                                     const SaveOptions& options, SideFiles& files, WriteLog& log);
 
-/// The text of the OBJ file, in pieces.
+/// The text of the OBJ file, in pieces. `origins` is empty, or has what to add to each node's part.
 [[nodiscard]] std::vector<Bytes> write_geometry(const Scene& scene, const FlatScene& flat,
+                                                const std::vector<Vec3d>& origins,
                                                 const Library& library,
                                                 const SideFileList& side_files,
                                                 const Executor& executor, WriteLog& log);

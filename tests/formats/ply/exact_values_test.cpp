@@ -105,7 +105,8 @@ TEST(PlyExactValues, FarCoordinatesFollowTheirCornersAndTakeNoNameOfTheFile) {
       "a.ply",
       "ply\nformat ascii 1.0\nelement vertex 4\nproperty double x\nproperty double y\n"
       "property float x_float64\nelement face 1\nproperty list uchar int vertex_indices\n"
-      "end_header\n5400000.1 0 7\n5400009.2 0 7\n5400009.3 9 7\n5400000.4 9 7\n4 3 0 1 2\n");
+      "end_header\n5400000.1 0 7\n5400009.2 0 7\n5400009.3 9 7\n5400000.4 9 7\n4 3 0 1 2\n",
+      {.local_origins = false});
   const std::vector<double> x = numbers_named<double>(model, "x_float64_");
   const std::vector<std::uint32_t> corners = indices_of(model);
   EXPECT_EQ(x.at(corners.at(0)), 5400000.4);

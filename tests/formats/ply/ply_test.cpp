@@ -100,10 +100,11 @@ TEST(PlyVertices, FloatColoursUpTo255AreLevels) {
   EXPECT_THAT(first_primitive(model).colors()[0], near(Vec4{1, 0.21586f, 0, 1}));
 }
 
-TEST(PlyVertices, CoordinatesThatFloatsCannotHoldAreReported) {
+TEST(PlyVertices, CoordinatesThatFloatsCannotHoldAreReportedIfTheyGetNoOrigin) {
   const auto warnings_of = [](const std::string& body) {
     return codes_of(
-        load_text("a.ply", ascii("element vertex 2\nproperty double x\nproperty double y\n", body))
+        load_text("a.ply", ascii("element vertex 2\nproperty double x\nproperty double y\n", body),
+                  {.local_origins = false})
             .warnings);
   };
   EXPECT_THAT(warnings_of("500000.01 5400000.1\n500009.01 5400009.2\n"),

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "meshkiln/math.hpp"
+#include "scene/far_origin.hpp"
 
 namespace meshkiln::fbx {
 
@@ -16,6 +17,9 @@ class Bake {
   [[nodiscard]] bool mirrors() const { return mirrors_; }
 
   /// These read three numbers. The result may not be finite.
+  [[nodiscard]] Vec3d exact_point(const double* p) const {
+    return transform_point(matrix_, {p[0], p[1], p[2]});
+  }
   [[nodiscard]] Vec3 point(const double* p) const { return apply(p, 1); }
   [[nodiscard]] Vec3 offset(const double* p) const { return apply(p, 0); }
 

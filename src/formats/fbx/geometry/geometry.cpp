@@ -7,6 +7,7 @@
 #include "core/limit.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/geometry/scans.hpp"
+#include "scene/far_origin.hpp"
 
 namespace meshkiln::fbx {
 namespace {
@@ -166,6 +167,13 @@ class GeometryReader {
       if (geometry_.unusable.empty()) geometry_.unusable = {positions.size(), 0};
       geometry_.unusable[i] = 1;
       positions[i] = {};
+    }
+    if (geometry_.record.document().wants_local_origins() && may_be_far(positions.span())) {
+      const ExactPosition exact = [&](std::size_t i) {
+        return bake_.exact_point(&coordinates_[3 * i]);
+      };
+      geometry_.origin = extent_of(positions.size(), exact).origin();
+      subtract_origin(positions.span(), exact, geometry_.origin);
     }
     coordinates_ = {};
   }

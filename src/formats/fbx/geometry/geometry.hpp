@@ -12,6 +12,8 @@ namespace meshkiln::fbx {
 struct Geometry {
   Record record;
   Buffer<Vec3> positions{};
+  /// What was subtracted from them.
+  Vec3d origin{};
   /// Non-zero for each position that was not finite, and is now zero. Empty if there is none.
   Buffer<std::uint8_t> unusable{};
   /// Not yet checked against `positions`.

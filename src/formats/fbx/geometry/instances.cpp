@@ -26,6 +26,7 @@ NodeIndex InstancePlacer::choose_holder(NodeIndex node, const Matrix& placed) {
   if (!scene_[node].mesh && nearly_equal(placed, Matrix(1))) return node;
   const Decomposed parts = decompose(narrow(placed));
   const NodeIndex holder = add_child(node, parts.outer);
+  far_parts_.transforms.emplace_back(holder, without_inner(to_array(placed), parts.inner));
   return parts.inner ? add_child(holder, *parts.inner) : holder;
 }
 
@@ -38,8 +39,11 @@ Mat4 InstancePlacer::resting_bind(NodeIndex joint, NodeIndex node, const Matrix&
 }
 
 /// `unbaked` takes the mesh to the file's space of the instance's node.
-Skin InstancePlacer::make_skin(const SkinSource& source, const Instance& instance,
-                               const Matrix& unbaked) {
+Skin InstancePlacer::make_skin(const MeshJob& job, const Instance& instance, Matrix unbaked) {
+  const SkinSource& source = job.skin;
+  const Matrix from_origin =
+      compose({job.origin.x, job.origin.y, job.origin.z}, no_rotation, Vector(1));
+  if (job.origin != Vec3d{}) unbaked *= from_origin;
   Skin skin{.name = source.name, .joints = source.joints};
   const NodeIndex node = rig_.node_of[instance.model.value];
   for (std::size_t i = 0; i < source.joints.size(); ++i) {
@@ -49,7 +53,7 @@ Skin InstancePlacer::make_skin(const SkinSource& source, const Instance& instanc
   if (source.follows_mesh) {
     const bool is_joint = std::ranges::count(skin.joints, instance.holder) != 0;
     skin.joints.push_back(is_joint ? add_child(instance.holder, {}) : instance.holder);
-    skin.inverse_bind.emplace_back();
+    skin.inverse_bind.push_back(narrow(from_origin));
   }
   return skin;
 }
@@ -61,6 +65,7 @@ void InstancePlacer::place(MeshJob& job) {
     count_decoded(job.source.instances.size() - 1, size);
   }
   const MeshIndex mesh = scene_.add(std::move(job.mesh));
+  if (job.skin.joints.empty()) far_parts_.set_origin(mesh, job.origin);
   const Placement& first = rig_.of(job.source.instances.front().model);
   SkinIndex skin;
   for (Instance& instance : job.source.instances) {
@@ -79,7 +84,7 @@ void InstancePlacer::place(MeshJob& job) {
     if (job.skin.joints.empty()) continue;
     if (!skin || !shares_skin) {
       checkpoint();
-      skin = scene_.add(make_skin(job.skin, instance, unbaked));
+      skin = scene_.add(make_skin(job, instance, unbaked));
     }
     scene_[instance.holder].skin = skin;
   }

@@ -23,6 +23,8 @@ struct MeshJob {
   bool is_for_holes = false;
   bool has_holes = false;
   Mesh mesh{};
+  /// What was subtracted from its positions, after `baked`.
+  Vec3d origin{};
   SkinSource skin{};
 };
 

@@ -82,6 +82,7 @@ class Document {
   /// Such as 7400.
   [[nodiscard]] std::int64_t version() const { return version_; }
   [[nodiscard]] const Limits& limits() const { return context_.options().limits; }
+  [[nodiscard]] bool wants_local_origins() const { return context_.options().local_origins; }
   /// A small file gets no threads, because starting them takes longer than it saves.
   [[nodiscard]] const Executor& executor() const;
 

@@ -9,6 +9,7 @@
 #include "formats/gltf/read/accessors.hpp"
 #include "formats/gltf/read/buffers.hpp"
 #include "formats/gltf/read/document.hpp"
+#include "formats/gltf/read/json_text.hpp"
 #include "meshkiln/format.hpp"
 
 namespace meshkiln::gltf::read {
@@ -54,5 +55,7 @@ void convert_specular_glossiness(const Assembly& file);
 void check_unknown_extensions(const Assembly& file);
 /// Makes the nodes a forest, and the root lists lists of its roots. Nodes are only ever appended.
 [[nodiscard]] Result<void> repair_hierarchy(const Assembly& file);
+/// Adds the centre of CESIUM_RTC, and gives far nodes back the digits that `text` has.
+void place_far_nodes(const Assembly& file, const JsonText& text);
 
 }  // namespace meshkiln::gltf::read

@@ -3,6 +3,7 @@
 // What the JSON says that cannot go straight into the scene, because it describes binary data or
 // needs objects that may come later in the text. Nothing in it has been checked.
 
+#include <array>
 #include <cstdint>
 #include <set>
 #include <span>
@@ -172,6 +173,9 @@ struct Document {
   Links mesh_links{};
   std::vector<InstancingRecord> instancing{};
   std::vector<ShearRecord> shears{};
+  /// Whether a node's translation is too large for a float to be trusted.
+  bool has_far_nodes = false;
+  std::array<double, 3> rtc_center{};
   /// Each skin's accessor.
   std::vector<std::uint32_t> inverse_bind{};
   std::vector<ClipRecord> clips{};

@@ -76,6 +76,8 @@ class JsonReader {
   [[nodiscard]] float number();
   /// An array of exactly `out.size()` numbers.
   void numbers(std::span<float> out);
+  /// The same with all their digits, and slower.
+  void doubles(std::span<double> out);
   /// From 0 to 2^53, however it is spelled: 3, 3.0 or 0.3e1. Anything else is `otherwise`.
   [[nodiscard]] std::uint64_t integer_or(std::uint64_t otherwise);
   [[nodiscard]] std::uint64_t integer();
@@ -143,6 +145,7 @@ class JsonReader {
   /// The value up to the character that ends a number or `true`.
   [[nodiscard]] std::string_view word() const;
   float unusual_number();
+  void expect_numbers(std::size_t count, std::size_t wanted);
   std::uint64_t unusual_integer(std::uint64_t otherwise);
   bool stop_at_misplaced(const char* position);
   void stop_at_bad_syntax(std::string_view problem, const char* position);

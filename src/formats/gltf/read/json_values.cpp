@@ -56,9 +56,26 @@ void JsonReader::numbers(std::span<float> out) {
     if (count < out.size()) out[count] = value;
     ++count;
   });
-  if (count == out.size() || count == 0) return;
-  stop(diagnose(Code::invalid_value,
-                fmt::format("found {} numbers where {} belong", count, out.size()), where()));
+  expect_numbers(count, out.size());
+}
+
+void JsonReader::doubles(std::span<double> out) {
+  std::size_t count = 0;
+  elements([&] {
+    const char* const first = value_;
+    double value = number();
+    if (!failed() && std::abs(value) < std::numeric_limits<float>::max())
+      static_cast<void>(parse_number(first, at_, value, DecimalComma::no));
+    if (count < out.size()) out[count] = value;
+    ++count;
+  });
+  expect_numbers(count, out.size());
+}
+
+void JsonReader::expect_numbers(std::size_t count, std::size_t wanted) {
+  if (count == wanted || count == 0) return;
+  stop(diagnose(Code::invalid_value, fmt::format("found {} numbers where {} belong", count, wanted),
+                where()));
 }
 
 std::uint64_t JsonReader::integer_or(std::uint64_t otherwise) {

@@ -34,6 +34,7 @@ void append(Document& whole, Document& part) {
   append(whole.mesh_links, part.mesh_links);
   append(whole.instancing, part.instancing);
   append(whole.shears, part.shears);
+  whole.has_far_nodes = whole.has_far_nodes || part.has_far_nodes;
   append(whole.clips, part.clips);
   append(whole.specular_glossiness, part.specular_glossiness);
   whole.has_unknown_extensions |= part.has_unknown_extensions;

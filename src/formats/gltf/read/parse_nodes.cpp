@@ -7,6 +7,7 @@
 #include "formats/gltf/mark_members.hpp"
 #include "formats/gltf/read/parser.hpp"
 #include "scene/decompose.hpp"
+#include "scene/far_origin.hpp"
 #include "scene/node_marks.hpp"
 
 namespace meshkiln::gltf::read {
@@ -119,6 +120,8 @@ void parse_node(Parser& in, Node& node) {
   // Exporters that write every default give an identity matrix beside the real transform.
   if (matrix && *matrix != Mat4{}) set_matrix(in, node, *matrix);
   take_node_marks(node, in.context.options().limits.nesting);
+  if (reach_of(to_vec3d(node.transform.translation)) >= far_distance)
+    in.document.has_far_nodes = true;
 
   in.document.node_links.add_usual(node.mesh);
   if (!node.children.empty() || node.skin || node.camera || node.light || node.metadata.xmp ||

@@ -124,6 +124,10 @@ void parse_xmp_packet(Parser& in, XmpPacket& packet) {
 
 bool parse_extension(Parser& in, std::string_view name) {
   Scene& scene = in.scene;
+  if (name == extension::cesium_rtc && in.context.options().local_origins) {
+    in.only("center", [&] { in.doubles(in.document.rtc_center); });
+    return true;
+  }
   if (name == extension::lights) {
     in.only("lights", [&] { in.list(scene.lights, parse_light); });
   } else if (name == extension::xmp) {

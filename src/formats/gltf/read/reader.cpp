@@ -47,7 +47,9 @@ Result<Scene> read_scene(ReadContext& context) {
 
   Buffers buffers(context, document, std::move(container.binary));
   Accessors accessors(document, buffers);
-  MESHKILN_CHECK(assemble({context, scene, document, buffers, accessors}));
+  const Assembly file{context, scene, document, buffers, accessors};
+  MESHKILN_CHECK(assemble(file));
+  place_far_nodes(file, container.json);
   return scene;
 }
 

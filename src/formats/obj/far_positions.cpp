@@ -1,0 +1,122 @@
+#include "formats/obj/far_positions.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/budget.hpp"
+#include "core/number.hpp"
+#include "core/words.hpp"
+#include "mesh/polygons/polygon_mesh.hpp"
+#include "scene/far_origin.hpp"
+
+namespace meshkiln::obj {
+namespace {
+
+/// Zero unless `word` is what was read as `rounded`.
+float remainder_of(std::string_view word, float rounded) {
+  double exact = 0;
+  if (parse_number(word.data(), word.data() + word.size(), exact, DecimalComma::yes) == nullptr)
+    return 0;
+  return std::abs(exact - rounded) < std::abs(rounded) * 1e-7 ? to_float(exact - rounded) : 0;
+}
+
+template <class Visit>
+void for_each_position(const Document& document, const Part& part, const Visit& visit) {
+  const PolygonMesh faces{.corners = document.corners.positions.span(),
+                          .starts = document.face_starts.span()};
+  for (const Run& run : part.runs) {
+    for (std::size_t i = faces.start_of(run.begin.faces); i < faces.start_of(run.end.faces); ++i)
+      visit(faces.corners[i]);
+    for (std::size_t i = run.begin.line_corners; i < run.end.line_corners; ++i)
+      visit(document.line_corners[i].position);
+    for (std::size_t i = run.begin.points; i < run.end.points; ++i)
+      visit(document.points[i].position);
+  }
+}
+
+/// Sets of parts that are joined by shared vertices.
+class JoinedParts {
+ public:
+  explicit JoinedParts(std::size_t count) : leaders_(count) {
+    std::iota(leaders_.begin(), leaders_.end(), 0U);
+  }
+
+  std::uint32_t leader_of(std::uint32_t part) {
+    while (leaders_[part] != part) part = leaders_[part] = leaders_[leaders_[part]];
+    return part;
+  }
+
+  void join(std::uint32_t a, std::uint32_t b) {
+    const std::uint32_t leader = leader_of(a);
+    leaders_[leader_of(b)] = leader;
+  }
+
+ private:
+  std::vector<std::uint32_t> leaders_;
+};
+
+}  // namespace
+
+void read_remainders(Chunk& chunk, const Vertices& vertices) {
+  const std::span<const Vec3> positions =
+      vertices.positions.span().subspan(chunk.before.positions, chunk.counts.positions);
+  if (!may_be_far(positions)) return;
+  chunk.remainders = Buffer<Vec3>(positions.size(), Vec3{});
+  std::string_view rest = chunk.text;
+  for (std::size_t i = 0; i < positions.size() && !rest.empty();) {
+    std::string_view line = take_line(rest);
+    if (take_word(line) != "v") continue;
+    chunk.remainders[i] = {remainder_of(take_word(line), positions[i].x),
+                           remainder_of(take_word(line), positions[i].y),
+                           remainder_of(take_word(line), positions[i].z)};
+    ++i;
+  }
+}
+
+void join_remainders(std::vector<Chunk>& chunks, Vertices& vertices) {
+  for (Chunk& chunk : chunks) {
+    if (chunk.remainders.empty()) continue;
+    if (vertices.remainders.empty())
+      vertices.remainders = Buffer<Vec3>(vertices.positions.size(), Vec3{});
+    std::ranges::copy(chunk.remainders, &vertices.remainders[chunk.before.positions]);
+    chunk.remainders = {};
+  }
+}
+
+std::vector<Vec3d> subtract_origins(Document& document, const Outline& outline) {
+  const Buffer<Vec3> remainders = std::move(document.vertices.remainders);
+  if (remainders.empty()) return {};
+  Buffer<Vec3>& positions = document.vertices.positions;
+  const auto exact = [&](std::size_t i) {
+    return to_vec3d(positions[i]) + to_vec3d(remainders[i]);
+  };
+
+  const std::size_t parts = outline.parts.size();
+  reserve_memory(parts * (sizeof(Extent) + sizeof(Vec3d)));
+  JoinedParts joined(parts);
+  Buffer<std::uint32_t> owners(positions.size(), no_value);
+  Poller poller(1 << 18);
+  for (std::uint32_t part = 0; part < parts; ++part) {
+    for_each_position(document, outline.parts[part], [&](std::uint32_t i) {
+      poller.add(1);
+      if (owners[i] == no_value) owners[i] = part;
+      if (owners[i] != part) joined.join(owners[i], part);
+    });
+  }
+
+  std::vector<Extent> extents(parts);
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    poller.add(1);
+    if (owners[i] != no_value) add_position(extents[joined.leader_of(owners[i])], exact(i));
+  }
+  std::vector<Vec3d> origins = choose_origins(extents);
+  for (std::uint32_t part = 0; part < parts; ++part)
+    origins[part] = origins[joined.leader_of(part)];
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    if (owners[i] != no_value && origins[owners[i]] != Vec3d{} && is_finite(positions[i]))
+      positions[i] = to_vec3(exact(i) - origins[owners[i]]);
+  }
+  return origins;
+}
+
+}  // namespace meshkiln::obj

@@ -1,0 +1,1 @@
+meshkiln_add_tests(georeferenced georeferenced_test.cpp ../fbx/fixture.cpp)
