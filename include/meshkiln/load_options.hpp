@@ -67,6 +67,9 @@ struct LoadOptions {
   /// Keeps georeferenced meshes relative to an origin, which a node carries (docs/scene.md). False
   /// rounds their coordinates to floats as they are.
   bool local_origins = true;
+  /// Reads the materials of FBX, OBJ and COLLADA, and Blender's hidden parents and shape keys, as
+  /// release 0.1.0 did, faults included. The cook knows that release's fingerprints by it.
+  bool materials_as_0_1 = false;
 };
 
 }  // namespace meshkiln

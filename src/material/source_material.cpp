@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/srgb.hpp"
 #include "material/slots.hpp"
 #include "meshkiln/details.hpp"
 
@@ -38,6 +39,7 @@ class Conversion {
 
   Material run() && {
     material_.textures.clear();
+    if (source_.srgb_colors) make_colors_linear();
     convert_factors();
     bind_color_and_opacity();
     bind_metallic_roughness();
@@ -75,6 +77,14 @@ class Conversion {
     if (source_.glossiness) return 1 - within_unit_range("glossiness", *source_.glossiness, 0);
     return roughness_of_exponent(finite("Phong exponent", source_.phong_exponent.value_or(0), 0),
                                  source_.blender_exponent_scale);
+  }
+
+  void make_colors_linear() {
+    Vec4& color = material_.base_color;
+    Vec3& glow = material_.emissive;
+    for (float* value : {&color.x, &color.y, &color.z, &glow.x, &glow.y, &glow.z}) {
+      if (*value < 1) *value = srgb_to_linear(*value);
+    }
   }
 
   void convert_factors() {
@@ -115,8 +125,10 @@ class Conversion {
     const SourceMap& color = source_.base_color_map;
     const SourceMap& opacity = source_.opacity_map;
     const bool has_opacity = is_usable(opacity);
-    if (has_opacity) material_.base_color.w = 1;
-    if (material_.alpha_mode == AlphaMode::opaque && (has_opacity || material_.base_color.w < 1)) {
+    // Nobody means a map to be multiplied by zero.
+    float& alpha = material_.base_color.w;
+    if (has_opacity && (source_.opacity_map_replaces || alpha == 0)) alpha = 1;
+    if (material_.alpha_mode == AlphaMode::opaque && (has_opacity || alpha < 1)) {
       material_.alpha_mode = AlphaMode::blend;
     }
 
@@ -174,6 +186,9 @@ class Conversion {
     const SourceMap& bump = source_.bump_map;
     if (normal && (is_usable(normal) || !is_usable(bump))) {
       bind(TextureSlot::normal, normal, normal.image);
+      if (is_usable(bump) && bump.image != normal.image) {
+        textures_.warn(diagnose(FeatureDropped{.feature = "a bump map beside a normal map"}));
+      }
     } else if (bump) {
       TextureRecipe recipe{.kind = TextureRecipe::Kind::bump};
       recipe.channels[0] = channel_from(bump, ImageChannel::luminance);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -32,6 +33,10 @@ struct SourceMaterial {
   /// Its `metallic`, `roughness` and `textures` are ignored. Alpha below 1 or an opacity map
   /// turns an opaque `alpha_mode` into blending.
   Material values{};
+  /// The base and emissive colours are sRGB.
+  bool srgb_colors = false;
+  /// An opacity map takes the place of alpha, as in a shader graph. Otherwise it multiplies it.
+  bool opacity_map_replaces = false;
 
   std::optional<float> metallic{};
   std::optional<float> roughness{};
@@ -51,6 +56,10 @@ struct SourceMaterial {
   /// Maps for the remaining slots, such as emissive, occlusion and clearcoat. A one-value map is
   /// moved into the channel that its slot reads.
   std::vector<std::pair<TextureSlot, SourceMap>> other_maps{};
+
+  [[nodiscard]] bool has_other_map(TextureSlot slot) const {
+    return std::ranges::any_of(other_maps, [&](const auto& map) { return map.first == slot; });
+  }
 };
 
 /// The one conversion to metallic-roughness. Its textures and recipes go into `textures`.

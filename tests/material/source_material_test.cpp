@@ -93,7 +93,14 @@ TEST_F(Conversion, AColourMapKeepsItsImageItsPlacementAndTheAuthoredColour) {
   EXPECT_EQ(material.textures[0].transform, color.transform);
 }
 
-TEST_F(Conversion, AnOpacityMapIsPackedIntoAlphaWithFactorOne) {
+TEST_F(Conversion, AnOpacityMapKeepsAFactorThatItDoesNotReplace) {
+  SourceMaterial source{.values = {.base_color = {1, 1, 1, 0.5f}}, .opacity_map = map(grey(60))};
+  EXPECT_EQ(convert(source).base_color.w, 0.5f);
+  source.opacity_map_replaces = true;
+  EXPECT_EQ(convert(source).base_color.w, 1);
+}
+
+TEST_F(Conversion, AnOpacityMapIsPackedIntoAlphaAndNeverMultipliedByZero) {
   SourceMaterial source{.values = {.base_color = {1, 1, 1, 0}}, .opacity_map = map(grey(60))};
   EXPECT_EQ(texel(convert(source), TextureSlot::base_color), (Texel{255, 255, 255, 60}));
 

@@ -103,5 +103,36 @@ TEST(ReleasedFingerprints, GeoreferencedNamesakesKeepTheirIdsAndTheirSidecar) {
   EXPECT_EQ(project.contents(".meta.json"), sidecars);
 }
 
+/// Sources whose materials 0.1.0 read wrongly, with the sidecars of that reading.
+class ReleasedMaterials : public testing::Test {
+ protected:
+  void SetUp() override {
+    std::filesystem::copy(source_path("tests/project/fixtures/materials-0.1.0"), project.path());
+  }
+
+  SmallProject project;
+};
+
+TEST_F(ReleasedMaterials, CorrectedValuesLeaveTheSidecarAlone) {
+  const std::string sidecar = project.read("shed.obj.meta.json");
+  EXPECT_EQ(project.cook().first_error(), nullptr);
+  EXPECT_EQ(project.read("shed.obj.meta.json"), sidecar);
+}
+
+TEST_F(ReleasedMaterials, KeepTheirIdsThroughRenamesBeforeTheFirstCook) {
+  const Ids shed = project.ids("shed.obj");
+  const Ids toon = project.ids("toon.fbx");
+  for (const char* file : {"shed.obj", "shed.mtl"}) project.edit(file, "Roof", "Tiles");
+  project.edit("toon.fbx", "Material::Skin", "Material::Cheek");
+  project.move("toon.fbx", "hero.fbx");
+
+  EXPECT_EQ(project.cook().first_error(), nullptr);
+  EXPECT_EQ(project.ids("shed.obj").at("material:Tiles"), shed.at("material:Roof"));
+  const Ids hero = project.ids("hero.fbx");
+  EXPECT_EQ(hero.at("material:Cheek"), toon.at("material:Skin"));
+  EXPECT_EQ(hero.at("mesh:Face"), toon.at("mesh:Face"));
+  EXPECT_TRUE(hero.contains("texture:skin"));
+}
+
 }  // namespace
 }  // namespace meshkiln::test

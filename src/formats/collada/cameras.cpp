@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "formats/collada/numbers.hpp"
+#include "material/writers.hpp"
 
 namespace meshkiln::collada {
 namespace {
@@ -76,9 +77,11 @@ std::optional<Light> read_light(Element light, Log& log) {
   const auto share = [&](double part) {
     return static_cast<float>(std::max(part, 0.0) / brightest);
   };
-  const double strength = read_number(extra_of(light, "intensity"), log).value_or(1);
+  const LightType type = kind == "directional" ? LightType::directional : LightType::point;
+  const double unit = blender_release(log.document()) >= 2.8 ? blender_light_unit(type) : 1;
+  const double strength = read_number(extra_of(light, "intensity"), log).value_or(1) * unit;
   Light out{.name = label_of(light),
-            .type = kind == "directional" ? LightType::directional : LightType::point,
+            .type = type,
             .color = {share(color[0]), share(color[1]), share(color[2])},
             .intensity = static_cast<float>(std::clamp(brightest * strength, 0.0, 1e30))};
   if (kind == "spot") {

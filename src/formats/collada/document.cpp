@@ -261,6 +261,16 @@ Result<void> Document::check(std::string_view limit, std::uint64_t needed, std::
   return within;
 }
 
+double blender_release(const Document& document) {
+  constexpr std::string_view name = "Blender ";
+  const std::string_view tool = authoring_tool(document);
+  double release = 0;
+  const bool is_stated =
+      tool.starts_with(name) && parse_number(tool.data() + name.size(), tool.data() + tool.size(),
+                                             release, DecimalComma::no) != nullptr;
+  return is_stated ? release : 0;
+}
+
 std::string_view authoring_tool(const Document& document) {
   for (const Element contributor : document.root().child("asset").children("contributor")) {
     if (const Element tool = contributor.child("authoring_tool")) return word_of(tool);

@@ -142,6 +142,8 @@ class Document {
 
 /// The first program that the file names as its author.
 [[nodiscard]] std::string_view authoring_tool(const Document& document);
+/// Such as 2.81, or zero if another program wrote the file.
+[[nodiscard]] double blender_release(const Document& document);
 
 /// The warnings of one thread.
 class Log {

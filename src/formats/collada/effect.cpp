@@ -7,10 +7,12 @@
 #include <charconv>
 #include <cmath>
 #include <numbers>
+#include <set>
 
 #include "core/paths.hpp"
 #include "core/text.hpp"
 #include "formats/collada/numbers.hpp"
+#include "material/writers.hpp"
 
 namespace meshkiln::collada {
 namespace {
@@ -73,12 +75,27 @@ Element shader_of(Element technique) {
   return {};
 }
 
+Element embedded_data_of(Element image) {
+  const Element hex = image.child("init_from").child("hex");
+  return hex ? hex : image.child("data");
+}
+
+std::string_view image_path_of(Element image) {
+  const Element origin = image.child("init_from");
+  return word_of(origin.child("ref") ? origin.child("ref") : origin);
+}
+
 /// One material, with its effect's parameters in scope.
 class Shading {
  public:
   Shading(Element material, const UvBindings& uv_sets, std::string_view tool, EffectReader& reader,
           Log& log)
-      : material_(material), uv_sets_(uv_sets), tool_(tool), reader_(reader), log_(log) {
+      : material_(material),
+        uv_sets_(uv_sets),
+        tool_(tool),
+        reader_(reader),
+        log_(log),
+        as_0_1_(log.document().options().materials_as_0_1) {
     const Element instance = material.child("instance_effect");
     effect_ = log.follow(instance ? instance : material, "url", "effect");
     profile_ = effect_.child("profile_COMMON");
@@ -93,6 +110,8 @@ class Shading {
       }
     }
     out_.values.name = label_of(material);
+    out_.srgb_colors = !as_0_1_ && writes_srgb_colors(tool);
+    out_.opacity_map_replaces = as_0_1_;
   }
 
   SourceMaterial run() && {
@@ -103,6 +122,7 @@ class Shading {
     read_highlight();
     read_opacity();
     read_extras();
+    report_unused_maps();
     return std::move(out_);
   }
 
@@ -136,8 +156,13 @@ class Shading {
     return std::nullopt;
   }
 
+  [[nodiscard]] Element sampler_named_by(Element texture) const {
+    return parameter(attribute_of(texture, "texture")).child("sampler2D");
+  }
+
   /// A texture names a sampler, which names a surface or an image. Exporters skip any of the steps.
-  Element image_of(Element texture, Element sampler) {
+  [[nodiscard]] std::string_view image_url_of(Element texture) const {
+    const Element sampler = sampler_named_by(texture);
     std::string_view url = attribute_of(texture, "texture");
     if (const Element instance = sampler.child("instance_image"))
       url = attribute_of(instance, "url");
@@ -145,9 +170,18 @@ class Shading {
     if (const Element surface = parameter(url).child("surface")) {
       url = word_of(surface.child("init_from"));
     }
-    const Element image = log_.document().find_from(texture, url, "image");
-    if (!image) log_.missing(texture, "image", url);
-    return image;
+    return url;
+  }
+
+  /// Several textures in one property are layers. The first whose image can be had is used.
+  Element first_layer(Element property) {
+    const Element first = property.child("texture");
+    if (as_0_1_ || !first.next_sibling("texture")) return first;
+    for (const Element layer : property.children("texture")) {
+      const Element image = log_.document().find_from(layer, image_url_of(layer), "image");
+      if (reader_.resolves(image)) return layer;
+    }
+    return first;
   }
 
   /// How Maya and 3ds Max place a texture.
@@ -165,14 +199,18 @@ class Shading {
   }
 
   SourceMap map_of(Element property, std::string_view slot) {
-    const Element texture = property.child("texture");
+    const Element texture = first_layer(property);
     if (!texture) return {};
-    const Element sampler = parameter(attribute_of(texture, "texture")).child("sampler2D");
-    const Element image = image_of(texture, sampler);
-    if (!image) return {};
+    const std::string_view url = image_url_of(texture);
+    used_images_.insert(url);
+    const Element image = log_.document().find_from(texture, url, "image");
+    if (!image) {
+      log_.missing(texture, "image", url);
+      return {};
+    }
     const auto bound = uv_sets_.find(attribute_of(texture, "texcoord"));
     SourceMap map{.image = reader_.image(image, {out_.values.name, slot}),
-                  .sampler = sampler_of(sampler),
+                  .sampler = sampler_of(sampler_named_by(texture)),
                   .uv_set = bound != uv_sets_.end() ? bound->second : 0};
     read_placement(texture, map);
     return map;
@@ -196,16 +234,6 @@ class Shading {
     if (is_constant) return;
     out_.values.emissive = rgb_of(color("emission").value_or(Color{}));
     add_map("emission", TextureSlot::emissive);
-
-    for (const char* property : {"ambient", "reflective"}) {
-      // 3ds Max and Maya repeat the diffuse map as the ambient one.
-      const Element texture = shader_.child(property).child("texture");
-      const Element diffuse = shader_.child("diffuse").child("texture");
-      if (texture && attribute_of(texture, "texture") != attribute_of(diffuse, "texture")) {
-        log_.dropped(texture,
-                     fmt::format("the {} map of material '{}'", property, out_.values.name));
-      }
-    }
   }
 
   void read_highlight() {
@@ -224,10 +252,20 @@ class Shading {
     if (const double ior = number("index_of_refraction").value_or(0); ior > 1) {
       out_.values.ior = static_cast<float>(ior);
     }
-    // From 2.81 on, Blender writes metalness here, and no reflective colour.
-    const bool is_metalness = tool_.starts_with("blender") && !tool_.starts_with("blender 2.80") &&
-                              kind_of(shader_) == "lambert" && !shader_.child("reflective");
-    if (is_metalness) out_.metallic = static_cast<float>(number("reflectivity").value_or(0));
+    read_blender_values();
+  }
+
+  void read_blender_values() {
+    const double release = blender_release(log_.document());
+    if (release < 2.8 || kind_of(shader_) != "lambert") return;
+    // It writes no roughness, so its default is the likeliest.
+    if (!as_0_1_) out_.roughness = 0.5f;
+    // From 2.81 on this is metalness. A material without nodes has its specular value here, and is
+    // the only kind without an index of refraction.
+    const bool has_nodes = as_0_1_ || shader_.child("index_of_refraction");
+    if (release >= 2.81 && has_nodes && !shader_.child("reflective")) {
+      out_.metallic = static_cast<float>(number("reflectivity").value_or(0));
+    }
   }
 
   void read_opacity() {
@@ -243,6 +281,9 @@ class Shading {
 
     SourceMap& map = out_.opacity_map = map_of(transparent, "opacity");
     if (map) {
+      if (!zero_is_opaque && !as_0_1_) {
+        out_.values.base_color.w = static_cast<float>(std::clamp(factor, 0.0, 1.0));
+      }
       // A colour image that is named again means its alpha, whatever the mode.
       if (map.image == out_.base_color_map.image) return;
       if (uses_rgb) map.channel = ImageChannel::luminance;
@@ -277,11 +318,32 @@ class Shading {
     (holds_normals ? out_.normal_map : out_.bump_map) = map_of(bump, "normal");
   }
 
+  /// 3ds Max and Maya repeat the diffuse map as the ambient one, which is no loss.
+  void report_unused_maps_in(Element properties) {
+    for (const Element property : properties.children()) {
+      for (const Element texture : property.children("texture")) {
+        if (used_images_.contains(image_url_of(texture))) continue;
+        log_.dropped(texture, fmt::format("a texture on <{}>", kind_of(property)));
+      }
+    }
+  }
+
+  void report_unused_maps() {
+    report_unused_maps_in(shader_);
+    for (const Element owner : {material_, shader_, technique_, profile_, effect_}) {
+      for (const Element addition : owner.children("extra")) {
+        for (const Element profile : addition.children("technique")) report_unused_maps_in(profile);
+      }
+    }
+  }
+
   Element material_;
   const UvBindings& uv_sets_;
   std::string_view tool_;
   EffectReader& reader_;
   Log& log_;
+  bool as_0_1_;
+  std::set<std::string_view> used_images_;
   Element effect_;
   Element profile_;
   Element technique_;
@@ -299,12 +361,20 @@ Material EffectReader::read(Element material, const UvBindings& uv_sets) {
   return convert_material(Shading(material, uv_sets, tool_, *this, log_).run(), textures_);
 }
 
+bool EffectReader::resolves(Element image) {
+  const std::string_view path = image_path_of(image);
+  if (embedded_data_of(image)) return true;
+  const Document& file = log_.document().file_of(image);
+  return !path.empty() &&
+         !textures_.find_anywhere(file.path_in(path), folder_of(file.path())).path.empty();
+}
+
 ImageIndex EffectReader::image(Element element, const ImageUse& use) {
   if (const auto known = images_.find(element); known != images_.end()) return known->second;
   const ImageUse located{use.material, use.slot, log_.document().where(element)};
   const Element origin = element.child("init_from");
-  const Element embedded = origin.child("hex") ? origin.child("hex") : element.child("data");
-  const std::string_view path = word_of(origin.child("ref") ? origin.child("ref") : origin);
+  const Element embedded = embedded_data_of(element);
+  const std::string_view path = image_path_of(element);
   ImageIndex& image = images_[element];
   if (embedded) {
     const std::string name = fmt::format("{}.{}", label_of(element),

@@ -22,6 +22,9 @@ class EffectReader {
   /// The image of an `<image>` element, read the first time that it is asked for.
   [[nodiscard]] ImageIndex image(Element element, const ImageUse& use);
 
+  /// Whether it is embedded or its file can be found. Warns of nothing.
+  [[nodiscard]] bool resolves(Element image);
+
  private:
   TextureTable& textures_;
   Log& log_;

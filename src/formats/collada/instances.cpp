@@ -30,6 +30,18 @@ Result<std::set<Element>> morph_targets(Log& log, const Executor& executor) {
   return targets;
 }
 
+/// Blender writes shape keys as a morph that nothing instantiates. These are those, by geometry.
+std::map<Element, Element> shape_keys_of(const Document& document) {
+  std::map<Element, Element> morphs;
+  if (blender_release(document) == 0 || document.options().materials_as_0_1) return morphs;
+  for (const Element controller : document.library("library_controllers", "controller")) {
+    if (const Element morph = controller.child("morph")) {
+      morphs.emplace(document.find_from(morph, attribute_of(morph, "source"), "geometry"), morph);
+    }
+  }
+  return morphs;
+}
+
 class Instancer {
  public:
   Instancer(const Hierarchy& hierarchy, ReadContext& context, Scene& scene, FarParts& far_parts,
@@ -52,18 +64,21 @@ class Instancer {
       if (!prototype.placements.empty()) MESHKILN_CHECK(attach_all(prototype));
     }
     MESHKILN_CHECK(add_undrawn());
-    materials_.add_unused();
+    materials_.finish();
     return std::move(morph_users_);
   }
 
  private:
   Result<void> list_meshes() {
     MESHKILN_TRY(std::set<Element> used, morph_targets(log_, context_.executor()));
+    const std::map<Element, Element> shape_keys = shape_keys_of(log_.document());
     std::map<MeshKey, std::size_t> number_of;
     for (const Prototype& prototype : hierarchy_.prototypes()) {
       for (const Element instance : prototype.instances) {
-        const MeshKey key = draws(instance) ? mesh_key_of(instance, log_) : MeshKey();
+        MeshKey key = draws(instance) ? mesh_key_of(instance, log_) : MeshKey();
         if (!key.geometry) continue;
+        if (!key.morph && shape_keys.contains(key.geometry))
+          key.morph = shape_keys.at(key.geometry);
         const auto [entry, is_new] = number_of.emplace(key, keys_.size());
         if (is_new) keys_.push_back(key);
         mesh_of_[instance] = entry->second;

@@ -5,6 +5,7 @@
 #include "core/budget.hpp"
 #include "core/text.hpp"
 #include "formats/collada/numbers.hpp"
+#include "material/invisible_model.hpp"
 
 namespace meshkiln::collada {
 namespace {
@@ -79,9 +80,13 @@ std::vector<MaterialIndex> MaterialTable::bind(Element instance, Element geometr
   return materials;
 }
 
-void MaterialTable::add_unused() {
+void MaterialTable::finish() {
   for (const Element material : library_) {
     if (is_wanted_ && !first_of_.contains(material)) add(material, {}, false);
+  }
+  if (log_.document().options().materials_as_0_1) return;
+  if (auto warning = reveal_invisible_model(scene_)) {
+    log_.warn(log_.document().root().child("library_effects"), std::move(*warning));
   }
 }
 

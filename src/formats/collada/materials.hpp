@@ -19,8 +19,8 @@ class MaterialTable {
   [[nodiscard]] std::vector<MaterialIndex> bind(Element instance, Element geometry,
                                                 const std::vector<Slot>& slots);
 
-  /// Adds the materials that nothing was bound to.
-  void add_unused();
+  /// Adds the materials that nothing was bound to, and mends a model that would be invisible.
+  void finish();
 
  private:
   MaterialIndex add(Element material, const UvBindings& uv_sets, bool double_sided);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "material/writers.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::fbx {
@@ -124,7 +125,6 @@ Light read_light(Record record, const Properties& properties, const Settings& se
   const double brightest = std::max({color[0], color[1], color[2], 1.0});
   light.color = {within(color[0] / brightest, 0, 1), within(color[1] / brightest, 0, 1),
                  within(color[2] / brightest, 0, 1)};
-  light.intensity = within(properties.number("Intensity", 100) / 100 * brightest, 0, 1e30);
   if (properties.integer("EnableFarAttenuation", 0) != 0) {
     light.range = to_float(positive(properties, "FarAttenuationEnd", 0) * settings.metres_per_unit);
   }
@@ -144,6 +144,8 @@ Light read_light(Record record, const Properties& properties, const Settings& se
     record.warn(
         FeatureApproximated{.feature = "an area or volume light", .replacement = "a point light"});
   }
+  const double unit = settings.blender_version >= 2.8 ? blender_light_unit(light.type) : 1;
+  light.intensity = within(properties.number("Intensity", 100) / 100 * brightest * unit, 0, 1e30);
   return light;
 }
 

@@ -64,6 +64,7 @@ Result<Scene> read_scene(ReadContext& context, Document& document) {
                 .executor = executor,
                 .graph = graph,
                 .settings = read_settings(document)};
+  import.settings.materials_as_0_1 = context.options().materials_as_0_1;
   MESHKILN_TRY(import.rig, read_rig(graph, import.settings, executor));
   if (context.options().clips) {
     MESHKILN_TRY(import.takes, read_takes(graph));
@@ -71,7 +72,8 @@ Result<Scene> read_scene(ReadContext& context, Document& document) {
   MESHKILN_CHECK(plan_inheritance(import));
   MESHKILN_CHECK(add_nodes(import));
   const std::vector<Aim> aims = aim_at_rest(import);
-  MESHKILN_TRY(const std::vector<MeshSource> meshes, add_meshes(import));
+  MESHKILN_TRY(std::vector<MeshSource> meshes, add_meshes(import));
+  MESHKILN_CHECK(show_children_of_hidden(import, meshes));
   if (context.options().materials) MESHKILN_CHECK(add_materials(import, meshes));
   MESHKILN_CHECK(add_clips(import, meshes, aims));
   mark_lod_groups(import);

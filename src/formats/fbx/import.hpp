@@ -41,6 +41,9 @@ struct Import {
 /// The meshes, with their skins and morphs. There is one source for each mesh of the scene.
 [[nodiscard]] Result<std::vector<MeshSource>> add_meshes(Import& import);
 
+/// In Blender a hidden object hides only itself, so what it holds moves to a hidden node below it.
+[[nodiscard]] Result<void> show_children_of_hidden(Import& import, std::vector<MeshSource>& meshes);
+
 [[nodiscard]] Result<void> add_materials(Import& import, const std::vector<MeshSource>& meshes);
 
 [[nodiscard]] Result<void> add_clips(Import& import, const std::vector<MeshSource>& meshes,

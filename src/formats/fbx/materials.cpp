@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "core/budget.hpp"
@@ -8,15 +7,16 @@
 #include "formats/fbx/import.hpp"
 #include "formats/fbx/shading/old_textures.hpp"
 #include "formats/fbx/shading/shader_inputs.hpp"
-#include "meshkiln/details.hpp"
+#include "material/invisible_model.hpp"
 
 namespace meshkiln::fbx {
 namespace {
 
 using TexturesByMaterial = std::map<ObjectId, std::vector<Link>>;
 
-Result<TexturesByMaterial> find_textures(const Graph& graph,
+Result<TexturesByMaterial> find_textures(const Import& import,
                                          const std::vector<MeshSource>& meshes) {
+  const Graph& graph = import.graph;
   TexturesByMaterial textures;
   for (const ObjectId material : graph.all(Kind::material)) {
     for (const Link& link : graph.sources(material)) {
@@ -31,26 +31,10 @@ Result<TexturesByMaterial> find_textures(const Graph& graph,
   for (const MeshSource& mesh : meshes) {
     for (const Instance& instance : mesh.instances) {
       if (!models.insert(instance.model).second) continue;
-      MESHKILN_CHECK(find_polygon_textures(graph, instance, textures));
+      MESHKILN_CHECK(find_polygon_textures(graph, import.settings, instance, textures));
     }
   }
   return textures;
-}
-
-/// Warns of the maps of Lambert and Phong that no slot takes, unless they feed another input too.
-void report_unused_maps(const Graph& graph, const std::vector<Link>& textures) {
-  constexpr std::array<std::string_view, 6> unused{"AmbientColor",      "AmbientFactor",
-                                                   "DiffuseFactor",     "ReflectionColor",
-                                                   "DisplacementColor", "VectorDisplacementColor"};
-  std::set<ObjectId> used;
-  for (const Link& link : textures) {
-    if (std::ranges::count(unused, link.property) == 0) used.insert(link.object);
-  }
-  for (const Link& link : textures) {
-    if (used.contains(link.object)) continue;
-    graph[link.object].record.warn(
-        FeatureDropped{.feature = "a texture on " + std::string(link.property)});
-  }
 }
 
 /// An instance with fewer materials than there are slots uses its first in the rest.
@@ -125,18 +109,20 @@ Result<void> add_materials(Import& import, const std::vector<MeshSource>& meshes
     dress(import, scene.meshes[i], meshes[i], index_of);
   }
 
-  MESHKILN_TRY(TexturesByMaterial textures, find_textures(graph, meshes));
+  MESHKILN_TRY(TexturesByMaterial textures, find_textures(import, meshes));
   const std::vector<std::span<const Attribute>> users = first_users(scene, materials.size());
   reserve_memory(materials.size() * sizeof(Material));
   scene.materials.reserve(materials.size());
   TextureTable table(import.context, scene);
-  TextureReader reader(graph, table);
+  TextureReader reader(graph, import.settings, table);
   for (std::size_t i = 0; i < materials.size(); ++i) {
     checkpoint();
-    report_unused_maps(graph, textures[materials[i]]);
     const ShaderInputs inputs(graph, materials[i], textures[materials[i]], users[i], reader);
     scene.add(convert_material(read_shader(inputs, import.settings), table));
+    inputs.report_unused_maps();
   }
+  if (import.settings.materials_as_0_1) return {};
+  if (auto warning = reveal_invisible_model(scene)) table.warn(std::move(*warning));
   return {};
 }
 

@@ -12,6 +12,7 @@
 #include "formats/obj/mtl_material.hpp"
 #include "formats/obj/words.hpp"
 #include "input/gzip.hpp"
+#include "material/writers.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::obj {
@@ -49,6 +50,28 @@ std::optional<int> blender_version(std::string_view text) {
     return unstated_version;
   return static_cast<int>(std::clamp<std::int64_t>(major, 0, 99) * 100 +
                           std::clamp<std::int64_t>(minor, 0, 99));
+}
+
+bool credits_srgb_writer(std::string_view text) {
+  constexpr std::size_t longest_header = 1024;
+  for (std::string_view rest = text.substr(0, longest_header); !rest.empty();) {
+    const std::string_view line = trim(take_line(rest));
+    if (line.empty()) continue;
+    if (!line.starts_with('#')) break;
+    if (writes_srgb_colors(line.substr(1))) return true;
+  }
+  return false;
+}
+
+MtlWriter writer_of(std::string_view library, std::string_view model) {
+  std::optional<int> blender = blender_version(library);
+  // Older releases state their version in the OBJ file only.
+  if (blender == unstated_version) blender = blender_version(model).value_or(*blender);
+  if (blender) return {.blender_version = blender, .specular_level = *blender >= 280};
+  if (std::string_view rest = library; trim(take_line(rest)).ends_with(specular_level_note)) {
+    return {.specular_level = true};
+  }
+  return {.srgb_colors = credits_srgb_writer(library) || credits_srgb_writer(model)};
 }
 
 /// The definitions of every library that a model names. The first library with a name defines it,
@@ -152,10 +175,7 @@ class Libraries {
   }
 
   void parse(std::string_view original, std::string_view text, const std::string& path) {
-    std::optional<int> blender = blender_version(text);
-    // Older releases state their version in the OBJ file only.
-    if (blender == unstated_version)
-      blender = blender_version(as_text(document_.text.span())).value_or(*blender);
+    const MtlWriter writer = writer_of(text, as_text(document_.text.span()));
     MtlDefinition* current = nullptr;
     std::uint64_t line_number = 1;
     std::size_t counted = 0;
@@ -172,7 +192,7 @@ class Libraries {
 
       if (equal_ignoring_case(keyword, "newmtl")) {
         const auto [entry, is_new] =
-            definitions_.try_emplace(to_utf8(name_in(line)), MtlDefinition{path, blender});
+            definitions_.try_emplace(to_utf8(name_in(line)), MtlDefinition{path, writer});
         current = is_new || entry->second.path == path ? &entry->second : nullptr;
       } else if (current != nullptr) {
         current->statements.push_back({lowercase(keyword), line, line_number});

@@ -2,15 +2,18 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <initializer_list>
 #include <numbers>
+#include <set>
 
 #include "core/code_page.hpp"
 #include "core/paths.hpp"
 #include "core/text.hpp"
 #include "formats/obj/map_statement.hpp"
 #include "formats/obj/words.hpp"
+#include "material/writers.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::obj {
@@ -68,8 +71,9 @@ class Statements {
     if (statement == nullptr) return {};
     MapArgument parsed = parse_map_statement(statement->argument);
     if (!is_utf8(parsed.file)) context_.warn(not_utf8(parsed.file, locate(*statement)));
-    // Some exporters write the statement whether or not there is a map.
-    if (parsed.file.empty() || parsed.file == "." || parsed.file.ends_with('\\')) return {};
+    if (!names_a_file(parsed.file)) return {};
+    used_keywords_.insert(statement->keyword);
+    used_files_.insert(parsed.file);
     const std::string_view folder = folder_of(definition_.path);
     parsed.map.image = textures_.add_file(to_utf8(parsed.file), {name_, slot, locate(*statement)},
                                           folder.empty() ? "." : folder);
@@ -83,15 +87,26 @@ class Statements {
     return true;
   }
 
-  /// Warns if the statement is there.
-  void drop(Keywords keywords, const char* feature) const {
-    const MtlStatement* statement = find(keywords);
-    if (statement != nullptr && !name_in(statement->argument).empty()) {
-      context_.warn(diagnose(FeatureDropped{feature}, locate(*statement)));
+  /// Warns of the maps that nobody asked for, unless their file serves another.
+  void report_unused_maps() const {
+    for (const MtlStatement& statement : definition_.statements) {
+      const std::string& keyword = statement.keyword;
+      const bool is_map = keyword.starts_with("map_") || keyword == "bump" || keyword == "norm" ||
+                          keyword == "disp" || keyword == "decal" || keyword == "refl";
+      if (!is_map || used_keywords_.contains(keyword)) continue;
+      const std::string_view file = parse_map_statement(statement.argument).file;
+      if (!names_a_file(file) || used_files_.contains(file)) continue;
+      context_.warn(diagnose(FeatureDropped{fmt::format("a texture on {}", quoted(keyword))},
+                             locate(statement)));
     }
   }
 
  private:
+  /// Some exporters write a map's statement whether or not there is a map.
+  static bool names_a_file(std::string_view file) {
+    return !file.empty() && file != "." && !file.ends_with('\\');
+  }
+
   /// To linear sRGB, by IEC 61966-2-1.
   static Vec3 from_cie_xyz(Vec3 c) {
     return {dot(c, {3.2406f, -1.5372f, -0.4986f}), dot(c, {-0.9689f, 1.8758f, 0.0415f}),
@@ -116,6 +131,8 @@ class Statements {
   const MtlDefinition& definition_;
   TextureTable& textures_;
   ReadContext& context_;
+  mutable std::set<std::string_view> used_keywords_;
+  mutable std::set<std::string_view> used_files_;
 };
 
 void read_base_color(const Statements& mtl, bool from_blender, SourceMaterial& source) {
@@ -175,18 +192,57 @@ void read_layers(const Statements& mtl, SourceMaterial& source) {
   mtl.add_map(source, {"map_pcr"}, TextureSlot::clearcoat_roughness);
 }
 
+/// What Blender keeps in the old statements, beyond roughness and metalness.
+void read_blender_extras(const Statements& mtl, SourceMaterial& source) {
+  source.values.transmission = std::clamp(mtl.number("tf").value_or(0), 0.0f, 1.0f);
+  // Without specular it writes illum 1 for a metal too. A non-metal's Ka is 1, like a full metal's.
+  if (!source.metallic && mtl.number("illum") == 1.0f) {
+    if (const float ambient = mtl.number("ka").value_or(1); ambient < 1) source.metallic = ambient;
+  }
+}
+
+void read_mtl_highlight(const Statements& mtl, const MtlWriter& writer, SourceMaterial& source) {
+  const bool is_mapped = source.has_other_map(TextureSlot::specular_color);
+  const std::optional<Vec3> highlight = mtl.color("ks");
+  if (writer.specular_level) {
+    if (is_mapped || highlight) {
+      set_specular_level(source.values, is_mapped ? Vec3{1, 1, 1} : *highlight);
+    }
+  } else if (highlight == Vec3{} && !is_mapped && !source.roughness && !source.metallic &&
+             !source.roughness_map && !source.glossiness_map) {
+    // The exponent shapes a highlight that is not there.
+    source.roughness = 1.0f;
+    source.values.specular = 0;
+  }
+}
+
+void follow_mtl_writer(const Statements& mtl, const MtlWriter& writer, const TextureTable& textures,
+                       SourceMaterial& source) {
+  Material& values = source.values;
+  source.srgb_colors = writer.srgb_colors;
+  source.opacity_map_replaces = writer.blender_version.has_value();
+  // In these programs a map replaces the colour, and SketchUp's colour is the map's mean.
+  if (writer.srgb_colors && textures.is_usable(source.base_color_map.image)) {
+    values.base_color = {1, 1, 1, values.base_color.w};
+  }
+  // Tinkercad writes illum 0 for every solid, and CAD programs have no unlit material.
+  values.unlit = mtl.number("illum") == 0.0f && !writer.srgb_colors;
+  read_mtl_highlight(mtl, writer, source);
+  if (writer.blender_version.value_or(0) >= 280) read_blender_extras(mtl, source);
+}
+
 }  // namespace
 
 Material convert_definition(const std::string& name, const MtlDefinition& definition,
                             TextureTable& textures, ReadContext& context) {
   const Statements mtl(name, definition, textures, context);
-  SourceMaterial source{.values = {.name = name}};
-  read_base_color(mtl, definition.blender_version.has_value(), source);
-  read_surface(mtl, definition.blender_version.value_or(0), source);
+  const MtlWriter& writer = definition.writer;
+  SourceMaterial source{.values = {.name = name}, .opacity_map_replaces = true};
+  read_base_color(mtl, writer.blender_version.has_value(), source);
+  read_surface(mtl, writer.blender_version.value_or(0), source);
   read_layers(mtl, source);
-  mtl.drop({"disp", "map_disp"}, "displacement maps");
-  mtl.drop({"decal"}, "decal maps");
-  if (!source.metallic_map) mtl.drop({"refl", "map_refl"}, "reflection maps");
+  if (!context.options().materials_as_0_1) follow_mtl_writer(mtl, writer, textures, source);
+  mtl.report_unused_maps();
   return convert_material(source, textures);
 }
 

@@ -17,12 +17,20 @@ struct MtlStatement {
   std::uint64_t line = 0;
 };
 
+/// What the opening comments of a library and its model say of the program that wrote them.
+struct MtlWriter {
+  /// Set if Blender did: its version times 100, such as 293.
+  std::optional<int> blender_version{};
+  bool srgb_colors = false;
+  /// `Ks` is Blender's Specular input, not the colour of a highlight.
+  bool specular_level = false;
+};
+
 /// A `newmtl` and the statements after it.
 struct MtlDefinition {
   /// The library's.
   std::string path;
-  /// Set if Blender wrote it: its version times 100, such as 293.
-  std::optional<int> blender_version{};
+  MtlWriter writer{};
   std::vector<MtlStatement> statements{};
 };
 

@@ -11,6 +11,7 @@
 #include "formats/obj/nodes.hpp"
 #include "formats/obj/words.hpp"
 #include "input/readers.hpp"
+#include "material/invisible_model.hpp"
 #include "mesh/polygons/polygon_mesh.hpp"
 
 namespace meshkiln::obj {
@@ -72,6 +73,9 @@ Result<Scene> read(ReadContext& context) {
     side_tasks.emplace_back([&] { return add_materials(document, outline, context, scene); });
   MESHKILN_TRY(std::vector<Mesh> meshes, build_meshes(document, outline, context, side_tasks));
   add_hierarchy(scene, std::move(hierarchy), std::move(meshes), origins);
+  if (!context.options().materials_as_0_1) {
+    if (auto warning = reveal_invisible_model(scene)) context.warn(std::move(*warning));
+  }
   release_text(document, context.executor());
   return scene;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-// Sidecars from 0.1.0 hash the vertex colours of OBJ, FBX and COLLADA, and PLY's fractions, while
-// they are still sRGB, and georeferenced positions as rounded floats. Such a fingerprint stands for
+// Sidecars from 0.1.0 hash a model as that release read it: with vertex colours that are still
+// sRGB, georeferenced positions as rounded floats, and its materials. Such a fingerprint stands for
 // as long as its asset is not edited.
 
 #include <functional>
@@ -15,16 +15,18 @@ namespace meshkiln {
 
 struct Described {
   std::vector<SourceAsset> assets{};
-  /// Whether the reader has made vertex colours linear, or may have subtracted an origin.
-  bool recolored = false;
+  /// Whether 0.1.0 may have read its meshes or nodes otherwise.
+  bool geometry_corrected = false;
+  /// The same for its materials.
+  bool materials_corrected = false;
 };
 
 [[nodiscard]] Described describe_model(const Model& model, const AssetList& list);
 
-/// Gives each asset the traits that it has with sRGB colours, where those are the stored ones.
-/// `describe_srgb` loads the model again with `VertexColors::linear` and without `local_origins`,
-/// and is called only if it may help.
+/// Gives each asset the traits that 0.1.0 gave it, where those are the stored ones.
+/// `describe_released` loads the model again as that release did, and is called only if it may
+/// help.
 void keep_stored_fingerprints(Described& described, std::span<const Entry> stored,
-                              const std::function<Result<Described>()>& describe_srgb);
+                              const std::function<Result<Described>()>& describe_released);
 
 }  // namespace meshkiln

@@ -84,7 +84,10 @@ Result<LoadedSource> load_source(Project& project, const Source& source, const R
   MESHKILN_TRY(loaded.settings,
                read_settings(project.settings_of(source), sidecar_path(source.path)));
   if (colors) loaded.settings.load.vertex_colors = *colors;
-  if (colors == VertexColors::linear) loaded.settings.load.local_origins = false;
+  if (colors == VertexColors::linear) {
+    loaded.settings.load.local_origins = false;
+    loaded.settings.load.materials_as_0_1 = true;
+  }
   SourceSearch search(project, source, recorder);  // NOLINT(misc-const-correctness): loads use it.
   MESHKILN_TRY(loaded.model,
                load_in_project(project, search, loaded.settings.load, recorder, executor));

@@ -31,7 +31,7 @@ struct LoadedSource {
                                             const Executor& executor);
 
 /// Reads the model through `recorder` with its own settings, but for `colors` if given. `linear`
-/// reads it as 0.1.0 did, so also without local origins. Nothing is written.
+/// reads it as 0.1.0 did, so also with its materials and without local origins. Nothing is written.
 [[nodiscard]] Result<LoadedSource> load_source(Project& project, const Source& source,
                                                const Recorder& recorder, const Executor& executor,
                                                std::optional<VertexColors> colors = {});

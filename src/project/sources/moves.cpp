@@ -163,7 +163,10 @@ void study_model(Project& project, Fingerprint& fingerprint, const std::vector<E
     LoadOptions options =
         read_settings(project.defaults.of(path).settings, {}).value_or(Settings{}).load;
     options.vertex_colors = colors;
-    if (colors == VertexColors::linear) options.local_origins = false;
+    if (colors == VertexColors::linear) {
+      options.local_origins = false;
+      options.materials_as_0_1 = true;
+    }
     // NOLINTNEXTLINE(misc-const-correctness): the load uses it.
     SourceSearch search(project, *fingerprint.source, files);
     MESHKILN_TRY(const Model model,
@@ -172,6 +175,8 @@ void study_model(Project& project, Fingerprint& fingerprint, const std::vector<E
   };
   Result<Described> described = describe(VertexColors::automatic);
   if (!described) return;
+  // Materials are no part of a file's fingerprint.
+  described->materials_corrected = false;
   keep_stored_fingerprints(*described, stored, [&] { return describe(VertexColors::linear); });
   checkpoint();
   for (const SourceAsset& asset : described->assets) {

@@ -66,7 +66,7 @@ std::vector<SourceAsset> assets_of(const ModelLoad& load, const Sidecar& stored)
     if (usual && usual->assets.size() == described.assets.size()) described = std::move(*usual);
   }
   std::vector<Entry> entries;
-  if (described.recolored) {
+  if (described.geometry_corrected || described.materials_corrected) {
     entries = stored.assets;
     entries.insert(entries.end(), stored.removed.begin(), stored.removed.end());
   }

@@ -4,6 +4,7 @@
 #include <numbers>
 #include <span>
 
+#include "material/writers.hpp"
 #include "meshkiln/version.hpp"
 #include "save/obj/parts.hpp"
 
@@ -39,10 +40,11 @@ void append_values(std::string& text, const Scene& scene, const Material& materi
   const float roughness = material.roughness * texel(ImageChannel::green);
   const float metallic = material.metallic * texel(ImageChannel::blue);
   const Vec3 color{material.base_color.x, material.base_color.y, material.base_color.z};
-  constexpr Vec3 dielectric_highlight{0.04f, 0.04f, 0.04f};
+  const Vec3 level = material.specular_color * (material.specular * usual_specular_level);
 
   append_statement(text, "Kd", color);
-  append_statement(text, "Ks", dielectric_highlight * (1 - metallic) + color * metallic);
+  append_statement(text, "Ks",
+                   {std::min(level.x, 1.0f), std::min(level.y, 1.0f), std::min(level.z, 1.0f)});
   append_statement(text, "Ke", material.emissive * material.emissive_strength);
   append_statement(text, "Ns", phong_exponent(roughness));
   append_statement(text, "Ni", material.ior);
@@ -80,7 +82,8 @@ void append_map(std::string& text, const Scene& scene, const MapStatement& map) 
   if (sampler && scene[sampler].wrap_u == Wrap::clamp && scene[sampler].wrap_v == Wrap::clamp) {
     text += " -clamp on";
   }
-  if (map.binding.slot == TextureSlot::normal && map.binding.strength != 1) {
+  // Without it, Blender gives the map a strength of 0.
+  if (map.binding.slot == TextureSlot::normal) {
     append_number(text.append(" -bm"), map.binding.strength);
   }
   text.append(" ").append(map.file_name).append("\n");
@@ -102,7 +105,7 @@ Library write_library(const Scene& scene, const FlatScene& flat, const SaveOptio
   if (used.empty()) return library;
 
   const std::vector<std::vector<MapStatement>> maps = write_maps(scene, used, options, files, log);
-  std::string text = fmt::format("# meshkiln {}\n", version());
+  std::string text = fmt::format("# meshkiln {}, {}\n", version(), specular_level_note);
   for (std::size_t i = 0; i < used.size(); ++i) {
     text += "\nnewmtl " + library.names[used[i]] + "\n";
     append_values(text, scene, scene[used[i]], maps[i]);

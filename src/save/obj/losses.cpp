@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "material/writers.hpp"
 #include "save/obj/parts.hpp"
 
 namespace meshkiln::obj {
@@ -87,15 +88,15 @@ void report_losses(const Scene& scene, MaterialIndex index, WriteLog& log) {
   const Material& material = scene[index];
   const Place place{"materials", index.value};
   const Vec3 sheen = material.sheen_color;
-  report(
-      {{material.transmission != 0 || material.diffuse_transmission != 0, "transmission"},
-       {material.thickness != 0 || material.dispersion != 0, "a material's volume"},
-       {material.iridescence != 0, "iridescence"},
-       {material.specular != 1 || material.specular_color != Vec3{1, 1, 1}, "the specular layer"},
-       {sheen.x != sheen.y || sheen.y != sheen.z, "the colour of sheen"},
-       {material.double_sided, "double-sidedness"},
-       {has_content(material.metadata), "custom properties"}},
-      place, log);
+  const Vec3 level = material.specular_color * (material.specular * usual_specular_level);
+  report({{material.transmission != 0 || material.diffuse_transmission != 0, "transmission"},
+          {material.thickness != 0 || material.dispersion != 0, "a material's volume"},
+          {material.iridescence != 0, "iridescence"},
+          {std::max({level.x, level.y, level.z}) > 1, "specular beyond twice the usual"},
+          {sheen.x != sheen.y || sheen.y != sheen.z, "the colour of sheen"},
+          {material.double_sided, "double-sidedness"},
+          {has_content(material.metadata), "custom properties"}},
+         place, log);
   if (material.alpha_mode == AlphaMode::mask) log.approximated("alpha masking", "blending", place);
   for (const TextureBinding& binding : material.textures) {
     report_losses(scene, material, binding, place, log);

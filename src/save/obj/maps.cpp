@@ -27,6 +27,8 @@ constexpr auto map_kinds = std::to_array<MapKind>({
     {"map_Pc", TextureSlot::clearcoat, ImageChannel::red, &Material::clearcoat},
     {"map_Pcr", TextureSlot::clearcoat_roughness, ImageChannel::green,
      &Material::clearcoat_roughness},
+    // Blender looks for the normal map here, and does not know `norm`.
+    {"map_Bump", TextureSlot::normal},
     {"norm", TextureSlot::normal},
 });
 

@@ -218,5 +218,65 @@ TEST(ColladaExtras, ADoubleSidedGeometryMakesItsMaterialSo) {
   EXPECT_THAT(load_dae(both, {.materials = false}).scene.materials, IsEmpty());
 }
 
+std::string written_by(const std::string& tool) {
+  return tag("asset", tag("contributor", tag("authoring_tool", tool)));
+}
+
+TEST(ColladaMaterials, SketchUpsColoursAreSrgb) {
+  const std::string paint = tag("lambert", color("diffuse", "0.5 1 0 1"));
+  EXPECT_THAT(material_from(paint, written_by("SketchUp 17.3.116")).base_color,
+              near(Vec4{0.214041f, 1, 0, 1}));
+  EXPECT_EQ(material_from(paint, written_by("Blender 3.4.1")).base_color.x, 0.5f);
+}
+
+TEST(ColladaMaterials, BlendersReflectivityIsMetalnessOnlyWithNodes) {
+  const std::string blender = written_by("Blender 3.4.1");
+  const std::string half = number("reflectivity", "0.5");
+  const Material nodeless = material_from(tag("lambert", half), blender);
+  EXPECT_EQ((Vec2{nodeless.metallic, nodeless.roughness}), (Vec2{0, 0.5f}));
+  const std::string principled = tag("lambert", half + number("index_of_refraction", "1.45"));
+  EXPECT_EQ(material_from(principled, blender).metallic, 0.5f);
+}
+
+TEST(ColladaMaterials, AModelThatWouldBeInvisibleIsOpaqueWhateverItsMode) {
+  const Model model = load_material(
+      tag("phong", color("transparent", "1 1 1 1", "opaque='A_ONE'") + number("transparency", "0")),
+      material("unused", "<phong/>"));
+  EXPECT_EQ(model.scene.materials.at(0).base_color.w, 1);
+  EXPECT_THAT(codes_of(model.warnings), ElementsAre(Code::value_repaired));
+}
+
+TEST(ColladaTextures, TheTransparencyMultipliesItsMap) {
+  const Material m =
+      material_from(tag("phong", tag("transparent", picture) + number("transparency", "0.5")));
+  EXPECT_EQ(m.base_color.w, 0.5f);
+  EXPECT_THAT(m.textures, SizeIs(1));
+}
+
+TEST(ColladaTextures, TheFirstLayerThatResolvesIsUsedAndOtherMapsAreReported) {
+  const std::string gone = "<texture texture='gone'/>";
+  const Model model =
+      load_material(tag("phong", tag("diffuse", gone + picture) + tag("ambient", picture)) +
+                        extra(tag("specularLevel", gone)),
+                    picture_library + tag("library_images",
+                                          tag("image", tag("init_from", "gone.png"), "id='gone'")));
+  EXPECT_EQ(model.scene.images.at(0).path, "my map.png");
+  EXPECT_THAT(codes_of(model.warnings),
+              ElementsAre(Code::feature_dropped, Code::feature_dropped, Code::missing_uv_set));
+}
+
+TEST(ColladaLights, BlendersAreInWatts) {
+  const auto intensity_of = [](const std::string& kind, const std::string& rgb) {
+    const std::string light =
+        tag("light", tag("technique_common", tag(kind, tag("color", rgb))), "id='lamp'");
+    return load_dae(document(written_by("Blender 3.4.1") + tag("library_lights", light),
+                             node("lamp", "<instance_light url='#lamp'/>")))
+        .scene.lights.at(0)
+        .intensity;
+  };
+  EXPECT_NEAR(intensity_of("point", "1000 500 250"), 54351.4, 0.1);
+  EXPECT_FLOAT_EQ(intensity_of("directional", "3 3 3"), 2049);
+}
+
 }  // namespace
 }  // namespace meshkiln::test

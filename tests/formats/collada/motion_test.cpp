@@ -116,6 +116,15 @@ TEST(ColladaMorphs, BothMethodsGiveOffsetsThatAClipCanWeigh) {
   }
 }
 
+TEST(ColladaMorphs, BlendersShapeKeysApplyThoughNothingInstantiatesThem) {
+  const auto scene_from = [](const std::string& tool) {
+    const std::string asset = tag("asset", tag("contributor", tag("authoring_tool", tool)));
+    return load_dae(document(asset + geometry() + morph(), node("thing", draw_shape))).scene;
+  };
+  EXPECT_THAT(rest_points(scene_from("Blender 3.4.1"))[2], near(Vec3{0, 1, 0.5}));
+  EXPECT_THAT(rest_points(scene_from("Maya"))[2], near(Vec3{0, 1, 0}));
+}
+
 TEST(ColladaMorphs, ATargetsNormalsAreKeptAndASkinComesAfterIt) {
   const auto with_normal = [](const std::string& text, const std::string& normal) {
     return replaced(text, one_triangle,

@@ -214,7 +214,7 @@ TEST(FbxTextures, PlacementComesOverInCanonicalUvs) {
   EXPECT_THAT((std::array{sampler.wrap_u, sampler.wrap_v}), ElementsAre(Wrap::repeat, Wrap::clamp));
 }
 
-TEST(FbxTextures, ALayeredTextureGivesItsBottomLayerEvenThroughACycle) {
+TEST(FbxTextures, ALayeredTextureGivesItsFirstLayerEvenThroughACycle) {
   Dressed file("");
   const int layers = file.add("LayeredTexture", "", "", "");
   file.connect(layers, file.material, "DiffuseColor");
@@ -309,6 +309,198 @@ TEST(FbxTextures, Version6LaysTexturesOnPolygons) {
   const Scene scene = load_files({{"a.fbx", text}, {"a.png", png(1)}}).scene;
   EXPECT_THAT(scene.materials.at(0).textures, IsEmpty());
   EXPECT_EQ(scene.materials.at(1).textures.at(0).slot, TextureSlot::base_color);
+}
+
+TEST(FbxTextures, ALayeredTextureSkipsLayersWhoseImageIsGone) {
+  Dressed file("");
+  const int layers = file.add("LayeredTexture", "", "", "");
+  file.connect(layers, file.material, "DiffuseColor");
+  file.connect(file.texture("gone.png"), layers);
+  file.read();
+  EXPECT_THAT(codes_of(file.model.warnings), ElementsAre(Code::texture_missing));
+
+  file.connect(file.texture("a.png"), layers);
+  file.map("NormalMap", "lost.png");
+  file.map("NormalMap", "maps/b.png");
+  file.read();
+  EXPECT_EQ(file.path_in(TextureSlot::base_color), "a.png");
+  EXPECT_EQ(file.path_in(TextureSlot::normal), "maps/b.png");
+  EXPECT_THAT(codes_of(file.model.warnings),
+              testing::UnorderedElementsAre(Code::feature_approximated, Code::feature_dropped));
+}
+
+TEST(FbxTextures, Version6SkipsLayersWhoseImageIsGoneToo) {
+  const std::string text = old_fbx(R"(
+      Model: "Model::A", "Mesh" {
+        Vertices: 0,0,0,1,0,0,0,1,0
+        PolygonVertexIndex: 0,1,-3
+        LayerElementTexture: 0 { TextureId: 0 }
+        LayerElementTexture: 1 { TextureId: 1 }
+      }
+      Material: "Material::Wood", "" { }
+      Texture: "Texture::Lost", "" { FileName: "gone.png" }
+      Texture: "Texture::Grain", "" { FileName: "a.png" })",
+                                   R"(
+      Connect: "OO", "Material::Wood", "Model::A"
+      Connect: "OO", "Texture::Lost", "Model::A"
+      Connect: "OO", "Texture::Grain", "Model::A")");
+
+  const Scene scene = load_files({{"a.fbx", text}, {"a.png", png(1)}}).scene;
+  ASSERT_THAT(scene.images, SizeIs(1));
+  EXPECT_EQ(scene.images[0].path, "a.png");
+}
+
+TEST(FbxTextures, AHardwareShadersMapsAreKnownByTheirNames) {
+  Dressed file(inputs("Maya|", {{"g_bDoubleSided", "1"},
+                                {"UseDiffuseTextureAlpha", "1"},
+                                {"UseEmissiveTexture", "0"}}),
+               "unknown");
+  file.map("Maya|DiffuseTexture", "a.png");
+  file.map("Maya|g_NormalMap", "maps/b.png");
+  file.map("Maya|EmissiveTexture", "off.png");
+  file.map("Maya|FalloffTexture", "ramp.png");
+
+  const Material& material = file.read();
+  EXPECT_THAT(material.textures, SizeIs(2));
+  EXPECT_EQ(file.path_in(TextureSlot::base_color), "a.png");
+  EXPECT_EQ(file.path_in(TextureSlot::normal), "maps/b.png");
+  EXPECT_EQ(material.base_color, (Vec4{1, 1, 1, 1}));
+  EXPECT_EQ(material.alpha_mode, AlphaMode::blend);
+  EXPECT_TRUE(material.double_sided);
+  ASSERT_THAT(file.model.warnings, SizeIs(1));
+  EXPECT_THAT(file.model.warnings[0].message, testing::HasSubstr("Maya|FalloffTexture"));
+}
+
+TEST(FbxTextures, AVendorsMapThatNoSlotTakesIsAWarningUnlessItsImageIsUsed) {
+  Dressed file(property("Maya|specularRoughness", "0"));
+  file.map("Maya|baseColor", "a.png");
+  file.map("DiffuseColor", "a.png");
+  file.map("Maya|subsurfaceColor", "maps/b.png");
+
+  file.read();
+  ASSERT_THAT(file.model.warnings, SizeIs(1));
+  EXPECT_THAT(file.model.warnings[0].message, testing::HasSubstr("subsurfaceColor"));
+}
+
+TEST(FbxMaterials, GlassTakesItsTransmissionColour) {
+  const std::string tint = "0.2,0.9,0.4";
+  for (const std::string& shader : {
+           inputs("Maya|", {{"specularRoughness", "0"},
+                            {"base", "0"},
+                            {"transmission", "1"},
+                            {"transmissionColor", tint}}),
+           inputs("Maya|", {{"baseMetalness", "0"},
+                            {"baseWeight", "0"},
+                            {"transmissionWeight", "1"},
+                            {"transmissionColor", tint}}),
+           inputs("3dsMax|Parameters|", {{"base_weight", "1"},
+                                         {"base_color", "0.5,0.5,0.5"},
+                                         {"transparency", "1"},
+                                         {"trans_color", tint}}),
+       }) {
+    const Material material = Dressed(shader).read();
+    EXPECT_THAT(material.base_color, near(Vec4{0.2f, 0.9f, 0.4f, 1})) << shader;
+    EXPECT_EQ(material.transmission, 1);
+  }
+}
+
+TEST(FbxMaterials, ABareTransparencyFactorCountsUnlessItIsMayasOne) {
+  EXPECT_FLOAT_EQ(Dressed(property("TransparencyFactor", "0.6")).read().base_color.w, 0.4f);
+  EXPECT_EQ(Dressed(property("TransparencyFactor", "1")).read().base_color.w, 1);
+  const std::string black = property("TransparentColor", "0,0,0");
+  EXPECT_EQ(Dressed(black + property("TransparencyFactor", "0.6")).read().base_color.w, 1);
+}
+
+TEST(FbxMaterials, AModelThatWouldBeInvisibleIsOpaque) {
+  Dressed file(property("Opacity", "0"));
+  EXPECT_EQ(file.read().base_color.w, 1);
+  EXPECT_THAT(codes_of(file.model.warnings), ElementsAre(Code::value_repaired));
+}
+
+TEST(FbxMaterials, SketchUpsColoursAreSrgb) {
+  Dressed file(property("DiffuseColor", "0.5,1,0"));
+  file.header = "Creator: \"SketchUp\"\n";
+  EXPECT_THAT(file.read().base_color, near(Vec4{0.214041f, 1, 0, 1}));
+}
+
+const std::string by_blender = "Creator: \"Blender (stable FBX IO) - 3.4.1\"\n";
+
+TEST(FbxMaterials, AnOpacityMapMultipliesTheOpacityExceptInBlender) {
+  Dressed file(property("Opacity", "0.5"));
+  file.map("TransparencyFactor", "a.png");
+  EXPECT_EQ(file.read().base_color.w, 0.5f);
+  file.header = by_blender;
+  EXPECT_EQ(file.read().base_color.w, 1);
+}
+
+TEST(FbxFromBlender, AMappingsScaleIsInvertedAndItsAngleInNegatedRadians) {
+  Dressed file("");
+  file.header = by_blender;
+  file.map(
+      "DiffuseColor", "a.png",
+      inputs("",
+             {{"Translation", "0.25,0.1,0"}, {"Rotation", "0,0,-0.5"}, {"Scaling", "0.25,0.5,1"}}));
+
+  const UvTransform transform = file.read().textures.at(0).transform;
+  EXPECT_EQ(transform.scale, (Vec2{4, 2}));
+  EXPECT_EQ(transform.rotation, 0.5f);
+  EXPECT_THAT(transform.offset, near(Vec2{-0.708851f, -0.855165f}));
+}
+
+TEST(FbxFromBlender, TheSpecularFactorIsAQuarterByDefault) {
+  const auto reflectance = [](const std::string& factor) {
+    Dressed file(property("SpecularFactor", factor));
+    file.header = by_blender;
+    const Material& material = file.read();
+    return Vec2{material.specular, material.specular_color.x};
+  };
+  EXPECT_EQ(reflectance("0"), (Vec2{0, 1}));
+  EXPECT_EQ(reflectance("0.25"), (Vec2{1, 1}));
+  EXPECT_EQ(reflectance("0.5"), (Vec2{1, 2}));
+}
+
+TEST(FbxFromBlender, AMapOfTheEmissionsStrengthKeepsItsColour) {
+  Dressed file(property("EmissiveColor", "1,0,0"));
+  file.header = by_blender;
+  file.map("EmissiveFactor", "a.png");
+  EXPECT_EQ(file.read().emissive, (Vec3{1, 0, 0}));
+}
+
+TEST(FbxFromBlender, LightsAreInWattsFrom280On) {
+  Fbx file;
+  file.add("NodeAttribute", "", "Light", property("Intensity", "100000"), "", file.model("Bulb"));
+  file.add("NodeAttribute", "", "Light", inputs("", {{"Intensity", "300"}, {"LightType", "1"}}), "",
+           file.model("Sun"));
+  file.header = by_blender;
+  const Scene scene = file.load().scene;
+  EXPECT_NEAR(scene.lights.at(0).intensity, 54351.4, 0.1);
+  EXPECT_FLOAT_EQ(scene.lights.at(1).intensity, 2049);
+
+  file.header = "Creator: \"Blender (stable FBX IO) - 2.79 (sub 0)\"\n";
+  EXPECT_EQ(file.load().scene.lights.at(1).intensity, 3);
+}
+
+TEST(FbxFromBlender, AHiddenParentHidesOnlyItself) {
+  Fbx file;
+  const std::string hidden = property("Visibility", "0");
+  const int cage = file.mesh("Cage", triangle(), hidden, file.model("Rig", hidden));
+  file.add("Material", "Wire", "", "", "", cage);
+  file.mesh("Bird", triangle(), "", cage);
+  file.mesh("Spare", triangle(), hidden);
+  const auto hidden_in = [](const Scene& scene) {
+    std::vector<std::string> names;
+    for (const Node& node : scene.nodes) {
+      if (!node.visible) names.push_back(node.name);
+    }
+    return names;
+  };
+  EXPECT_THAT(hidden_in(file.load().scene), ElementsAre("Rig", "Cage", "Spare"));
+
+  file.header = by_blender;
+  const Scene scene = file.load().scene;
+  EXPECT_THAT(hidden_in(scene), ElementsAre("Spare", "Cage.geometry"));
+  EXPECT_FALSE(scene[node_named(scene, "Cage")].mesh);
+  EXPECT_EQ(scene[material_of(scene, scene[node_named(scene, "Cage.geometry")], 0)].name, "Wire");
 }
 
 }  // namespace

@@ -125,6 +125,29 @@ TEST_F(ObjWriter, MaterialValuesComeBack) {
   EXPECT_EQ(back.sheen_color.x, 0.5f);
 }
 
+TEST_F(ObjWriter, KsIsTheSpecularLevelAndComesBack) {
+  assign_material(scene);
+  write();
+  EXPECT_THAT(text("a.mtl"), HasSubstr("\nKs 0.5 0.5 0.5\n"));
+  EXPECT_EQ(reload().scene.materials.at(0).specular, 1);
+
+  scene.materials[0].specular = 0.5f;
+  scene.materials[0].specular_color = {1, 0.5f, 0};
+  scene.materials[0].unlit = true;
+  EXPECT_THAT(write(), IsEmpty());
+  const Material back = reload().scene.materials.at(0);
+  EXPECT_EQ(back.specular_color * back.specular, (Vec3{0.5f, 0.25f, 0}));
+  EXPECT_TRUE(back.unlit);
+}
+
+TEST_F(ObjWriter, ANormalMapStatesItsStrengthEvenIfThatIsOne) {
+  set(only_primitive(scene), Semantic::uv, std::vector<Vec2>(3));
+  assign_material(scene).set(binding_of(scene, TextureSlot::normal, tga_image("dents", {})));
+  write();
+  EXPECT_THAT(text("a.mtl"), HasSubstr("\nmap_Bump -bm 1 a_dents.tga\n"));
+  EXPECT_THAT(reload().warnings, IsEmpty());
+}
+
 TEST_F(ObjWriter, MapOptionsAndTheMaterialsUvSetComeBack) {
   set(only_primitive(scene), Semantic::uv, std::vector<Vec2>(3));
   set(only_primitive(scene), Semantic::uv, std::vector<Vec2>(3, {0.5f, 0.25f}), 1);
@@ -138,7 +161,8 @@ TEST_F(ObjWriter, MapOptionsAndTheMaterialsUvSetComeBack) {
 
   const Model model = reload();
   EXPECT_THAT(text("a.mtl"),
-              EndsWith("norm -o 0.5 -3.25 0 -s 2 4 1 -clamp on -bm 0.5 a_dents.tga\n"));
+              EndsWith("map_Bump -o 0.5 -3.25 0 -s 2 4 1 -clamp on -bm 0.5 a_dents.tga\n"
+                       "norm -o 0.5 -3.25 0 -s 2 4 1 -clamp on -bm 0.5 a_dents.tga\n"));
   EXPECT_EQ(model.scene.materials.at(0).textures.at(0).transform, binding.transform);
   EXPECT_EQ(first_primitive(model).uvs()[0], (Vec2{0.5f, 0.25f}));
 }

@@ -23,6 +23,8 @@ struct Settings {
 
   /// Such as 3.4, or zero if another program wrote the file.
   double blender_version = 0;
+  /// As in `LoadOptions`.
+  bool materials_as_0_1 = false;
   SourceInfo source;
 };
 

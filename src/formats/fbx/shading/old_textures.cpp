@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "core/budget.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/geometry/layer_elements.hpp"
-#include "meshkiln/details.hpp"
 
 namespace meshkiln::fbx {
 namespace {
@@ -45,7 +45,8 @@ std::vector<std::uint32_t> textures_by_slot(const Buffer<std::uint32_t>& slots,
 
 }  // namespace
 
-Result<void> find_polygon_textures(const Graph& graph, const Instance& instance,
+Result<void> find_polygon_textures(const Graph& graph, const Settings& settings,
+                                   const Instance& instance,
                                    std::map<ObjectId, std::vector<Link>>& textures) {
   const std::vector<ObjectId> listed = graph.sources(instance.model, Kind::texture);
   if (listed.empty()) return {};
@@ -53,18 +54,18 @@ Result<void> find_polygon_textures(const Graph& graph, const Instance& instance,
   MESHKILN_TRY(const auto slots,
                read_array<std::uint32_t>(model["LayerElementMaterial"]["Materials"]));
   for (const auto& [name, property] : layer_properties) {
-    const std::vector<Record> layers = layer_elements(model, name);
-    if (layers.empty()) continue;
-    if (layers.size() > 1 && layers[1]["TextureId"].value()) {
-      layers[1].warn(
-          FeatureApproximated{.feature = "a layered texture", .replacement = "its bottom layer"});
-    }
-    MESHKILN_TRY(const auto ids, read_array<std::uint32_t>(layers[0]["TextureId"]));
-    const std::vector<std::uint32_t> by_slot =
-        textures_by_slot(slots, ids, instance.materials.size());
-    for (std::size_t slot = 0; slot < by_slot.size(); ++slot) {
-      if (by_slot[slot] >= listed.size()) continue;
-      textures[instance.materials[slot]].push_back({listed[by_slot[slot]], property});
+    for (const Record layer : layer_elements(model, name)) {
+      MESHKILN_TRY(const auto ids, read_array<std::uint32_t>(layer["TextureId"]));
+      // Each layer takes a pass over the polygons and the slots.
+      count_decoded(slots.size() + instance.materials.size());
+      const std::vector<std::uint32_t> by_slot =
+          textures_by_slot(slots, ids, instance.materials.size());
+      for (std::size_t slot = 0; slot < by_slot.size(); ++slot) {
+        if (by_slot[slot] >= listed.size()) continue;
+        reserve_memory(sizeof(Link));
+        textures[instance.materials[slot]].push_back({listed[by_slot[slot]], property});
+      }
+      if (settings.materials_as_0_1) break;
     }
   }
   return {};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "meshkiln/details.hpp"
 
 namespace meshkiln::fbx {
 namespace {
@@ -18,13 +19,15 @@ std::string fold(std::string_view name) {
 
 ShaderInputs::ShaderInputs(const Graph& graph, ObjectId material, std::span<const Link> textures,
                            std::span<const Attribute> attributes, TextureReader& reader)
-    : record_(graph[material].record),
+    : graph_(graph),
+      record_(graph[material].record),
       name_(graph.name(material)),
       properties_(graph.properties(material)),
+      links_(textures),
       attributes_(attributes),
       reader_(reader) {
   for (const Property& property : properties_.own()) values_[fold(property.name)] = &property;
-  for (const Link& link : textures) textures_.emplace(fold(link.property), link.object);
+  for (const Link& link : textures) textures_[fold(link.property)].push_back(link.object);
 }
 
 Vec3 ShaderInputs::color(std::string_view input, Vec3 fallback) const {
@@ -62,9 +65,52 @@ SourceMap ShaderInputs::map(std::initializer_list<std::string_view> inputs,
     const Location where =
         record_.document().syntax() == Syntax::text ? Location() : record_.where();
     const ImageUse use{.material = name_, .slot = slot, .where = where};
-    if (SourceMap map = reader_.read(found->second, use, attributes_)) return map;
+    const ObjectId texture = reader_.first_layer(found->second);
+    settled_.insert(texture);
+    if (SourceMap map = reader_.read(texture, use, attributes_)) return map;
   }
   return {};
+}
+
+void ShaderInputs::pass_over(std::string_view input) const {
+  const auto found = textures_.find(input);
+  if (found != textures_.end()) settled_.insert(found->second.begin(), found->second.end());
+}
+
+void ShaderInputs::report_unused_maps() const {
+  for (const auto& entry : textures_) {
+    if (number(entry.first + "on", 1) == 0) pass_over(entry.first);
+  }
+  // Exporters connect a vendor's map to Phong's input too, at times through a second texture.
+  std::set<std::string_view> paths;
+  for (const ObjectId texture : settled_) paths.insert(reader_.image_path(texture));
+  paths.erase("");
+  for (const Link& link : links_) {
+    if (!settled_.insert(link.object).second) continue;
+    if (paths.contains(reader_.image_path(link.object))) continue;
+    graph_[link.object].record.warn(FeatureDropped{
+        .feature = "a texture on " + printable(record_.document().decode(link.property))});
+  }
+}
+
+std::string_view ShaderInputs::map_input_for(std::initializer_list<std::string_view> roles) const {
+  for (const auto& entry : textures_) {
+    if (!entry.first.starts_with('|')) continue;
+    std::string_view name = std::string_view(entry.first).substr(1);
+    for (const std::string_view word : {"sampler", "texture", "tex", "map"}) {
+      if (name.ends_with(word)) name.remove_suffix(word.size());
+    }
+    if (name.starts_with('g')) name.remove_prefix(1);
+    if (std::ranges::count(roles, name) != 0) return entry.first;
+  }
+  return {};
+}
+
+bool ShaderInputs::is_any_on(std::string_view ending) const {
+  return std::ranges::any_of(values_, [&](const auto& entry) {
+    return entry.first.starts_with('|') && entry.first.ends_with(ending) &&
+           number(entry.first, 0) != 0;
+  });
 }
 
 }  // namespace meshkiln::fbx

@@ -3,12 +3,13 @@
 #include <initializer_list>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "formats/fbx/objects/settings.hpp"
-#include "formats/fbx/shading/shader_inputs.hpp"
 #include "formats/fbx/shading/textures.hpp"
 
 namespace meshkiln::fbx {
@@ -40,12 +41,29 @@ class ShaderInputs {
   [[nodiscard]] SourceMap map(std::initializer_list<std::string_view> inputs,
                               std::string_view slot) const;
 
+  [[nodiscard]] bool has_map(std::string_view input) const { return textures_.contains(input); }
+  /// Says that the input's map is left out on purpose.
+  void pass_over(std::string_view input) const;
+  /// Warns of the maps that nobody asked for, unless their image serves another input.
+  void report_unused_maps() const;
+
+  /// For a shader whose author names its inputs: the vendor's input with a map that is called one
+  /// of `roles`, give or take a prefix and a word such as "Texture". Empty if there is none.
+  [[nodiscard]] std::string_view map_input_for(std::initializer_list<std::string_view> roles) const;
+  /// Whether a vendor's input whose name ends so is not zero.
+  [[nodiscard]] bool is_any_on(std::string_view ending) const;
+
  private:
+  const Graph& graph_;
   Record record_;
   std::string name_;
   Properties properties_;
   std::map<std::string, const Property*, std::less<>> values_;
-  std::map<std::string, ObjectId, std::less<>> textures_;
+  std::span<const Link> links_;
+  /// Several on one input are layers.
+  std::map<std::string, std::vector<ObjectId>, std::less<>> textures_;
+  /// The textures that were read or passed over.
+  mutable std::set<ObjectId> settled_;
   std::span<const Attribute> attributes_;
   TextureReader& reader_;
 };

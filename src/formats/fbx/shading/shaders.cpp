@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <array>
+#include <string>
 
 #include "core/text.hpp"
 #include "formats/fbx/shading/shader_inputs.hpp"
 #include "formats/fbx/shading/surface.hpp"
+#include "material/writers.hpp"
 
 namespace meshkiln::fbx {
 namespace {
@@ -12,10 +15,13 @@ constexpr float nits_at_full_strength = 1500;
 
 Vec3 to_color(const Triple& t) { return {to_float(t[0]), to_float(t[1]), to_float(t[2])}; }
 
-float classic_opacity(const ShaderInputs& in) {
+float classic_opacity(const ShaderInputs& in, const Settings& settings) {
   // Opacity is what the exporter made of the other two, by its own rule.
   if (in.has("opacity")) return in.share("opacity", 1);
   const Properties& all = in.properties();
+  // A factor without a colour stands alone, but Maya writes 1 and leaves its black to the template.
+  const float factor = in.share("transparencyfactor", 1);
+  if (factor < 1 && !in.has("transparentcolor") && !settings.materials_as_0_1) return 1 - factor;
   const Triple color = all.triple("TransparentColor", {0, 0, 0});
   const double clear = all.number("TransparencyFactor", 0) * (color[0] + color[1] + color[2]) / 3;
   return to_float(std::clamp(1 - clear, 0.0, 1.0));
@@ -33,7 +39,7 @@ void read_classic(Surface& surface) {
   surface.set_emission(to_color(all.triple("EmissiveColor", all.triple("Emissive", {0, 0, 0}))),
                        to_float(all.number("EmissiveFactor", 1)),
                        in.map({"emissivecolor", "emissive", "emissivefactor"}, "emissive"));
-  source.values.base_color.w = classic_opacity(in);
+  source.values.base_color.w = classic_opacity(in, surface.settings);
   source.opacity_map = in.map({"transparentcolor", "transparencyfactor"}, "opacity");
   source.normal_map = in.map({"normalmap"}, "normal");
   source.bump_map = in.map({"bump"}, "bump");
@@ -65,6 +71,71 @@ void read_blender_highlight(Surface& surface) {
   surface.add_map(TextureSlot::specular, {"specularfactor"});
 }
 
+/// The inputs of Blender's Principled BSDF that Phong's own rules would misread.
+void read_blender_inputs(Surface& surface) {
+  const ShaderInputs& in = surface.in;
+  SourceMaterial& source = surface.source;
+  // The factor is half of the Specular input.
+  const float level =
+      source.has_other_map(TextureSlot::specular) ? 1 : 2 * in.share("specularfactor", 0.25f);
+  set_specular_level(source.values, {level, level, level});
+  source.normal_map.strength = in.number("bumpfactor", 1);
+  // A map of the strength leaves the colour in place.
+  const Vec3 glow = unit_color(in.color("emissivecolor", {}));
+  if (in.has_map("emissivefactor") && !in.has_map("emissivecolor") && glow != Vec3{}) {
+    source.values.emissive = glow;
+    source.values.emissive_strength = 1;
+  }
+}
+
+void read_hardware_alpha(Surface& surface) {
+  SourceMaterial& source = surface.source;
+  if (surface.in.is_any_on("usediffusetexturealpha")) {
+    source.opacity_map = source.base_color_map;
+  } else if (surface.in.is_any_on("alphaenable") && source.values.base_color.w == 1) {
+    // A render state, which is on for a whole character and still writes depth. Blending would let
+    // its far side show through.
+    source.values.alpha_mode = AlphaMode::mask;
+  }
+}
+
+/// A DirectX, GLSL or CgFX shader's inputs have the names that its author gave them. Their maps
+/// fill what Phong's inputs have left empty.
+void read_hardware_maps(Surface& surface) {
+  const ShaderInputs& in = surface.in;
+  SourceMaterial& source = surface.source;
+  const auto map = [&](std::initializer_list<std::string_view> roles, std::string_view slot) {
+    const std::string_view input = in.map_input_for(roles);
+    if (input.empty()) return SourceMap();
+    // Autodesk's own shaders have a switch for each, such as UseDiffuseTexture.
+    if (in.number("|use" + std::string(input.substr(1)), 1) != 0) return in.map({input}, slot);
+    in.pass_over(input);
+    return SourceMap();
+  };
+  const auto fill = [&](TextureSlot slot, std::initializer_list<std::string_view> roles) {
+    if (source.has_other_map(slot)) return;
+    if (const SourceMap found = map(roles, name_of(slot)))
+      source.other_maps.emplace_back(slot, found);
+  };
+  if (!source.base_color_map) {
+    const SourceMap color = map({"diffuse", "albedo", "basecolor", "color"}, "base_color");
+    if (color) surface.set_base(white, 1, color);
+    if (!source.opacity_map)
+      source.opacity_map = map({"opacity", "opacitymask", "alpha"}, "opacity");
+    if (color && !source.opacity_map) read_hardware_alpha(surface);
+  }
+  if (!source.normal_map && !source.bump_map) {
+    source.normal_map = map({"normal"}, "normal");
+    source.bump_map = map({"bump"}, "bump");
+  }
+  if (!source.glossiness_map) source.roughness_map = map({"roughness"}, "roughness");
+  source.metallic_map = map({"metallic", "metalness"}, "metallic");
+  fill(TextureSlot::specular_color, {"specular"});
+  fill(TextureSlot::emissive, {"emissive", "emission"});
+  fill(TextureSlot::occlusion, {"occlusion", "ambientocclusion", "ao"});
+  source.values.double_sided = in.is_any_on("doublesided");
+}
+
 /// Maya's bump node says whether it holds heights or normals.
 void read_maya_bump(Surface& surface, std::string_view input) {
   const ShaderInputs& in = surface.in;
@@ -87,7 +158,7 @@ void read_standard_surface(Surface& surface) {
   surface.set_roughness("|specularroughness", 0.2f);
   surface.set_specular("|specular", "|specularcolor");
   surface.set_ior("|specularior");
-  surface.set_transmission("|transmission");
+  surface.set_glass("|transmission", "|transmissioncolor");
   surface.set_coat("|coat", "|coatroughness");
   surface.set_sheen("|sheen", "|sheencolor", "|sheenroughness");
   values.anisotropy = in.share("|specularanisotropy", 0);
@@ -109,7 +180,7 @@ void read_open_pbr(Surface& surface) {
   surface.set_roughness("|specularroughness", 0.3f);
   surface.set_specular("|specularweight", "|specularcolor");
   surface.set_ior("|specularior");
-  surface.set_transmission("|transmissionweight");
+  surface.set_glass("|transmissionweight", "|transmissioncolor");
   surface.set_coat("|coatweight", "|coatroughness");
   surface.set_sheen("|fuzzweight", "|fuzzcolor", "|fuzzroughness");
   values.anisotropy = in.share("|specularroughnessanisotropy", 0);
@@ -125,7 +196,10 @@ void read_stingray(Surface& surface) {
   const Vec3 offset = in.color("|uvoffset", {});
   const Vec3 scale = in.color("|uvscale", white);
   const auto map = [&](const std::string& name) {
-    if (in.number("|use" + name + "map", 1) == 0) return SourceMap();
+    if (in.number("|use" + name + "map", 1) == 0) {
+      in.pass_over("|tex" + name + "map");
+      return SourceMap();
+    }
     SourceMap found = in.map({"|tex" + name}, name);
     if (found.transform == UvTransform()) {
       found.transform = from_bottom_left({offset.x, offset.y}, 0, {scale.x, scale.y});
@@ -143,6 +217,10 @@ void read_stingray(Surface& surface) {
   source.other_maps.emplace_back(TextureSlot::occlusion, map("ao"));
   source.values.base_color.w = in.share("|opacity", 1);
   if (in.number("|useopacitymap", 0) != 0) source.opacity_map = source.base_color_map;
+  // Every such material names the images that light Maya's viewport.
+  for (const char* input : {"|texglobaldiffusecube", "|texglobalspecularcube", "|texbrdflut"}) {
+    in.pass_over(input);
+  }
 }
 
 void read_max_physical(Surface& surface) {
@@ -157,7 +235,7 @@ void read_max_physical(Surface& surface) {
   surface.set_roughness("|roughness", 0, in.number("|roughnessinv", 0) != 0);
   surface.set_specular("|reflectivity", "|reflcolor");
   surface.set_ior("|transior");
-  surface.set_transmission("|transparency");
+  surface.set_glass("|transparency", "|transcolor");
   surface.set_sheen("|sheen", "|sheencolor", "|sheenroughness");
   source.values.clearcoat = in.share("|coating", 0);
   if (surface.add_map(TextureSlot::clearcoat, {"|coat"}) || source.values.clearcoat > 0) {
@@ -246,7 +324,7 @@ SourceMaterial read_shader(const ShaderInputs& in, const Settings& settings) {
                                             {"|baseweight", read_max_physical},
                                             {"|ambientocclusion", read_max_gltf},
                                             {"|normmap", read_max_pbr}}};
-  Surface surface{in};
+  Surface surface{in, settings};
   surface.source.values.name = in.name();
   surface.source.values.metadata.extras = in.properties().user_json();
   const auto* family =
@@ -261,6 +339,14 @@ SourceMaterial read_shader(const ShaderInputs& in, const Settings& settings) {
     read_blender_highlight(surface);
   } else if (!equal_ignoring_case(in.record()["ShadingModel"].value().text, "lambert")) {
     read_phong_highlight(surface);
+  }
+  if (settings.materials_as_0_1) return surface.source;
+
+  if (settings.blender_version >= 2.8) read_blender_inputs(surface);
+  if (settings.blender_version == 0) {
+    surface.source.opacity_map_replaces = false;
+    surface.source.srgb_colors = writes_srgb_colors(settings.source.generator);
+    read_hardware_maps(surface);
   }
   return surface.source;
 }

@@ -63,6 +63,29 @@ void Surface::set_transmission(std::string_view input) {
   add_map(TextureSlot::transmission, {input});
 }
 
+void Surface::set_glass(std::string_view weight, std::string_view color) {
+  set_transmission(weight);
+  if (settings.materials_as_0_1) return;
+  // glTF tints what passes by the base colour, so the two colours are mixed as they share the
+  // light. A surface that is mostly opaque keeps the colour that its author picked.
+  Vec4& base = source.values.base_color;
+  const Vec3 opaque{base.x, base.y, base.z};
+  const bool is_mapped = source.has_other_map(TextureSlot::transmission);
+  const bool is_black = opaque == Vec3{};
+  const float metal = source.metallic_map ? 0 : std::clamp(source.metallic.value_or(0), 0.0f, 1.0f);
+  const float mapped_share = is_black ? 1 : 0;
+  const float clear = (is_mapped ? mapped_share : source.values.transmission) * (1 - metal);
+  if (clear == 0 || (clear < 0.5f && !is_black)) return;
+
+  Vec3 tint = unit_color(in.color(color, white));
+  if (!source.base_color_map) {
+    source.base_color_map = in.map({color}, "base_color");
+    if (source.base_color_map) tint = white;
+  }
+  const Vec3 mixed = opaque * (1 - clear) + tint * clear;
+  base = {mixed.x, mixed.y, mixed.z, base.w};
+}
+
 void Surface::set_ior(std::string_view input) {
   source.values.ior = std::max(in.number(input, 1.5f), 1.0f);
 }

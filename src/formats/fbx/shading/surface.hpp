@@ -14,7 +14,8 @@ inline constexpr Vec3 white{1, 1, 1};
 /// Fills a source material from a shader's inputs.
 struct Surface {
   const ShaderInputs& in;
-  SourceMaterial source{};
+  const Settings& settings;
+  SourceMaterial source{.opacity_map_replaces = true};
 
   /// In FBX a map takes the colour's place. The weight applies to either.
   void set_base(Vec3 color, float weight, const SourceMap& map);
@@ -26,6 +27,8 @@ struct Surface {
   void set_sheen(std::string_view weight, std::string_view color, std::string_view roughness);
   void set_specular(std::string_view weight, std::string_view color);
   void set_transmission(std::string_view input);
+  /// For a shader whose transmission has a colour of its own. Call it after base and metalness.
+  void set_glass(std::string_view weight, std::string_view color);
   void set_ior(std::string_view input);
 
   /// Returns whether there is one.

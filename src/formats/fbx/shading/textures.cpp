@@ -52,12 +52,17 @@ Bytes decode_content(Record content) {
   return to_bytes(std::move(joined));
 }
 
-UvTransform read_uv_transform(Record record, const Properties& properties) {
+UvTransform read_uv_transform(Record record, const Properties& properties, bool from_blender) {
   const Triple move = properties.triple("Translation", {0, 0, 0});
-  const Triple scale = properties.triple("Scaling", {1, 1, 1});
+  Triple scale = properties.triple("Scaling", {1, 1, 1});
   const Triple turn_pivot = properties.triple("TextureRotationPivot", {0, 0, 0});
   const Triple scale_pivot = properties.triple("TextureScalingPivot", {0, 0, 0});
-  const double angle = properties.triple("Rotation", {0, 0, 0})[2] * (std::numbers::pi / 180);
+  // Blender writes its Mapping node's angle in radians and negated, and the inverse of its scale.
+  const double angle =
+      properties.triple("Rotation", {0, 0, 0})[2] * (from_blender ? -1 : std::numbers::pi / 180);
+  for (double& factor : scale) {
+    if (from_blender && factor != 0) factor = 1 / factor;
+  }
   // The pivots fold into the offset, as they do for a model.
   const double u = scale_pivot[0] * (1 - scale[0]) - turn_pivot[0];
   const double v = scale_pivot[1] * (1 - scale[1]) - turn_pivot[1];
@@ -82,8 +87,8 @@ std::uint32_t find_uv_set(const std::string& name, std::span<const Attribute> at
 
 }  // namespace
 
-TextureReader::TextureReader(const Graph& graph, TextureTable& table)
-    : graph_(graph), table_(table) {
+TextureReader::TextureReader(const Graph& graph, const Settings& settings, TextureTable& table)
+    : graph_(graph), settings_(settings), table_(table) {
   for (const ObjectId video : graph.all(Kind::video)) {
     const Record content = graph[video].record["Content"];
     if (!has_content(content)) continue;
@@ -124,14 +129,23 @@ Record TextureReader::content_of(ObjectId texture) const {
   return {};
 }
 
+bool TextureReader::has_image(ObjectId texture) const {
+  return content_of(texture) || !table_.find_anywhere(path_of(texture)).path.empty();
+}
+
 TextureReader::Found TextureReader::find_image_texture(ObjectId start) const {
+  Found first_named;
   std::vector<Found> waiting{{start}};
   for (std::size_t visited = 0; !waiting.empty() && visited < most_visited; ++visited) {
     Found current = waiting.back();
     waiting.pop_back();
     const ObjectId id = current.texture;
     const bool is_layered = graph_[id].kind == Kind::layered_texture;
-    if (!is_layered && (content_of(id) || !path_of(id).empty())) return current;
+    if (!is_layered && (content_of(id) || !path_of(id).empty())) {
+      if (!current.is_layered || settings_.materials_as_0_1 || has_image(id)) return current;
+      if (!first_named.texture) first_named = current;
+      continue;
+    }
 
     std::vector<ObjectId> inputs;
     for (const Link& link : graph_.sources(id)) {
@@ -145,7 +159,7 @@ TextureReader::Found TextureReader::find_image_texture(ObjectId start) const {
       waiting.push_back(current);
     }
   }
-  return {};
+  return first_named;
 }
 
 ImageIndex TextureReader::image_of(const Resolved& texture, const ImageUse& use) {
@@ -172,15 +186,32 @@ TextureReader::Resolved TextureReader::resolve(ObjectId texture) const {
           .content = content_of(found.texture),
           .uv_set = properties.text("UVSet"),
           .map = {.sampler = {.wrap_u = wrap("WrapModeU"), .wrap_v = wrap("WrapModeV")},
-                  .transform = read_uv_transform(graph_[texture].record, properties)}};
+                  .transform = read_uv_transform(
+                      graph_[texture].record, properties,
+                      settings_.blender_version > 0 && !settings_.materials_as_0_1)}};
 }
+
+const TextureReader::Resolved& TextureReader::resolved(ObjectId texture) {
+  const auto [entry, is_new] = resolved_.try_emplace(texture);
+  if (is_new) entry->second = resolve(texture);
+  return entry->second;
+}
+
+ObjectId TextureReader::first_layer(std::span<const ObjectId> layers) {
+  if (layers.size() == 1 || settings_.materials_as_0_1) return layers.front();
+  const auto found = std::ranges::find_if(layers, [&](ObjectId layer) {
+    const ObjectId texture = resolved(layer).found.texture;
+    return texture && has_image(texture);
+  });
+  return found == layers.end() ? layers.front() : *found;
+}
+
+const std::string& TextureReader::image_path(ObjectId texture) { return resolved(texture).path; }
 
 SourceMap TextureReader::read(ObjectId texture, const ImageUse& use,
                               std::span<const Attribute> attributes) {
-  const auto [entry, is_new] = resolved_.try_emplace(texture);
-  if (is_new) entry->second = resolve(texture);
-  const Resolved& resolved = entry->second;
-  const Found& found = resolved.found;
+  const Resolved& known = resolved(texture);
+  const Found& found = known.found;
   const Record record = graph_[texture].record;
   if (!found.texture) {
     record.warn(FeatureDropped{.feature = "a texture without an image, such as a procedural one"});
@@ -188,15 +219,15 @@ SourceMap TextureReader::read(ObjectId texture, const ImageUse& use,
   }
   if (found.is_layered) {
     record.warn(
-        FeatureApproximated{.feature = "a layered texture", .replacement = "its bottom layer"});
+        FeatureApproximated{.feature = "a layered texture", .replacement = "one of its layers"});
   }
   if (found.is_processed) {
     record.warn(FeatureApproximated{.feature = "a shader graph", .replacement = "its first image"});
   }
 
-  SourceMap map = resolved.map;
-  map.image = image_of(resolved, use);
-  map.uv_set = find_uv_set(resolved.uv_set, attributes);
+  SourceMap map = known.map;
+  map.image = image_of(known, use);
+  map.uv_set = find_uv_set(known.uv_set, attributes);
   return map;
 }
 

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "formats/fbx/objects/graph.hpp"
+#include "formats/fbx/objects/settings.hpp"
 #include "material/source_material.hpp"
 
 namespace meshkiln::fbx {
@@ -13,12 +14,18 @@ namespace meshkiln::fbx {
 /// Follows texture objects to their images.
 class TextureReader {
  public:
-  TextureReader(const Graph& graph, TextureTable& table);
+  TextureReader(const Graph& graph, const Settings& settings, TextureTable& table);
 
   /// Absent if no image feeds the texture. `attributes` are those of a primitive that uses the
   /// material, whose UV sets the texture may name.
   [[nodiscard]] SourceMap read(ObjectId texture, const ImageUse& use,
                                std::span<const Attribute> attributes);
+
+  /// Of the textures on one input, the first whose image can be had, or else the first.
+  [[nodiscard]] ObjectId first_layer(std::span<const ObjectId> layers);
+
+  /// The authored path of the texture's image, or empty. Warns of no missing file.
+  [[nodiscard]] const std::string& image_path(ObjectId texture);
 
  private:
   /// A texture that names an image, and what lies between it and the material.
@@ -38,13 +45,16 @@ class TextureReader {
     SourceMap map{};
   };
 
+  const Resolved& resolved(ObjectId texture);
   [[nodiscard]] Resolved resolve(ObjectId texture) const;
+  [[nodiscard]] bool has_image(ObjectId texture) const;
   [[nodiscard]] Found find_image_texture(ObjectId start) const;
   [[nodiscard]] std::string path_of(ObjectId texture) const;
   [[nodiscard]] Record content_of(ObjectId texture) const;
   ImageIndex image_of(const Resolved& texture, const ImageUse& use);
 
   const Graph& graph_;
+  const Settings& settings_;
   TextureTable& table_;
   /// Exporters embed a file once, with the first video that names it.
   std::map<std::string_view, Record> contents_;
