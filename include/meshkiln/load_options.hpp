@@ -64,6 +64,12 @@ struct LoadOptions {
   /// The code page of names and paths that are not UTF-8, such as "shift_jis" or "gbk". Empty means
   /// Windows-1252, with a warning.
   std::string encoding{};
+  /// Keeps georeferenced meshes relative to an origin, which a node carries (docs/scene.md). False
+  /// rounds their coordinates to floats as they are.
+  bool local_origins = true;
+  /// Reads the materials of FBX, OBJ and COLLADA, and Blender's hidden parents and shape keys, as
+  /// release 0.1.0 did, faults included. The cook knows that release's fingerprints by it.
+  bool materials_as_0_1 = false;
 };
 
 }  // namespace meshkiln

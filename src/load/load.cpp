@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "core/budget.hpp"
+#include "core/code_page.hpp"
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
 #include "core/text.hpp"
@@ -13,6 +14,7 @@
 #include "core/warnings.hpp"
 #include "input/files_read.hpp"
 #include "input/format_table.hpp"
+#include "input/gzip.hpp"
 #include "input/private_copy.hpp"
 #include "input/source_file.hpp"
 #include "input/vertex_colors.hpp"
@@ -37,7 +39,7 @@ Result<void> check_options(const LoadOptions& options) {
           InvalidArgument{"formats", "without a reader", "a list of formats that can read"});
     }
   }
-  return {};
+  return check_encoding(options.encoding);
 }
 
 bool is_blank_file(const Bytes& bytes) {
@@ -76,6 +78,7 @@ enum class ReadBy : std::uint8_t { load, caller };
 Result<Model> read_model(Bytes bytes, ReadBy read_by, const std::string& path,
                          const LoadOptions& options) {
   MESHKILN_CHECK(check_options(options));
+  MESHKILN_TRY(bytes, unpack_model(std::move(bytes), path, options));
   if (is_blank_file(bytes)) return fail(Code::empty_file, "the file is empty");
   MESHKILN_TRY(const Format* format, pick_format(bytes, path, options));
   const bool is_foreign = std::ranges::count(options.formats, format) != 0;
@@ -94,7 +97,7 @@ Result<Model> read_model(Bytes bytes, ReadBy read_by, const std::string& path,
   split_uv_tiles(scene, context);
   unpin_private_copies(scene, context.executor());
 
-  scene.name = to_utf8(stem_of(path));
+  scene.name = to_utf8(stem_of(without_gz(path)), find_code_page(options.encoding));
   add_default_roots(scene);
   std::vector<Diagnostic> warnings = context.take_warnings();
   MESHKILN_CHECK(check_strict(options.strict, warnings));

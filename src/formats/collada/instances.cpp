@@ -29,18 +29,32 @@ Result<std::set<Element>> morph_targets(Log& log, const Executor& executor) {
   return targets;
 }
 
+/// Blender writes shape keys as a morph that nothing instantiates. These are those, by geometry.
+std::map<Element, Element> shape_keys_of(const Document& document) {
+  std::map<Element, Element> morphs;
+  if (blender_release(document) == 0 || document.options().materials_as_0_1) return morphs;
+  for (const Element controller : document.library("library_controllers", "controller")) {
+    if (const Element morph = controller.child("morph")) {
+      morphs.emplace(document.find_from(morph, attribute_of(morph, "source"), "geometry"), morph);
+    }
+  }
+  return morphs;
+}
+
 class Instancer {
  public:
-  Instancer(const Hierarchy& hierarchy, ReadContext& context, Scene& scene, Log& log)
+  Instancer(const Hierarchy& hierarchy, ReadContext& context, Scene& scene, FarParts& far_parts,
+            Log& log)
       : hierarchy_(hierarchy),
         context_(context),
         scene_(scene),
+        far_parts_(far_parts),
         log_(log),
         materials_(context, scene, log) {}
 
   Result<MorphUsers> run() && {
     MESHKILN_CHECK(list_meshes());
-    MESHKILN_TRY(meshes_, build_meshes(keys_, context_, log_));
+    MESHKILN_TRY(meshes_, build_meshes(keys_, far_parts_.unit, context_, log_));
     if (std::ranges::any_of(keys_, [](const MeshKey& key) { return !key.skin.empty(); })) {
       world_ = world_transforms(scene_);
     }
@@ -49,18 +63,21 @@ class Instancer {
       if (!prototype.placements.empty()) MESHKILN_CHECK(attach_all(prototype));
     }
     MESHKILN_CHECK(add_undrawn());
-    materials_.add_unused();
+    materials_.finish();
     return std::move(morph_users_);
   }
 
  private:
   Result<void> list_meshes() {
     MESHKILN_TRY(std::set<Element> used, morph_targets(log_, context_.executor()));
+    const std::map<Element, Element> shape_keys = shape_keys_of(log_.document());
     std::map<MeshKey, std::size_t> number_of;
     for (const Prototype& prototype : hierarchy_.prototypes()) {
       for (const Element instance : prototype.instances) {
-        const MeshKey key = draws(instance) ? mesh_key_of(instance, log_) : MeshKey();
+        MeshKey key = draws(instance) ? mesh_key_of(instance, log_) : MeshKey();
         if (!key.geometry) continue;
+        if (!key.morph && shape_keys.contains(key.geometry))
+          key.morph = shape_keys.at(key.geometry);
         const auto [entry, is_new] = number_of.emplace(key, keys_.size());
         if (is_new) keys_.push_back(key);
         mesh_of_[instance] = entry->second;
@@ -79,6 +96,7 @@ class Instancer {
         materials_.bind(instance, keys_[mesh].geometry, meshes_[mesh].slots);
     const bool is_first = !indices_[mesh];
     if (is_first) indices_[mesh] = scene_.add(std::move(meshes_[mesh].mesh));
+    far_parts_.set_origin(indices_[mesh], meshes_[mesh].origin);
     std::vector<Primitive>& primitives = scene_[indices_[mesh]].primitives;
     for (std::size_t i = 0; is_first && i < primitives.size(); ++i) {
       primitives[i].material = materials[i];
@@ -227,6 +245,7 @@ class Instancer {
   const Hierarchy& hierarchy_;
   ReadContext& context_;
   Scene& scene_;
+  FarParts& far_parts_;
   Log& log_;
   MaterialTable materials_;
   MaterialIndex plain_material_;
@@ -246,8 +265,8 @@ class Instancer {
 }  // namespace
 
 Result<MorphUsers> add_instances(const Hierarchy& hierarchy, ReadContext& context, Scene& scene,
-                                 Log& log) {
-  return Instancer(hierarchy, context, scene, log).run();
+                                 FarParts& far_parts, Log& log) {
+  return Instancer(hierarchy, context, scene, far_parts, log).run();
 }
 
 }  // namespace meshkiln::collada

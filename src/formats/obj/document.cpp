@@ -7,11 +7,13 @@
 #include <functional>
 
 #include "core/budget.hpp"
+#include "core/code_page.hpp"
 #include "core/platform/mapping.hpp"
 #include "core/spread.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "formats/obj/chunk_parser.hpp"
+#include "formats/obj/far_positions.hpp"
 #include "formats/obj/words.hpp"
 #include "input/private_copy.hpp"
 
@@ -139,6 +141,7 @@ void parse_chunks(Document& document, std::vector<Chunk>& chunks, ReadContext& c
   SpentText spent(context.bytes(), as_text(document.text.span()));
   for_each_chunk(chunks, context, progress_counted, parsed_share, [&](Chunk& chunk) {
     parse_chunk(chunk, document);
+    if (context.options().local_origins) read_remainders(chunk, document.vertices);
     if (!spent.is_active() || &chunk == chunks.data() || !chunk.paint.empty() ||
         std::ranges::any_of(chunk.faults, [](const Tally& tally) { return tally.count != 0; })) {
       return;
@@ -278,7 +281,8 @@ Result<void> check_is_obj(const Document& document, const std::vector<Chunk>& ch
 
 Result<Document> parse_document(ReadContext& context) {
   Document document;
-  document.text = document.original = decode_text(context.bytes());
+  document.text = document.original =
+      file_to_utf8(decode_text(context.bytes()), find_code_page(context.options().encoding));
   std::vector<Chunk> chunks = take_census(document, context);
   if (std::ranges::all_of(as_text(document.text.span()), is_blank)) {
     return fail(Code::unrecognised_content, "this is not OBJ: it holds no text, only filler bytes");
@@ -300,6 +304,7 @@ Result<Document> parse_document(ReadContext& context) {
       document.corners.positions.size() == 3 * document.end().faces)
     document.face_starts = {};
   join_chunks(document, chunks);
+  join_remainders(chunks, document.vertices);
   settle_colors(document.vertices, chunks, context);
   return document;
 }

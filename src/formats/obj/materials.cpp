@@ -2,6 +2,7 @@
 #include <set>
 
 #include "core/budget.hpp"
+#include "core/code_page.hpp"
 #include "core/number.hpp"
 #include "core/paths.hpp"
 #include "core/text.hpp"
@@ -9,6 +10,8 @@
 #include "formats/obj/meshes.hpp"
 #include "formats/obj/mtl_material.hpp"
 #include "formats/obj/words.hpp"
+#include "input/gzip.hpp"
+#include "material/writers.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::obj {
@@ -48,6 +51,28 @@ std::optional<int> blender_version(std::string_view text) {
                           std::clamp<std::int64_t>(minor, 0, 99));
 }
 
+bool credits_srgb_writer(std::string_view text) {
+  constexpr std::size_t longest_header = 1024;
+  for (std::string_view rest = text.substr(0, longest_header); !rest.empty();) {
+    const std::string_view line = trim(take_line(rest));
+    if (line.empty()) continue;
+    if (!line.starts_with('#')) break;
+    if (writes_srgb_colors(line.substr(1))) return true;
+  }
+  return false;
+}
+
+MtlWriter writer_of(std::string_view library, std::string_view model) {
+  std::optional<int> blender = blender_version(library);
+  // Older releases state their version in the OBJ file only.
+  if (blender == unstated_version) blender = blender_version(model).value_or(*blender);
+  if (blender) return {.blender_version = blender, .specular_level = *blender >= 280};
+  if (std::string_view rest = library; trim(take_line(rest)).ends_with(specular_level_note)) {
+    return {.specular_level = true};
+  }
+  return {.srgb_colors = credits_srgb_writer(library) || credits_srgb_writer(model)};
+}
+
 /// The definitions of every library that a model names. The first library with a name defines it,
 /// and may go on doing so under a second `newmtl`.
 class Libraries {
@@ -83,7 +108,7 @@ class Libraries {
 
   /// `name` points into the document.
   Material material(std::string_view name) {
-    const std::string text = to_utf8(name);
+    const std::string text = as_defined(to_utf8(name));
     // A comment without a space after its '#' only shows when the name with it is not defined.
     for (const std::string& key : {text, std::string(trim(text.substr(0, text.find('#'))))}) {
       const auto found = definitions_.find(key);
@@ -101,7 +126,7 @@ class Libraries {
 
  private:
   FoundFile find_namesake() {
-    return textures_.find_file(std::string(stem_of(context_.path())) + ".mtl");
+    return textures_.find_file(std::string(stem_of(without_gz(context_.path()))) + ".mtl");
   }
 
   /// The model's namesake is likelier to be meant than a file from afar.
@@ -113,6 +138,16 @@ class Libraries {
     found = textures_.find_anywhere(path);
     if (found.substituted) warn(substitution(path, found), name);
     return found;
+  }
+
+  /// A short name in a code page can be valid UTF-8 by chance. Then only the one of a model's files
+  /// that has other such text is converted, and the two spell the name differently.
+  [[nodiscard]] std::string as_defined(std::string name) const {
+    if (definitions_.contains(name)) return name;
+    for (const std::string& other : other_spellings(name, context_.options().encoding)) {
+      if (definitions_.contains(other)) return other;
+    }
+    return name;
   }
 
   void warn(Diagnostic warning, std::string_view place) {
@@ -130,7 +165,8 @@ class Libraries {
       context_.warn(file.error());
       return {};
     }
-    const Bytes original = decode_text(*file);
+    const Bytes original =
+        file_to_utf8(decode_text(*file), find_code_page(context_.options().encoding));
     reserve_memory(original.size());
     parse(as_text(original.span()),
           as_text(texts_.emplace_back(tidy(as_text(original.span()))).span()), path);
@@ -138,10 +174,7 @@ class Libraries {
   }
 
   void parse(std::string_view original, std::string_view text, const std::string& path) {
-    std::optional<int> blender = blender_version(text);
-    // Older releases state their version in the OBJ file only.
-    if (blender == unstated_version)
-      blender = blender_version(as_text(document_.text.span())).value_or(*blender);
+    const MtlWriter writer = writer_of(text, as_text(document_.text.span()));
     MtlDefinition* current = nullptr;
     std::uint64_t line_number = 1;
     std::size_t counted = 0;
@@ -158,7 +191,7 @@ class Libraries {
 
       if (equal_ignoring_case(keyword, "newmtl")) {
         const auto [entry, is_new] =
-            definitions_.try_emplace(to_utf8(name_in(line)), MtlDefinition{path, blender});
+            definitions_.try_emplace(to_utf8(name_in(line)), MtlDefinition{path, writer});
         current = is_new || entry->second.path == path ? &entry->second : nullptr;
       } else if (current != nullptr) {
         current->statements.push_back({lowercase(keyword), line, line_number});

@@ -124,6 +124,10 @@ void parse_xmp_packet(Parser& in, XmpPacket& packet) {
 
 bool parse_extension(Parser& in, std::string_view name) {
   Scene& scene = in.scene;
+  if (name == extension::cesium_rtc && in.context.options().local_origins) {
+    in.only("center", [&] { in.doubles(in.document.rtc_center); });
+    return true;
+  }
   if (name == extension::lights) {
     in.only("lights", [&] { in.list(scene.lights, parse_light); });
   } else if (name == extension::xmp) {
@@ -178,7 +182,7 @@ Result<void> parse_text(const JsonText& text, ReadContext& context, Scene& scene
   if (!in.poll()) return fail(explain_failure(in.status().error(), text, context));
 
   if (in.transcoded) {
-    context.warn(diagnose(Code::value_repaired, "text that is not UTF-8 was read as Windows-1252",
+    context.warn(diagnose(Code::text_not_utf8, "text that is not UTF-8 was read as Windows-1252",
                           *in.transcoded));
   }
   for (Diagnostic& warning : in.warnings.take()) context.warn(std::move(warning));
