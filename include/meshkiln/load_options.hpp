@@ -67,8 +67,8 @@ struct LoadOptions {
   /// Keeps georeferenced meshes relative to an origin, which a node carries (docs/scene.md). False
   /// rounds their coordinates to floats as they are.
   bool local_origins = true;
-  /// Reads the materials of FBX, OBJ and COLLADA, and Blender's hidden parents and shape keys, as
-  /// release 0.1.0 did, faults included. The cook knows that release's fingerprints by it.
+  /// For the cook alone, which migrates the fingerprints in sidecars of release 0.1.0 by reading
+  /// materials, and Blender's hidden parents and shape keys, as wrongly as that release did.
   bool materials_as_0_1 = false;
 };
 

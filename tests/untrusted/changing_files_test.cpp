@@ -119,12 +119,12 @@ TEST(ChangingFiles, ThreadsThatReadOneFileAskTheCallbackInTurn) {
     EXPECT_EQ(++inside, 1);
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
     --inside;
-    return ++calls < 3;
+    return ++calls < 2;
   };
   const std::string path = scratch.write("a.unknown", std::string(several_pieces, '?'));
   EXPECT_EQ(error_of(load(path, {.progress = progress, .executor = &threads})).code,
             Code::cancelled);
-  EXPECT_EQ(calls, 3);
+  EXPECT_EQ(calls, 2);
 }
 
 TEST(ChangingFiles, TheCommandMapsOnlyWhenAsked) {

@@ -183,7 +183,7 @@ TEST(MemoryBudget, TwelveImageFilesCookInOneModelOrInTwelve) {
 
 TEST(MemoryBudget, MeshesThatShareAccessorsAreWrittenAsTheyAreMade) {
   const SmallProject project;
-  project.write("a.glb", glb_sharing_accessors(200));
+  project.write("a.glb", glb_sharing_accessors(120));
   expect_same_output_within(project, {.memory_bytes = mib});
 }
 

@@ -7,6 +7,16 @@
 
 namespace meshkiln {
 
+LoadOptions options_for(Reading reading, LoadOptions as_set) {
+  if (reading == Reading::for_fingerprints) as_set.vertex_colors = VertexColors::automatic;
+  if (reading == Reading::as_release_0_1) {
+    as_set.vertex_colors = VertexColors::linear;
+    as_set.local_origins = false;
+    as_set.materials_as_0_1 = true;
+  }
+  return as_set;
+}
+
 Described describe_model(const Model& model, const AssetList& list) {
   const auto has_colors = [](const Mesh& mesh) {
     return std::ranges::any_of(mesh.primitives, [](const Primitive& primitive) {

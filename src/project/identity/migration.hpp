@@ -4,6 +4,7 @@
 // sRGB, georeferenced positions as rounded floats, and its materials. Such a fingerprint stands for
 // as long as its asset is not edited.
 
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <vector>
@@ -12,6 +13,16 @@
 #include "project/identity/sidecar.hpp"
 
 namespace meshkiln {
+
+/// How a model is read.
+enum class Reading : std::uint8_t {
+  as_set,
+  /// With the default vertex colours, so that their setting changes no fingerprint.
+  for_fingerprints,
+  as_release_0_1,
+};
+
+[[nodiscard]] LoadOptions options_for(Reading reading, LoadOptions as_set);
 
 struct Described {
   std::vector<SourceAsset> assets{};

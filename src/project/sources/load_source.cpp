@@ -77,17 +77,13 @@ Result<Model> load_in_project(const Project& project, const SourceSearch& search
 }
 
 Result<LoadedSource> load_source(Project& project, const Source& source, const Recorder& recorder,
-                                 const Executor& executor, std::optional<VertexColors> colors) {
+                                 const Executor& executor, Reading reading) {
   if (source.error) return fail(*source.error);
   if (const auto& error = project.defaults.of(source.path).error) return fail(*error);
   LoadedSource loaded;
   MESHKILN_TRY(loaded.settings,
                read_settings(project.settings_of(source), sidecar_path(source.path)));
-  if (colors) loaded.settings.load.vertex_colors = *colors;
-  if (colors == VertexColors::linear) {
-    loaded.settings.load.local_origins = false;
-    loaded.settings.load.materials_as_0_1 = true;
-  }
+  loaded.settings.load = options_for(reading, std::move(loaded.settings.load));
   SourceSearch search(project, source, recorder);  // NOLINT(misc-const-correctness): loads use it.
   MESHKILN_TRY(loaded.model,
                load_in_project(project, search, loaded.settings.load, recorder, executor));

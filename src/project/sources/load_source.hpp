@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "meshkiln/load.hpp"
+#include "project/identity/migration.hpp"
 #include "project/sources/project.hpp"
 #include "project/sources/source_search.hpp"
 
@@ -30,11 +31,10 @@ struct LoadedSource {
                                             LoadOptions options, const Recorder& recorder,
                                             const Executor& executor);
 
-/// Reads the model through `recorder` with its own settings, but for `colors` if given. `linear`
-/// reads it as 0.1.0 did, so also with its materials and without local origins. Nothing is written.
+/// Reads the model through `recorder` with its own settings. Nothing is written.
 [[nodiscard]] Result<LoadedSource> load_source(Project& project, const Source& source,
                                                const Recorder& recorder, const Executor& executor,
-                                               std::optional<VertexColors> colors = {});
+                                               Reading reading = Reading::as_set);
 
 /// Runs the steps unless they have run, and adds their warnings to the model's.
 [[nodiscard]] Result<void> finish_processing(LoadedSource& loaded, const Limits& limits,

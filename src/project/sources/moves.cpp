@@ -157,26 +157,21 @@ void match_files(Adoption adoption) {
 
 void study_model(Project& project, Fingerprint& fingerprint, const std::vector<Entry>& stored) {
   const std::string& path = fingerprint.source->path;
-  const auto describe = [&](VertexColors colors) -> Result<Described> {
+  const auto describe = [&](Reading reading) -> Result<Described> {
     const Recorder files(project.files);
-    LoadOptions options =
-        read_settings(project.defaults.of(path).settings, {}).value_or(Settings{}).load;
-    options.vertex_colors = colors;
-    if (colors == VertexColors::linear) {
-      options.local_origins = false;
-      options.materials_as_0_1 = true;
-    }
+    const LoadOptions options = options_for(
+        reading, read_settings(project.defaults.of(path).settings, {}).value_or(Settings{}).load);
     // NOLINTNEXTLINE(misc-const-correctness): the load uses it.
     SourceSearch search(project, *fingerprint.source, files);
     MESHKILN_TRY(const Model model,
                  load_in_project(project, search, options, files, serial_executor()));
     return describe_model(model, list_assets(model.scene));
   };
-  Result<Described> described = describe(VertexColors::automatic);
+  Result<Described> described = describe(Reading::for_fingerprints);
   if (!described) return;
   // Materials are no part of a file's fingerprint.
   described->materials_corrected = false;
-  keep_stored_fingerprints(*described, stored, [&] { return describe(VertexColors::linear); });
+  keep_stored_fingerprints(*described, stored, [&] { return describe(Reading::as_release_0_1); });
   checkpoint();
   for (const SourceAsset& asset : described->assets) {
     fingerprint.add(asset.kind, asset.name, asset.traits.content);

@@ -53,15 +53,14 @@ std::string summary_of(const std::vector<AssetChange>& changes) {
 
 /// The model's assets, with the fingerprints that its sidecar knows them by.
 std::vector<SourceAsset> assets_of(const ModelLoad& load, const Sidecar& stored) {
-  const auto describe_with = [&](VertexColors colors) {
+  const auto describe_with = [&](Reading reading) {
     return load_source(load.project, load.source, Recorder(load.project.files), load.executor,
-                       colors)
+                       reading)
         .map([](const LoadedSource& again) { return describe_model(again.model, again.assets); });
   };
   Described described = describe_model(load.loaded.model, load.loaded.assets);
-  // Fingerprints go by the default colours, so that the setting changes no sidecar and no ID.
   if (load.loaded.settings.load.vertex_colors != VertexColors::automatic) {
-    Result<Described> usual = describe_with(VertexColors::automatic);
+    Result<Described> usual = describe_with(Reading::for_fingerprints);
     if (usual && usual->assets.size() == described.assets.size()) described = std::move(*usual);
   }
   std::vector<Entry> entries;
@@ -69,7 +68,8 @@ std::vector<SourceAsset> assets_of(const ModelLoad& load, const Sidecar& stored)
     entries = stored.assets;
     entries.insert(entries.end(), stored.removed.begin(), stored.removed.end());
   }
-  keep_stored_fingerprints(described, entries, [&] { return describe_with(VertexColors::linear); });
+  keep_stored_fingerprints(described, entries,
+                           [&] { return describe_with(Reading::as_release_0_1); });
   return std::move(described.assets);
 }
 
