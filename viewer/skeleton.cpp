@@ -1,16 +1,9 @@
 #include "skeleton.hpp"
 
+#include <algorithm>
+
 namespace meshkiln::viewer {
 namespace {
-
-std::vector<bool> find_joints(const runtime::SceneAsset& scene) {
-  std::vector<bool> is_joint(scene.nodes.size(), scene.skins.empty());
-  for (const runtime::SceneSkin& skin : scene.skins) {
-    for (const std::uint32_t joint : skin.joints) is_joint[joint] = true;
-  }
-  is_joint[runtime::root_node] = false;
-  return is_joint;
-}
 
 Transform bone_between(Vec3 from, Vec3 to, float max_width) {
   const float reach = length(to - from);
@@ -23,6 +16,21 @@ Transform bone_between(Vec3 from, Vec3 to, float max_width) {
 }
 
 }  // namespace
+
+std::vector<bool> find_joints(const runtime::SceneAsset& scene) {
+  std::vector<bool> is_joint(scene.nodes.size());
+  for (const runtime::SceneSkin& skin : scene.skins) {
+    for (const std::uint32_t joint : skin.joints) is_joint[joint] = true;
+  }
+  for (std::size_t node = runtime::root_node + 1; node < scene.nodes.size(); ++node) {
+    const std::uint32_t parent = scene.nodes[node].parent;
+    if (scene.skins.empty() && parent != runtime::root_node)
+      is_joint[node] = is_joint[parent] = true;
+  }
+  if (std::ranges::count(is_joint, true) == 0) is_joint.flip();
+  is_joint[runtime::root_node] = false;
+  return is_joint;
+}
 
 runtime::MeshAsset bone_mesh() {
   constexpr float waist = 0.2f;

@@ -8,11 +8,14 @@
 
 namespace meshkiln::viewer {
 
+/// Whether each node is a joint. Without skins, those with a parent or a child are, which leaves
+/// out the distant cameras that MotionBuilder saves with a clip. Failing that, all are.
+[[nodiscard]] std::vector<bool> find_joints(const runtime::SceneAsset& scene);
+
 /// An octahedron from the origin to +Y.
 [[nodiscard]] runtime::MeshAsset bone_mesh();
 
 /// A knob `joint_size` wide on each joint, and a bone to it from the nearest joint above.
-/// In a scene without skins, every node counts as a joint.
 [[nodiscard]] std::vector<Transform> place_bones(const runtime::Instance& instance,
                                                  float joint_size);
 

@@ -2,6 +2,7 @@
 
 #include "meshkiln/details.hpp"
 #include "meshkiln/runtime/posed.hpp"
+#include "skeleton.hpp"
 
 namespace meshkiln::viewer {
 namespace {
@@ -18,12 +19,13 @@ Result<const runtime::BoundClip*> find_clip(const runtime::SceneAsset& scene,
       "--clip", wanted, labels.empty() ? "left out: the model has no clips" : "one of " + labels});
 }
 
-/// What it draws or, as for a file that holds only a rig, its nodes.
+/// What it draws or, as for a file that holds only a rig, its joints.
 Result<Bounds> visible_bounds(const runtime::Instance& instance) {
   Result<Bounds> bounds = runtime::posed_bounds(instance);
   if (!bounds || !bounds->empty()) return bounds;
-  for (const Mat4& world : instance.world().subspan(runtime::root_node + 1)) {
-    bounds->add(transform_point(world, {}));
+  const std::vector<bool> is_joint = find_joints(*instance.scene());
+  for (std::size_t node = 0; node < is_joint.size(); ++node) {
+    if (is_joint[node]) bounds->add(transform_point(instance.world()[node], {}));
   }
   return bounds;
 }

@@ -307,7 +307,12 @@ TEST_F(View, ARigWithoutAMeshIsShownAsItsSkeleton) {
   Scene rig;
   const NodeIndex tip = rig.add(Node{.transform = {.translation = {0, 1, 0}}});
   rig.default_roots = rig.add(RootList{.nodes = {rig.add(Node{.children = {tip}})}});
-  EXPECT_GT(front(rig).coverage(), 0.005);
+  const Picture alone = front(rig);
+  EXPECT_GT(alone.coverage(), 0.005);
+
+  const NodeIndex camera = rig.add(Node{.transform = {.translation = {0, 0, 400}}});
+  rig[rig.default_roots].nodes.push_back(camera);
+  EXPECT_EQ(front(rig).texels, alone.texels);
 }
 
 TEST_F(View, ATurntableGoesOnceAroundOnOneSheetOrInNumberedFiles) {
