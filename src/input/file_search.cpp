@@ -55,6 +55,19 @@ std::vector<std::string> spellings_of(std::string_view authored_path) {
   return spellings;
 }
 
+/// The file names to seek, the most literal first. A folder's path has none.
+std::vector<std::string> names_to_seek(std::string_view authored_path, std::string_view encoding) {
+  const std::string decoded = percent_decode(without_quotes(trim(authored_path)));
+  if (decoded.ends_with('/') || decoded.ends_with('\\')) return {};
+  std::vector<std::string> names;
+  for (const std::string& spelling : spellings_of(authored_path)) {
+    const std::string_view name = file_name_of(spelling);
+    add_once(names, std::string(name));
+    for (std::string& other : other_spellings(name, encoding)) add_once(names, std::move(other));
+  }
+  return names;
+}
+
 std::vector<std::string_view> parts_of(std::string_view path) {
   std::vector<std::string_view> parts;
   while (!path.empty()) {
@@ -137,11 +150,12 @@ FoundFile FileSearch::find_anywhere(std::string_view authored_path, std::string_
 
   const std::string start = normalize_path(folder.empty() ? model_folder_ : folder);
   FoundFile found{.path = {}, .tried = guessed.tried};
-  for (const std::string& spelling : spellings_of(authored_path)) {
-    choose(nearest(start, file_name_of(spelling)), spelling, found);
+  const std::vector<std::string> names = names_to_seek(authored_path, context_.options().encoding);
+  for (const std::string& name : names) {
+    choose(nearest(start, name), authored_path, found);
     if (!found.path.empty() || !found.rivals.empty()) break;
   }
-  if (project_ != nullptr) project_->review(authored_path, start, found);
+  if (project_ != nullptr) project_->review(authored_path, start, names, found);
   found.is_allowed = !found.path.empty() && looks_allowed(found.path);
   found.substituted = found.is_allowed && found.path != guessed.path;
   return found.is_allowed || guessed.path.empty() ? std::move(found) : std::move(guessed);
@@ -166,13 +180,14 @@ std::vector<std::string> FileSearch::nearest(const std::string& folder, std::str
 }
 
 /// Among files that are equally near, the folders of the authored path decide, or nothing does.
-void FileSearch::choose(std::vector<std::string> paths, std::string_view spelling,
+void FileSearch::choose(std::vector<std::string> paths, std::string_view authored_path,
                         FoundFile& found) {
   const auto is_allowed = [&](const std::string& path) { return looks_allowed(path); };
   if (paths.size() > 1 && std::ranges::any_of(paths, is_allowed)) {
     std::erase_if(paths, std::not_fn(is_allowed));
   }
-  keep_likeliest(paths, spelling);
+  // The last spelling has its escapes decoded.
+  keep_likeliest(paths, spellings_of(authored_path).back());
   std::erase_if(paths,
                 [&](const std::string& path) { return files_.kind(path) != FileKind::file; });
   if (paths.empty()) return;

@@ -57,7 +57,7 @@ class FileSearch {
   bool looks_allowed(const std::string& path);
   const AllowedRoots& roots();
   std::vector<std::string> nearest(const std::string& folder, std::string_view name);
-  void choose(std::vector<std::string> paths, std::string_view spelling, FoundFile& found);
+  void choose(std::vector<std::string> paths, std::string_view authored_path, FoundFile& found);
   bool are_alike(const std::vector<std::string>& paths);
 
   const ReadContext& context_;

@@ -1,6 +1,7 @@
 #include "input/name_index.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "core/paths.hpp"
 #include "image/image_type.hpp"
@@ -56,21 +57,24 @@ std::vector<std::string> NameIndex::nearest(std::string_view folder, std::string
                                             std::string_view within) const {
   const bool is_library = extension_of(name) == ".mtl";
   std::vector<std::string> best;
-  std::pair<std::size_t, std::size_t> least;
-  const auto look_in = [&](const Paths& paths, std::string_view key) {
+  std::tuple<std::size_t, bool, std::size_t> least;
+  const auto look_in = [&](const Paths& paths, std::string_view key, bool is_stem) {
     const auto entry = paths.find(fold_name(key));
     if (entry == paths.end()) return;
     for (const std::string& path : entry->second) {
       if (!within.empty() && !lies_in(path, within)) continue;
       if (is_library && folders_with_obj_.contains(folder_of(path))) continue;
-      const auto steps = steps_between(folder, path);
-      if (steps < least) best.clear();
-      if (best.empty()) least = steps;
-      if (steps == least) best.push_back(path);
+      const auto [up, down] = steps_between(folder, path);
+      const std::tuple rank(up, is_stem, down);
+      if (rank < least) best.clear();
+      if (best.empty()) least = rank;
+      if (rank == least) best.push_back(path);
     }
   };
-  look_in(by_name_, name);
-  if (best.empty() && !is_library) look_in(by_stem_, stem_of(name));
+  look_in(by_name_, name, false);
+  // The end of "Image.001" is part of the stem.
+  const std::string_view stem = is_named_as(SideFileKind::image, name) ? stem_of(name) : name;
+  if (!is_library) look_in(by_stem_, stem, true);
   return best;
 }
 

@@ -26,9 +26,9 @@ class ProjectSearch {
   [[nodiscard]] virtual std::vector<std::string> nearest(const std::string& folder,
                                                          std::string_view name) = 0;
 
-  /// Corrects the outcome of a search by name with what is known of renamed and deleted files.
+  /// Corrects the outcome of a search for `names` with what is known of renamed and deleted files.
   virtual void review(std::string_view authored_path, const std::string& folder,
-                      FoundFile& found) = 0;
+                      const std::vector<std::string>& names, FoundFile& found) = 0;
 
  private:
   ProjectSearch* outer_;

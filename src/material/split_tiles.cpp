@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "core/budget.hpp"
-#include "core/paths.hpp"
 #include "material/texture_table.hpp"
 #include "material/tile_paths.hpp"
 #include "mesh/used_vertices.hpp"
@@ -207,10 +206,8 @@ class TileSplitter {
   }
 
   ImageIndex image_for(ImageIndex set, UvTile tile, const ImageUse& use) {
-    return images_.get(scene_, set, tile, [&](Image& image, bool) {
-      const std::string_view folder = folder_of(image.path);
-      image = table_.read_image(path_of_tile(image.authored_path, tile), use, folder);
-    });
+    return images_.get(scene_, set, tile,
+                       [&](Image& image, bool) { image = table_.read_tile(image, tile, use); });
   }
 
   Scene& scene_;

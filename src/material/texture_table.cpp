@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -78,11 +79,13 @@ Diagnostic miss_of(const std::string& path, const FoundFile& found, const ImageU
 Diagnostic substitution(std::string_view authored_path, const FoundFile& found) {
   const std::string path = to_utf8(authored_path);
   const std::string taken = to_utf8(found.path);
-  return diagnose(
-      Code::texture_substituted,
-      Description{.message = fmt::format("took '{}' for '{}'", taken, authored_name(path)),
-                  .json = detail_fields("path", path, "found", taken)},
-      {});
+  Description description{.message = fmt::format("took '{}' for '{}'", taken, authored_name(path)),
+                          .json = detail_fields("path", path, "found", taken)};
+  if (extension_of(taken) == ".mtl") {
+    description.expected = "a material library where the model says";
+    description.hint = "check that it is the right material library";
+  }
+  return diagnose(Code::texture_substituted, std::move(description), {});
 }
 
 struct TextureTable::State {
@@ -140,12 +143,36 @@ struct TextureTable::State {
   FoundFile find_image(std::string_view authored_path, const ImageUse& use,
                        std::string_view folder) {
     FoundFile found = find_anywhere(authored_path, folder);
-    if (found.substituted && substituted.emplace(authored_path).second) {
-      Diagnostic warning = substitution(authored_path, found);
-      warning.where = use.where;
-      context.warn(std::move(warning));
+    warn_if_substituted(authored_path, found, use);
+    return found;
+  }
+
+  /// A tile from elsewhere would be another model's.
+  FoundFile find_tile(const Image& set, const std::string& authored_path) {
+    const std::string folder = normalize_path(folder_of(set.path));
+    const std::string start = folder.empty() ? "." : folder;
+    const std::string_view pattern = set.authored_path;
+    const bool has_folder_per_tile =
+        names_tiles(pattern.substr(0, pattern.find_last_of("/\\") + 1));
+    if (has_folder_per_tile) return search.find(authored_path, start);
+
+    const auto is_elsewhere = [&](const std::string& path) {
+      return normalize_path(folder_of(path)) != folder;
+    };
+    FoundFile found = search.find_anywhere(authored_path, start);
+    if (found.path.empty() ? std::ranges::any_of(found.rivals, is_elsewhere)
+                           : is_elsewhere(found.path)) {
+      return {.path = {}, .tried = {join_paths(folder, authored_name(authored_path))}};
     }
     return found;
+  }
+
+  void warn_if_substituted(std::string_view authored_path, const FoundFile& found,
+                           const ImageUse& use) {
+    if (!found.substituted || !substituted.emplace(authored_path).second) return;
+    Diagnostic warning = substitution(authored_path, found);
+    warning.where = use.where;
+    context.warn(std::move(warning));
   }
 
   void warn_if_unsound(const Image& image, const ImageUse& use) {
@@ -211,6 +238,15 @@ Image TextureTable::read_image(std::string_view authored_path, const ImageUse& u
   const FoundFile found = state_->find_image(authored_path, use, folder);
   return found.path.empty() ? state_->missing(authored_path, found, use)
                             : state_->read(found.path, authored_path, use);
+}
+
+Image TextureTable::read_tile(const Image& set, UvTile tile, const ImageUse& use) {
+  const std::string path = path_of_tile(set.authored_path, tile);
+  const FoundFile found = state_->find_tile(set, path);
+  if (found.path.empty()) return state_->missing(path, found, use);
+  // The first file has been reported for the set.
+  if (found.path != set.path) state_->warn_if_substituted(path, found, use);
+  return state_->read(found.path, path, use);
 }
 
 ImageIndex TextureTable::add_file(std::string_view authored_path, const ImageUse& use,

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "input/file_search.hpp"
+#include "material/tile_paths.hpp"
 #include "meshkiln/format.hpp"
 
 namespace meshkiln {
@@ -41,7 +42,10 @@ class TextureTable {
   [[nodiscard]] Image read_image(std::string_view authored_path, const ImageUse& use,
                                  std::string_view folder = {});
 
-  /// The same, added to the scene.
+  /// The same for one tile of a set that has been found. It must lie beside the set's first file.
+  [[nodiscard]] Image read_tile(const Image& set, UvTile tile, const ImageUse& use);
+
+  /// `read_image`, added to the scene.
   ImageIndex add_file(std::string_view authored_path, const ImageUse& use,
                       std::string_view folder = {});
 

@@ -13,6 +13,7 @@ namespace meshkiln {
 using UvTile = std::uint32_t;
 
 inline constexpr UvTile first_uv_tile = 1001;
+inline constexpr UvTile last_uv_tile = 2000;
 
 /// `path` with its placeholders filled in. docs/materials.md lists them.
 [[nodiscard]] std::string path_of_tile(std::string_view path, UvTile tile);

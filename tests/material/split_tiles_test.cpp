@@ -79,6 +79,30 @@ TEST(UvTiles, AMissingTileIsNamedAndDoesNotGlow) {
   EXPECT_EQ(model.scene.materials.at(1).emissive, Vec3{});
 }
 
+TEST(UvTiles, ASetIsNotCompletedFromAnotherFolder) {
+  for (const char* other : {"orc/skin.1012.png", "textures/skin.1012.png"}) {
+    const Model model =
+        load_tiled("map_Kd skin.<UDIM>.png\n", {skin_tiles[1], {other, skin_tiles[2].second}});
+    ASSERT_THAT(model.warnings, SizeIs(1));
+    EXPECT_EQ(detail_of<TextureMissing>(model.warnings[0]).path, "skin.1012.png");
+  }
+}
+
+TEST(UvTiles, EachTileMayHaveAFolderOfItsOwn) {
+  const Model model = load_tiled(
+      "map_Kd <UDIM>/skin.png\n",
+      {{"1002/skin.png", skin_tiles[1].second}, {"1012/skin.png", skin_tiles[2].second}});
+  EXPECT_THAT(model.warnings, IsEmpty());
+  EXPECT_EQ(tile_texel(model, 1, TextureSlot::base_color), grey(12));
+}
+
+TEST(UvTiles, EachSubstitutedFileIsReportedOnce) {
+  const Model model = load_tiled("map_Kd skin.<UDIM>.tif\n", {skin_tiles[1], skin_tiles[2]});
+  ASSERT_THAT(model.warnings, SizeIs(2));
+  EXPECT_EQ(model.warnings[0].message, "took 'skin.1002.png' for 'skin.<UDIM>.tif'");
+  EXPECT_EQ(model.warnings[1].message, "took 'skin.1012.png' for 'skin.1012.tif'");
+}
+
 TEST(UvTiles, ASetWithoutFilesIsOneMissingTexture) {
   const Model model = load_tiled("map_Kd skin.<UDIM>.png\n", {});
   EXPECT_THAT(codes_of(model.warnings), ElementsAre(Code::texture_missing));

@@ -187,12 +187,35 @@ TEST(TextureSearch, TakesTheNearestAndGuessesNoTie) {
   };
   EXPECT_EQ(found_among({{"ship/a/b/hull.png", 1}, {"ship/c/hull.png", 2}}), "art/ship/c/hull.png");
   EXPECT_EQ(found_among({{"ship/a/b/hull.png", 1}, {"tex/hull.png", 2}}), "art/ship/a/b/hull.png");
-  EXPECT_EQ(found_among({{"ship/hull.jpg", 1}, {"tex/hull.png", 2}}), "art/tex/hull.png");
+  EXPECT_EQ(found_among({{"ship/hull.jpg", 1}, {"tex/hull.png", 2}}), "art/ship/hull.jpg");
+  EXPECT_EQ(found_among({{"ship/hull.jpg", 1}, {"ship/a/hull.png", 2}}), "art/ship/a/hull.png");
   EXPECT_EQ(found_among({{"tex/blue/hull.png", 1}, {"tex/red/hull.png", 2}}),
             "art/tex/red/hull.png");
   EXPECT_EQ(found_among({{"tex/a/hull.png", 1}, {"tex/b/hull.png", 1}}), "art/tex/a/hull.png");
   EXPECT_EQ(found_among({{"tex/a/hull.png", 1}, {"tex/b/hull.png", 2}, {"tex/c/d/hull.png", 1}}),
             "");
+}
+
+TEST_F(Textures, OnlyAnImagesExtensionIsStrippedAndAFolderIsNotSought) {
+  put("art/tex/hull.png");
+  put("art/tex/deck.001.png");
+  for (const char* path : {"hull.tx", "hull.XCF", "hull"}) {
+    EXPECT_EQ(table.find_anywhere(path).path, "art/tex/hull.png") << path;
+  }
+  for (const char* path : {"hull.001", R"(C:\art\hull\)", "\"hull/\"", "hull%2F"}) {
+    EXPECT_EQ(table.find_anywhere(path).path, "") << path;
+  }
+  EXPECT_EQ(table.find_anywhere("deck.001").path, "art/tex/deck.001.png");
+}
+
+TEST(TextureSearch, ANameThatIsUtf8ByChanceIsSoughtInTheCodePageToo) {
+  WatchedFiles files;
+  files.memory.add("ship/a/b/木头.png", to_bytes(png_file(1, {grey(1)})));
+  const LoadOptions options{.file_system = &files, .encoding = "gbk"};
+  ReadContext context({}, "ship/ship.obj", options);
+  Scene scene;
+  EXPECT_EQ(TextureTable(context, scene).find_anywhere("C:/x/\xC4\xBE\xCD\xB7.png").path,
+            "ship/a/b/木头.png");
 }
 
 TEST_F(Textures, ASetOfTilesIsFoundByNameToo) {

@@ -59,8 +59,9 @@ TEST_F(ProjectTextures, EachBetterMatchMakesTheSourceStaleAndPassesTheCacheBy) {
   const CookOptions cached{.cache = cache_at(cache.path().string())};
   EXPECT_EQ(warnings(), not_found);
   std::uint8_t shade = 0;
-  for (const char* better : {"props/chair/wood.jpg", "art/a/b/WOOD.png", "art/wood.png",
-                             "props/a/b/c/wood.png", "props/chair/a/wood.png"}) {
+  for (const char* better :
+       {"art/wood.jpg", "art/a/b/WOOD.png", "art/wood.png", "props/a/b/c/wood.png",
+        "props/chair/wood.jpg", "props/chair/a/wood.png"}) {
     EXPECT_EQ(outcomes_of(Checkout(project).cook(cached)), "cooked");
     EXPECT_EQ(outcomes_of(Checkout(project).cook(cached)), "cached");
     project.write(better, png_text(++shade));
@@ -187,6 +188,79 @@ TEST_F(ProjectTextures, AnotherModelsPictureDoesNotStandInForADeletedOne) {
   EXPECT_THAT(failure_of(project.cook()).hint, HasSubstr("props/table/wood.png"));
   project.remove("props/chair/wood.png.meta.json");
   EXPECT_EQ(warnings(), took("props/table/wood.png"));
+}
+
+TEST_F(ProjectTextures, NorForADeletedOneThatWasFoundByName) {
+  project.write("meshkiln.json", "{}");
+  project.write("props/chair/maps/wood.png", png_text(1));
+  project.write_textured("props/table/table", "map_Kd wood.png", 2);
+  project.write("props/table/wood.png", png_text(2));
+  project.cook();
+  project.remove("props/chair/maps/wood.png");
+  EXPECT_THAT(failure_of(project.cook()).hint, HasSubstr("props/table/wood.png"));
+  project.remove("props/chair/maps/wood.png.meta.json");
+  EXPECT_EQ(warnings(), took("props/table/wood.png"));
+}
+
+TEST_F(ProjectTextures, AFartherDeletedPictureIsOfNoConcern) {
+  project.write("props/chair/maps/wood.png", png_text(1));
+  project.write_textured("props/table/table", "map_Kd wood.png", 2);
+  project.write("props/table/wood.png", png_text(2));
+  project.import();
+  project.edit("props/table/table.mtl", "map_Kd wood.png", "");
+  project.remove("props/table/wood.png");
+  EXPECT_EQ(warnings(), took("props/chair/maps/wood.png"));
+}
+
+TEST_F(ProjectTextures, ALibraryMayMoveButNoOtherStandsInForIt) {
+  project.write("props/chair/chair.mtl", "newmtl Paint\nKd 0 1 0\n");
+  project.write("old/chair.mtl", "newmtl Paint\nKd 1 0 0\n");
+  project.cook();
+  project.move("props/chair/chair.mtl", "chair.txt");
+  EXPECT_THAT(failure_of(project.cook()).message, HasSubstr("'old/chair.mtl' has its name"));
+
+  project.move("chair.txt", "props/libraries/chair.mtl");
+  EXPECT_THAT(warnings(), ElementsAre("took 'props/libraries/chair.mtl' for 'chair.mtl'"));
+  project.edit("props/libraries/chair.mtl", "0 1 0", "0 0 1");
+  EXPECT_EQ(project.cook().sources.at(0).warnings.at(0).hint,
+            "check that it is the right material library");
+  project.remove("props/libraries");
+  EXPECT_EQ(failure_of(project.cook()).code, Code::material_library_missing);
+  EXPECT_EQ(failure_of(Checkout(project).cook()).code, Code::material_library_missing);
+}
+
+TEST_F(ProjectTextures, TheRecordOutlivesAChangeOfEncoding) {
+  project.write("props/chair/chair.mtl",
+                "newmtl Paint\nmap_Kd \xC3\xBB\xD3\xD0.png\nmap_Ke \xB2\xC4\xD6\xCA.png\n");
+  project.write("props/chair/²ÄÖÊ.png", png_text(1));
+  project.cook();
+  project.move("props/chair/²ÄÖÊ.png", "art/glow.png");
+  project.cook();
+  project.set(chair, R"({"encoding": "gbk"})");
+  EXPECT_THAT(warnings(), SizeIs(2));
+  EXPECT_THAT(record().missing.value(), ElementsAre("没有.png"));
+  EXPECT_THAT(record().renamed, ElementsAre(Pair("材质.png", "art/glow.png")));
+}
+
+TEST_F(ProjectTextures, TheRestOfARecordedSetOfTilesStaysRecorded) {
+  project.write("props/chair/chair.mtl", "newmtl Paint\nmap_Kd wood.<UDIM>.png\n");
+  project.write(chair,
+                "mtllib chair.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nvt 0 0\nvt 1 0\nvt 1 1\n"
+                "vt 2 0\nusemtl Paint\nf 1/1 2/2 3/3\nf 1/2 2/4 4/3\n");
+  project.cook();
+  project.write("props/chair/wood.1001.png", png_text(1));
+  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("'wood.1002.png' was not found")));
+  EXPECT_THAT(record().missing.value(), ElementsAre("wood.1002.png"));
+  project.remove("props/chair/wood.1001.png");
+  EXPECT_EQ(failure_of(project.cook()).code, Code::texture_missing);
+}
+
+TEST_F(ProjectTextures, WhatARecordedLibraryLacksIsRecordedWhenItTurnsUp) {
+  project.move("props/chair/chair.mtl", "chair.txt");
+  project.cook();
+  project.move("chair.txt", "props/chair/chair.mtl");
+  EXPECT_EQ(warnings(), not_found);
+  EXPECT_THAT(record().missing.value(), ElementsAre(R"(D:\old\wood.png)"));
 }
 
 TEST_F(ProjectTextures, ARenamedTextureIsFollowedByItsContentAndKeepsItsId) {

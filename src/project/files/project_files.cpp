@@ -110,6 +110,9 @@ const ProjectFiles::Tree& ProjectFiles::tree() {
   for (const std::string& path : scan.files) {
     found.names.add(path);
     if (file_name_of(path) == project_file_name) found.with_project_file.emplace(folder_of(path));
+    if (!path.ends_with(sidecar_suffix)) continue;
+    std::string source = path.substr(0, path.size() - sidecar_suffix.size());
+    if (!std::ranges::binary_search(scan.files, source)) found.gone.push_back(std::move(source));
   }
   return tree_.emplace(std::move(found));
 }

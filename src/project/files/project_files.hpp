@@ -72,6 +72,8 @@ class ProjectFiles {
                                               NameMatch match);
   /// All that a search for the nearest file goes through.
   [[nodiscard]] std::vector<std::string> folders_around(const std::string& folder);
+  /// The paths that have a sidecar and no file, in the whole project.
+  [[nodiscard]] const std::vector<std::string>& gone() { return tree().gone; }
 
   /// The answer that `input` would get now.
   [[nodiscard]] std::string state_now(const Input& input);
@@ -82,6 +84,7 @@ class ProjectFiles {
   struct Tree {
     NameIndex names{};
     std::vector<std::string> folders{};
+    std::vector<std::string> gone{};
     std::set<std::string, std::less<>> with_project_file{};
 
     [[nodiscard]] std::string_view top_of(std::string_view folder) const;

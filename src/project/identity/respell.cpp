@@ -103,4 +103,21 @@ std::vector<Entry> respell_entries(std::span<const Entry> entries,
   return out;
 }
 
+std::map<std::string, std::string> former_spellings(const std::set<std::string>& before,
+                                                    const std::set<std::string>& now) {
+  const auto only_in = [](const std::set<std::string>& paths, const std::set<std::string>& others) {
+    Spellings texts;
+    for (const std::string& path : paths) {
+      if (!is_plain_ascii(path) && !others.contains(path)) texts.insert(path);
+    }
+    return texts;
+  };
+  const Spellings lost = only_in(before, now);
+  const Spellings gained = only_in(now, before);
+  if (lost.empty() || gained.empty()) return {};
+  std::map<std::string, std::string> former;
+  for (const auto& [was, is] : find_respellings(lost, gained)) former.emplace(is, was);
+  return former;
+}
+
 }  // namespace meshkiln

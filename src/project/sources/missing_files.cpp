@@ -8,7 +8,10 @@
 
 #include "core/paths.hpp"
 #include "core/warnings.hpp"
+#include "input/file_search.hpp"
+#include "material/tile_paths.hpp"
 #include "meshkiln/details.hpp"
+#include "project/identity/respell.hpp"
 #include "scene/missing_images.hpp"
 
 namespace meshkiln {
@@ -33,14 +36,35 @@ AuthoredPaths missed_textures(const Model& model) {
   return paths;
 }
 
-/// A re-export on another machine names the same files in other folders.
+bool names_a_library(std::string_view path) { return extension_of(without_quotes(path)) == ".mtl"; }
+
+bool has_library_turned_up(const AuthoredPaths& missed_before, const AuthoredPaths& missed_now) {
+  return std::ranges::count_if(missed_now, names_a_library) <
+         std::ranges::count_if(missed_before, names_a_library);
+}
+
+bool has_left_a_sidecar(const Project& project, std::string_view authored_path) {
+  const std::string name = folded_name_of(authored_path);
+  return std::ranges::any_of(
+      project.orphans, [&](const Source& orphan) { return folded_name_of(orphan.path) == name; });
+}
+
+/// A recorded file may be named otherwise by now: in another folder after a re-export on another
+/// machine, in another code page, or tile by tile once a part of its set is there.
 AuthoredPaths still_missed(const AuthoredPaths& recorded, AuthoredPaths missed) {
-  std::set<std::string> moved;
+  std::set<std::string> names;
   for (const std::string& path : recorded) {
-    if (!missed.contains(path)) moved.insert(folded_name_of(path));
+    if (missed.contains(path)) continue;
+    names.insert(folded_name_of(path));
+    if (!names_tiles(path)) continue;
+    for (UvTile tile = first_uv_tile; tile <= last_uv_tile; ++tile) {
+      names.insert(folded_name_of(path_of_tile(path, tile)));
+    }
   }
+  const auto respelled = former_spellings(recorded, missed);
   std::erase_if(missed, [&](const std::string& path) {
-    return !recorded.contains(path) && !moved.contains(folded_name_of(path));
+    return !recorded.contains(path) && !respelled.contains(path) &&
+           !names.contains(folded_name_of(path));
   });
   return missed;
 }
@@ -51,11 +75,8 @@ bool has_always_failed(const Project& project, const Source& source, const Loade
                        const AuthoredPaths& textures) {
   if (textures.empty() || loaded.settings.allows(Code::texture_missing)) return false;
   if (project.published.contains(source.sidecar.guid)) return false;
-  std::set<std::string> names;
-  for (const std::string& path : textures) names.insert(folded_name_of(path));
-  return std::ranges::none_of(project.orphans, [&](const Source& orphan) {
-    return names.contains(folded_name_of(orphan.path));
-  });
+  return std::ranges::none_of(
+      textures, [&](const std::string& path) { return has_left_a_sidecar(project, path); });
 }
 
 /// Gives a warning of its own to the first texture that is not excused, if it may have been merged.
@@ -86,10 +107,36 @@ void record_missing_files(const Project& project, const Source& source, LoadedSo
   const std::optional<AuthoredPaths>& stored = source.sidecar.side_files.missing;
   if (source.has_ids() && stored) {
     record = still_missed(*stored, std::move(missed));
+    if (has_library_turned_up(*stored, *record)) {
+      // This is the first import of what it names.
+      for (const std::string& path : textures) {
+        if (!has_left_a_sidecar(project, path)) record->insert(path);
+      }
+    }
     expose_merged_miss(model, textures, *record);
   } else if (!source.has_ids() || has_always_failed(project, source, loaded, textures)) {
     record = std::move(missed);
+  } else {
+    // A sidecar of 0.1.0 stays up to date without its libraries.
+    std::erase_if(loaded.side_files.renamed,
+                  [](const auto& entry) { return names_a_library(entry.second); });
   }
+}
+
+std::optional<Diagnostic> find_replaced_library(const SideFileRecord& stored,
+                                                const SideFileRecord& next) {
+  if (!stored.missing || !next.missing) return std::nullopt;
+  if (has_library_turned_up(*stored.missing, *next.missing)) return std::nullopt;
+  std::set<std::string_view> known;
+  for (const auto& entry : stored.renamed) known.insert(entry.second);
+  for (const auto& [authored, path] : next.renamed) {
+    if (!names_a_library(path) || known.contains(path)) continue;
+    Diagnostic error = diagnose(MaterialLibraryMissing{.path = authored});
+    error.message += fmt::format("; '{}' has its name, but other materials", path);
+    error.hint = "restore it, or copy the other beside the model if that is the right one";
+    return error;
+  }
+  return std::nullopt;
 }
 
 bool is_recorded(const Diagnostic& warning, const SideFileRecord& record) {

@@ -98,6 +98,13 @@ Result<std::vector<Diagnostic>> check_losses(const ModelLoad& load, const Sideca
           find_lost_materials(stored, result, load.loaded.model.warnings, load.recorder.inputs())) {
     MESHKILN_CHECK(unless_allowed(*lost, settings));
   }
+  const bool alters_materials = std::ranges::any_of(result.changes, [](const AssetChange& change) {
+    return change.kind == AssetKind::material && change.change == Change::changed;
+  });
+  if (const auto replaced = find_replaced_library(stored.side_files, load.loaded.side_files);
+      replaced && alters_materials) {
+    MESHKILN_CHECK(unless_allowed(*replaced, settings));
+  }
   std::vector<Diagnostic> retirements = retirements_of(result, assets, options);
   if (retirements.empty() || !settings.strict || settings.allows(Code::id_retired)) {
     return retirements;
