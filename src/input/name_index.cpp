@@ -72,9 +72,8 @@ std::vector<std::string> NameIndex::nearest(std::string_view folder, std::string
     }
   };
   look_in(by_name_, name, false);
-  // The end of "Image.001" is part of the stem.
-  const std::string_view stem = is_named_as(SideFileKind::image, name) ? stem_of(name) : name;
-  if (!is_library) look_in(by_stem_, stem, true);
+  // Any other name may be a folder's, or end in a number, as "Image.001" does.
+  if (is_named_as(SideFileKind::image, name)) look_in(by_stem_, stem_of(name), true);
   return best;
 }
 

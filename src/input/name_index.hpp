@@ -23,9 +23,9 @@ class NameIndex {
   /// Returns false, and does nothing, if the file's name is of no concern to a search.
   bool add(const std::string& path);
 
-  /// Of the files in or below `within` that have the name, and the images that have its stem, in
-  /// any letter case: those with the fewest steps up from `folder`, then with the whole name, then
-  /// with the fewest steps down. Sorted.
+  /// Of the files in or below `within` that have the name, and the images that have the stem of an
+  /// image's name, in any letter case: those with the fewest steps up from `folder`, then with the
+  /// whole name, then with the fewest steps down. Sorted.
   [[nodiscard]] std::vector<std::string> nearest(std::string_view folder, std::string_view name,
                                                  std::string_view within = {}) const;
 

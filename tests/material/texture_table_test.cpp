@@ -198,14 +198,12 @@ TEST(TextureSearch, TakesTheNearestAndGuessesNoTie) {
 
 TEST_F(Textures, OnlyAnImagesExtensionIsStrippedAndAFolderIsNotSought) {
   put("art/tex/hull.png");
-  put("art/tex/deck.001.png");
-  for (const char* path : {"hull.tx", "hull.XCF", "hull"}) {
+  for (const char* path : {"hull.tx", "hull.XCF"}) {
     EXPECT_EQ(table.find_anywhere(path).path, "art/tex/hull.png") << path;
   }
-  for (const char* path : {"hull.001", R"(C:\art\hull\)", "\"hull/\"", "hull%2F"}) {
+  for (const char* path : {"hull.001", "hull", R"(C:\art\hull\)", "\"hull.tga/\"", "hull.tga%2F"}) {
     EXPECT_EQ(table.find_anywhere(path).path, "") << path;
   }
-  EXPECT_EQ(table.find_anywhere("deck.001").path, "art/tex/deck.001.png");
 }
 
 TEST(TextureSearch, ANameThatIsUtf8ByChanceIsSoughtInTheCodePageToo) {
