@@ -91,7 +91,7 @@ package: all
 	rm -rf build/package
 	cpack --config build/release/CPackConfig.cmake -B build/package
 
-check-all: demo test lint sanitize tsan check-install check-cross check-current check-fresh
+check-all: demo test lint api sanitize tsan check-install check-cross check-current check-fresh
 
 check-fresh:
 	@tools/install-packages build fresh

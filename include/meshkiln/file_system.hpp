@@ -21,6 +21,9 @@ class MESHKILN_API FileSystem {
   virtual ~FileSystem() = default;
 
   /// The whole file. Fails with `file_not_found`, `read_failed` or `file_changed`.
+  ///
+  /// Inside it, a call of the library that allocates may throw a `std::exception` to stop the load.
+  /// Let that pass: `load` returns it as its error.
   [[nodiscard]] virtual Result<Bytes> read(const std::string& path) const = 0;
 
   [[nodiscard]] virtual FileKind kind(const std::string& path) const = 0;

@@ -74,6 +74,9 @@ struct Format {
   std::function<bool(std::span<const std::byte>)> recognises{};
   /// Returns a scene in the canonical conventions. `load` then names it, adds a root list if it has
   /// none, fills normals, and validates what a caller's format returned.
+  ///
+  /// Inside it, a call of the library that allocates may throw a `std::exception` to stop the load.
+  /// Let that pass: `load` returns it as its error.
   std::function<Result<Scene>(ReadContext&)> read{};
   /// How the names of its own kinds of side file end, such as ".skeleton". Lower case.
   std::vector<std::string> side_file_endings{};

@@ -23,6 +23,7 @@ Result<Encoded> convert(const std::string& path, LoadOptions options) {
   options.formats = {&format};
   MESHKILN_TRY(Bytes bytes, read_source_file(path, options));
   MESHKILN_TRY(bytes, unpack_model(std::move(bytes), path, options));
+  count_input(bytes.size());
   ReadContext context(std::move(bytes), path, options);
   MESHKILN_TRY(const Scene scene, format.read(context));
   MESHKILN_TRY(Encoded glb,

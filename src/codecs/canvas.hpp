@@ -1,6 +1,6 @@
 #pragma once
 
-// Where the decoders of types with many sample formats put their texels.
+// The decoders of types with many sample formats, and where they put their texels.
 
 #include <array>
 #include <cstddef>
@@ -47,5 +47,12 @@ class Canvas {
 /// A float with five bits of exponent, such as a half, which has ten of mantissa. Any sign lies
 /// above those. Infinity and NaN come out as large numbers.
 [[nodiscard]] float small_float(std::uint32_t bits, unsigned mantissa_bits = 10);
+
+// These fail with `texture_load_failed` or `limit_exceeded`.
+
+/// The data window of the first part.
+[[nodiscard]] Result<void> decode_exr(const Image& image, const Limits& limits, Canvas& canvas);
+/// The first image of the file.
+[[nodiscard]] Result<void> decode_tiff(const Image& image, const Limits& limits, Canvas& canvas);
 
 }  // namespace meshkiln

@@ -11,10 +11,9 @@
 #include <string>
 #include <string_view>
 
-#include "codecs/exr.hpp"
+#include "codecs/canvas.hpp"
 #include "codecs/gpu_texture.hpp"
 #include "codecs/pixels.hpp"
-#include "codecs/tiff.hpp"
 #include "core/budget.hpp"
 #include "core/try.hpp"
 #include "image/image_type.hpp"

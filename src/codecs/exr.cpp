@@ -1,5 +1,3 @@
-#include "codecs/exr.hpp"
-
 #include <IexBaseExc.h>
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
@@ -11,6 +9,7 @@
 #include <array>
 #include <string>
 
+#include "codecs/canvas.hpp"
 #include "core/budget.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"

@@ -1,5 +1,3 @@
-#include "codecs/tiff.hpp"
-
 #include <tiffio.h>
 
 #include <algorithm>
@@ -11,6 +9,7 @@
 #include <new>
 #include <string>
 
+#include "codecs/canvas.hpp"
 #include "core/budget.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"

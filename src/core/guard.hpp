@@ -12,6 +12,8 @@ namespace meshkiln {
 /// How a call that is cancelled, or past its budget, unwinds.
 struct Stopped : std::exception {
   explicit Stopped(Diagnostic why) : reason(std::move(why)) {}
+  [[nodiscard]] const char* what() const noexcept override { return reason.message.c_str(); }
+
   Diagnostic reason;
 };
 

@@ -12,17 +12,21 @@
 namespace meshkiln {
 namespace {
 
-/// Temporary files, removed unless they were renamed into place.
+/// Temporary files and the folders made for them, removed unless the files were renamed into place.
 struct Temporaries {
   std::vector<std::string> paths;
+  /// Each comes after its parent.
+  std::vector<std::filesystem::path> folders;
 
   ~Temporaries() {
     std::error_code ignored;
     for (const std::string& path : paths) std::filesystem::remove(to_native(path), ignored);
+    // Only an empty folder can be removed.
+    for (; !folders.empty(); folders.pop_back()) std::filesystem::remove(folders.back(), ignored);
   }
 };
 
-Result<void> prepare_target(const std::string& path) {
+Result<void> prepare_target(const std::string& path, Temporaries& temporaries) {
   std::error_code error;
   const auto status = std::filesystem::status(to_native(path), error);
   if (std::filesystem::is_regular_file(status)) return {};
@@ -31,9 +35,19 @@ Result<void> prepare_target(const std::string& path) {
   }
   const std::string_view folder = folder_of(path);
   if (folder.empty()) return {};
-  std::filesystem::create_directories(to_native(folder), error);
-  if (!error) return {};
-  return fail(Code::write_failed, "cannot create its folder: " + error.message(), {.file = path});
+  std::vector<std::filesystem::path> missing;
+  for (std::filesystem::path each = to_native(folder);
+       each.has_relative_path() && !std::filesystem::is_directory(each, error);
+       each = each.parent_path()) {
+    missing.push_back(each);
+  }
+  for (; !missing.empty(); missing.pop_back()) {
+    if (std::filesystem::create_directory(missing.back(), error))
+      temporaries.folders.push_back(missing.back());
+    if (!error) continue;
+    return fail(Code::write_failed, "cannot create its folder: " + error.message(), {.file = path});
+  }
+  return {};
 }
 
 }  // namespace
@@ -44,7 +58,7 @@ Result<void> write_files(std::span<const OutputFile> files) {
   Temporaries temporaries;
   temporaries.paths.reserve(files.size());
   for (const OutputFile& file : files) {
-    MESHKILN_CHECK(prepare_target(file.path));
+    MESHKILN_CHECK(prepare_target(file.path, temporaries));
     MESHKILN_TRY(std::string temporary, platform::write_temporary(file.path, file.pieces));
     temporaries.paths.push_back(std::move(temporary));
   }
@@ -53,6 +67,7 @@ Result<void> write_files(std::span<const OutputFile> files) {
   for (auto& paths = temporaries.paths; !paths.empty(); paths.pop_back()) {
     MESHKILN_CHECK(platform::replace_file(paths.back(), files[paths.size() - 1].path));
   }
+  temporaries.folders.clear();
   return {};
 }
 

@@ -17,7 +17,8 @@ struct OutputFile {
 
 /// Writes every file beside its target, then renames them into place, the first one last: it is
 /// the one that refers to the others. If one cannot be written, no target is touched.
-/// Missing folders are created. Fails with `write_failed`.
+/// Missing folders are created, and removed again on a failure or a stop. Fails with
+/// `write_failed`.
 [[nodiscard]] Result<void> write_files(std::span<const OutputFile> files);
 
 /// Whether a file is there that nobody has the permission to write, which binds an administrator

@@ -14,6 +14,6 @@ foreach(format IN LISTS meshkiln_formats)
 endforeach()
 
 if(NOT MESHKILN_GLTF)
-  # The writer needs it too.
-  target_sources(meshkiln_load PRIVATE gltf/schema.cpp)
+  # The writer needs these too.
+  target_sources(meshkiln_load PRIVATE gltf/schema.cpp gltf/read/json_reader.cpp gltf/read/json_values.cpp)
 endif()

@@ -21,6 +21,7 @@
 #include "material/split_tiles.hpp"
 #include "mesh/normals/fill_normals.hpp"
 #include "mesh/normals/normal_offsets.hpp"
+#include "scene/collapsed_triangles.hpp"
 #include "scene/hazards.hpp"
 #include "scene/hierarchy.hpp"
 #include "scene/node_marks.hpp"
@@ -83,6 +84,8 @@ Result<Model> read_model(Bytes bytes, ReadBy read_by, const std::string& path,
   MESHKILN_TRY(const Format* format, pick_format(bytes, path, options));
   const bool is_foreign = std::ranges::count(options.formats, format) != 0;
   if (read_by == ReadBy::load && !is_foreign) allow_spending(bytes);
+  // A built-in format counts its own, since it can be called without `load`.
+  if (is_foreign) count_input(bytes.size());
 
   FilesRead side_files;  // NOLINT(misc-const-correctness): the context adds to it.
   ReadContext context(std::move(bytes), path, options);
@@ -90,6 +93,10 @@ Result<Model> read_model(Bytes bytes, ReadBy read_by, const std::string& path,
   MESHKILN_TRY(Scene scene, format->read(context));
   MESHKILN_CHECK(check_limit("nodes", scene.nodes.size(), options.limits.nodes));
   if (is_foreign) MESHKILN_CHECK(finish_foreign(scene, context));
+  // glTF's vertices are floats in the file, so reading rounds none.
+  if (options.local_origins && !is_foreign && format->name != "gltf") {
+    if (auto warning = find_collapsed_triangles(scene)) context.warn(std::move(*warning));
+  }
   add_normal_offsets(scene.meshes, context.executor());
   mark_named_nodes(scene);
   MESHKILN_CHECK(check_depth(scene, options.limits.depth));

@@ -4,12 +4,27 @@
 #include <set>
 
 #include "meshkiln/details.hpp"
+#include "scene/hierarchy.hpp"
 
 namespace meshkiln {
+namespace {
+
+bool draws_faces_without_material(const Scene& scene, const Node& node) {
+  if (!node.mesh) return false;
+  const std::vector<Primitive>& primitives = scene[node.mesh].primitives;
+  for (std::size_t i = 0; i < primitives.size(); ++i) {
+    if (!material_of(scene, node, i) && primitives[i].topology == Topology::triangles) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 std::optional<Diagnostic> reveal_invisible_model(Scene& scene) {
   const auto is_invisible = [](const Material& material) { return material.base_color.w == 0; };
   if (std::ranges::none_of(scene.materials, is_invisible)) return std::nullopt;
+  const auto is_seen = [&](const Node& node) { return draws_faces_without_material(scene, node); };
+  if (std::ranges::any_of(scene.nodes, is_seen)) return std::nullopt;
 
   std::set<MaterialIndex> used;
   for (const Mesh& mesh : scene.meshes) {

@@ -9,10 +9,6 @@
 namespace meshkiln {
 namespace {
 
-/// Without a unit, a part of a model around zero must be this far out to count. Nearer ones are
-/// mostly in millimetres or centimetres.
-constexpr double remote_distance = 8 * far_distance;
-
 constexpr std::array<double Vec3d::*, 3> exact_axes{&Vec3d::x, &Vec3d::y, &Vec3d::z};
 
 bool is_on_a_map(Vec3d point) {
@@ -30,22 +26,22 @@ Affine multiply_affines(const Affine& a, const Affine& b) {
 }
 
 /// Where each node's mesh is drawn. Floats would round what lies around that, however round it is.
-std::vector<Extent> drawn_places(const Scene& scene, const std::vector<Affine>& world) {
-  std::vector<Extent> places(scene.nodes.size());
+std::vector<MeshExtent> drawn_places(const Scene& scene, const std::vector<Affine>& world) {
+  std::vector<MeshExtent> places(scene.nodes.size());
   for (const NodeIndex index : default_nodes(scene)) {
     const Node& node = scene[index];
     if (!node.mesh) continue;
     const bool is_skinned = node.skin && !scene[node.skin].joints.empty();
     const NodeIndex anchor = is_skinned ? scene[node.skin].joints[0] : index;
-    places[index.value].add(translation_of(world[anchor.value]));
-    places[index.value].rounding = HUGE_VAL;
+    places[index.value].all.add(translation_of(world[anchor.value]));
+    places[index.value].all.rounding = HUGE_VAL;
   }
   return places;
 }
 
-Vec3d origin_of_all(std::span<const Extent> parts) {
+Vec3d origin_of_all(std::span<const MeshExtent> parts) {
   Extent all;
-  for (const Extent& part : parts) all.add(part);
+  for (const MeshExtent& part : parts) all.add(part.all);
   return all.origin();
 }
 
@@ -97,13 +93,29 @@ Vec3d Extent::origin(double unit) const {
   return is_away(unit) && rounding * unit > noticeable_rounding ? center() : Vec3d{};
 }
 
-std::vector<Vec3d> choose_origins(std::span<const Extent> parts) {
+void MeshExtent::add(Vec3d position) {
+  if (position == Vec3d{}) return;
+  all.add(position);
+  const bool is_beyond = reach_of(position) >= remote_distance;
+  if (is_beyond) remote.add(position);
+  remote_lead += is_beyond ? 1 : -1;
+}
+
+Vec3d MeshExtent::origin(double unit) const {
+  if (all.is_away(unit) || remote_lead < 0) return all.origin(unit);
+  // The end of a long model is not apart from the rest of it.
+  const Vec3d middle = remote.origin(unit);
+  const bool is_apart = reach_of(middle) - remote.reach_from(middle) >= 2 * remote_distance;
+  return is_apart ? middle : Vec3d{};
+}
+
+std::vector<Vec3d> choose_origins(std::span<const MeshExtent> parts) {
   const Vec3d common = origin_of_all(parts);
   const double limit = common == Vec3d{} ? remote_distance : far_distance;
   std::vector<Vec3d> origins;
   origins.reserve(parts.size());
-  for (const Extent& part : parts)
-    origins.push_back(part.reach_from(common) < limit ? common : part.origin());
+  for (const MeshExtent& part : parts)
+    origins.push_back(part.all.reach_from(common) < limit ? common : part.origin());
   return origins;
 }
 
@@ -113,29 +125,26 @@ bool may_be_far(std::span<const Vec3> positions, double unit) {
   for (std::size_t i = 0; i < positions.size(); i += step)
     reach = std::max(reach, reach_of(to_vec3d(positions[i])));
   if (reach * unit < far_distance) return false;
-  Extent seen;
-  for (std::size_t i = 0; i < positions.size(); i += step)
-    add_position(seen, to_vec3d(positions[i]));
-  return seen.is_away(unit) || seen.reach_from({}) * unit >= remote_distance;
+  MeshExtent seen;
+  for (std::size_t i = 0; i < positions.size(); i += step) seen.add(to_vec3d(positions[i]));
+  return seen.all.is_away(unit) || seen.all.reach_from({}) * unit >= remote_distance;
 }
 
-void add_position(Extent& extent, Vec3d position) {
-  if (position != Vec3d{}) extent.add(position);
-}
-
-Extent extent_of(std::size_t count, const ExactPosition& exact) {
-  Extent extent;
+MeshExtent extent_of(std::size_t count, const ExactPosition& exact) {
+  MeshExtent extent;
+  Poller poller(1 << 16);
   for (std::size_t i = 0; i < count; ++i) {
-    if (i % 65'536 == 0) checkpoint();
-    add_position(extent, exact(i));
+    poller.reach(i);
+    extent.add(exact(i));
   }
   return extent;
 }
 
 void subtract_origin(std::span<Vec3> positions, const ExactPosition& exact, Vec3d origin) {
   if (origin == Vec3d{}) return;
+  Poller poller(1 << 16);
   for (std::size_t i = 0; i < positions.size(); ++i) {
-    if (i % 65'536 == 0) checkpoint();
+    poller.reach(i);
     if (const Vec3d point = exact(i); is_on_a_map(point)) positions[i] = to_vec3(point - origin);
   }
 }
@@ -202,7 +211,7 @@ PoseByOrigins rest_pose_by_origins(const Scene& scene) {
   PoseByOrigins result{rest_pose(scene)};
   if (!has_far_nodes(scene)) return result;
   const std::vector<Affine> world = world_affines(scene, local_affines(scene));
-  const std::vector<Extent> places = drawn_places(scene, world);
+  const std::vector<MeshExtent> places = drawn_places(scene, world);
   std::vector<Vec3d>& origins = result.origins = choose_origins(places);
 
   const Vec3d common = origin_of_all(places);

@@ -8,6 +8,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <span>
@@ -22,6 +23,9 @@ namespace meshkiln {
 /// Metres. Below `far_distance`, a float is never further than `noticeable_rounding` off.
 inline constexpr double far_distance = 16384;
 inline constexpr double noticeable_rounding = 5e-4;
+/// Without a unit, a part of a model around zero must be this far out to count. Nearer ones are
+/// mostly in millimetres or centimetres.
+inline constexpr double remote_distance = 8 * far_distance;
 
 constexpr Vec3d to_vec3d(Vec3 v) { return {v.x, v.y, v.z}; }
 inline Vec3 to_vec3(Vec3d v) { return {to_float(v.x), to_float(v.y), to_float(v.z)}; }
@@ -53,8 +57,21 @@ struct Extent {
   [[nodiscard]] Vec3d origin(double unit = 1) const;
 };
 
+/// The positions of a mesh.
+struct MeshExtent {
+  Extent all{};
+  /// Those beyond `remote_distance`, and by how many they outnumber the rest.
+  Extent remote{};
+  std::int64_t remote_lead = 0;
+
+  /// Leaves out zero, which scanners write for none, and what is beyond any map.
+  void add(Vec3d position);
+  /// That of all. If they reach to zero, but most lie together far from it, that of those.
+  [[nodiscard]] Vec3d origin(double unit = 1) const;
+};
+
 /// An origin for each part of a file without a unit. Parts share one where it is near enough.
-[[nodiscard]] std::vector<Vec3d> choose_origins(std::span<const Extent> parts);
+[[nodiscard]] std::vector<Vec3d> choose_origins(std::span<const MeshExtent> parts);
 
 inline constexpr std::size_t far_samples = 256;
 
@@ -64,9 +81,7 @@ inline constexpr std::size_t far_samples = 256;
 /// A position as the file has it, by its number.
 using ExactPosition = std::function<Vec3d(std::size_t)>;
 
-/// Adds a position of a mesh, unless it is zero, as scanners write for none, or beyond any map.
-void add_position(Extent& extent, Vec3d position);
-[[nodiscard]] Extent extent_of(std::size_t count, const ExactPosition& exact);
+[[nodiscard]] MeshExtent extent_of(std::size_t count, const ExactPosition& exact);
 /// Makes the positions relative to `origin`. Those that are not finite stay so.
 void subtract_origin(std::span<Vec3> positions, const ExactPosition& exact, Vec3d origin);
 

@@ -1,5 +1,8 @@
 #include "scene/hierarchy.hpp"
 
+#include <map>
+#include <utility>
+
 namespace meshkiln {
 
 std::vector<NodeIndex> parents_of(const Scene& scene) {
@@ -58,6 +61,20 @@ std::vector<Mat4> world_transforms(const Scene& scene) {
 MaterialIndex material_of(const Scene& scene, const Node& node, std::size_t primitive) {
   if (!node.materials.empty() && node.materials[primitive]) return node.materials[primitive];
   return scene[node.mesh].primitives[primitive].material;
+}
+
+std::vector<std::vector<NodeIndex>> group_by_root_lists(const Scene& scene,
+                                                        std::span<const NodeIndex> roots) {
+  std::vector<std::vector<std::size_t>> lists_of(scene.nodes.size());
+  for (std::size_t i = 0; i < scene.root_lists.size(); ++i) {
+    for (const NodeIndex node : scene.root_lists[i].nodes) lists_of[node.value].push_back(i);
+  }
+  std::map<std::vector<std::size_t>, std::vector<NodeIndex>> by_lists;
+  for (const NodeIndex node : roots) by_lists[lists_of[node.value]].push_back(node);
+  std::vector<std::vector<NodeIndex>> groups;
+  groups.reserve(by_lists.size());
+  for (auto& item : by_lists) groups.push_back(std::move(item.second));
+  return groups;
 }
 
 }  // namespace meshkiln

@@ -18,4 +18,8 @@ namespace meshkiln {
 [[nodiscard]] std::vector<Mat4> world_transforms(const Scene& scene,
                                                  std::span<const Transform> local);
 
+/// `roots`, in groups that the same root lists hold, and so are always drawn together.
+[[nodiscard]] std::vector<std::vector<NodeIndex>> group_by_root_lists(
+    const Scene& scene, std::span<const NodeIndex> roots);
+
 }  // namespace meshkiln

@@ -32,11 +32,22 @@ std::size_t find_name_part(std::string_view name, std::string_view word) {
 }
 
 struct NamedLevel {
-  std::string_view object;
+  std::string object;
   std::uint16_t level = 0;
 };
 
-/// What follows the number is left out, since exporters add ".001" or a material's name there.
+/// The numbers in what follows a level, which tell objects apart. Words are left out, since
+/// exporters add a material's name there, and so is Blender's ".001".
+std::string numbers_after_level(std::string_view tail) {
+  std::string numbers;
+  for (std::size_t at = 0; (at = tail.find_first_of("0123456789", at)) != std::string_view::npos;) {
+    const std::size_t end = std::min(tail.find_first_not_of("0123456789", at), tail.size());
+    if (!tail.substr(0, at).ends_with('.')) numbers.append("_").append(tail.substr(at, end - at));
+    at = end;
+  }
+  return numbers;
+}
+
 std::optional<NamedLevel> level_named(std::string_view name) {
   const std::size_t at = find_name_part(name, "lod");
   if (at == std::string_view::npos) return std::nullopt;
@@ -46,7 +57,8 @@ std::optional<NamedLevel> level_named(std::string_view name) {
   // A longer number counts objects, not levels.
   if (digits == 0 || digits > 2) return std::nullopt;
   const std::string_view object = at == 0 ? rest.substr(digits) : name.substr(0, at);
-  return NamedLevel{object.substr(0, object.find_last_not_of("_-. ") + 1),
+  return NamedLevel{std::string(object.substr(0, object.find_last_not_of("_-. ") + 1)) +
+                        (at == 0 ? "" : numbers_after_level(rest.substr(digits))),
                     static_cast<std::uint16_t>(std::stoi(std::string(rest.substr(0, digits))))};
 }
 
@@ -72,7 +84,8 @@ class NodeMarker {
       shows_[index.value] = (node.mesh && node.collision == Collision::none) || any(node.children);
       mark_levels(node.children);
     }
-    mark_levels(roots);
+    for (const std::vector<NodeIndex>& group : group_by_root_lists(scene_, roots))
+      mark_levels(group);
     if (!any(roots)) return;
     for (const NodeIndex shape : shapes) hide_shape(shape);
   }

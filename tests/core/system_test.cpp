@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "core/arena.hpp"
+#include "core/budget.hpp"
 #include "core/output_file.hpp"
 #include "core/parallel.hpp"
 #include "meshkiln/file_system.hpp"
@@ -117,6 +118,18 @@ TEST(OutputFiles, OneFailureLeavesEveryTargetAsItWas) {
   EXPECT_EQ(error_of(write_files(files)).code, Code::write_failed);
   EXPECT_THAT(folder.files(), ElementsAre("first"));
   EXPECT_EQ(folder.read("first"), "old");
+}
+
+TEST(OutputFiles, AStopRemovesTheFoldersThatWereMadeAndSaysWhy) {
+  const Scratch folder;
+  std::filesystem::create_directory(folder / "old");
+  const auto write = [&] {
+    return write_files({{{folder / "old/new/deep/out", {to_bytes("a")}}}});
+  };
+  const Diagnostic error = error_of(within_budget({}, write, [](float done) { return done < 1; }));
+  EXPECT_EQ(error.code, Code::cancelled);
+  EXPECT_TRUE(std::filesystem::is_empty(folder / "old"));
+  EXPECT_EQ(Stopped(error).what(), error.message);
 }
 
 }  // namespace

@@ -1,8 +1,13 @@
 // A project as release 0.1.0 left it. Its files never change: later releases must cope with them.
 
+#include <fmt/core.h>
+
+#include <functional>
+
 #include "meshkiln/runtime/runtime.hpp"
 #include "project/cook_lines.hpp"
 #include "project/team.hpp"
+#include "support/images.hpp"
 
 namespace meshkiln::test {
 namespace {
@@ -132,6 +137,77 @@ TEST_F(ReleasedMaterials, KeepTheirIdsThroughRenamesBeforeTheFirstCook) {
   EXPECT_EQ(hero.at("material:Cheek"), toon.at("material:Skin"));
   EXPECT_EQ(hero.at("mesh:Face"), toon.at("mesh:Face"));
   EXPECT_TRUE(hero.contains("texture:skin"));
+}
+
+/// A glTF material with both maps of specular-glossiness, and a fallback that `edit` completes.
+std::string glossy_gltf(const std::string& images) {
+  return R"({"asset": {"version": "2.0"}, "images": [)" + images + R"(],
+    "textures": [{"source": 0}, {"source": 1}, {"source": 2}, {"source": 3}],
+    "materials": [{"name": "M",
+      "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "unread": {"index": 1}},
+      "extensions": {"KHR_materials_pbrSpecularGlossiness":
+        {"diffuseTexture": {"index": 2}, "specularGlossinessTexture": {"index": 3}}}}]})";
+}
+
+/// Cooks before and after an edit that makes the model read as the upgrade does.
+void expect_ids_to_outlive(const SmallProject& project, const std::function<void()>& edit) {
+  const auto open = [&] {
+    return value_of(runtime::Registry::open(project / ".cooked/catalog.json"));
+  };
+  project.cook();
+  std::map<Guid, AssetKind> before;
+  for (const auto& entry : value_of(open().entries())) before[entry.guid] = entry.kind;
+  edit();
+  const CookReport report = project.cook();
+  EXPECT_EQ(report.first_error(), nullptr);
+  EXPECT_THAT(warnings_of(report, Code::id_retired), IsEmpty());
+  for (const auto& [guid, kind] : before) EXPECT_TRUE(open().load(guid, kind)) << to_string(guid);
+  project.remove(".cooked");
+  EXPECT_EQ(project.cook({.frozen = true}).first_error(), nullptr);
+}
+
+TEST(SupersededTextures, ThoseOfSpecularGlossinessStillLoadWhereTheFallbackWins) {
+  const SmallProject project;
+  for (std::uint8_t i = 0; i < 4; ++i)
+    project.write(std::to_string(i) + ".png", png_file(1, {grey(i)}));
+  project.write(
+      "a.gltf",
+      glossy_gltf(R"({"uri": "0.png"}, {"uri": "1.png"}, {"uri": "2.png"}, {"uri": "3.png"})"));
+  expect_ids_to_outlive(project,
+                        [&] { project.edit("a.gltf", "unread", "metallicRoughnessTexture"); });
+  EXPECT_TRUE(project.ids("a.gltf").contains("texture:M/metallic_roughness"));
+}
+
+TEST(SupersededTextures, EmbeddedOnesStillLoad) {
+  const SmallProject project;
+  std::string images;
+  std::string views;
+  std::string buffers;
+  for (std::uint8_t i = 0; i < 4; ++i) {
+    const std::string png = png_file(1, {grey(i)});
+    project.write(std::to_string(i) + ".bin", png);
+    const char* comma = i == 0 ? "" : ",";
+    images += fmt::format(R"({}{{"bufferView": {}, "mimeType": "image/png"}})", comma, i);
+    views += fmt::format(R"({}{{"buffer": {}, "byteLength": {}}})", comma, i, png.size());
+    buffers += fmt::format(R"({}{{"uri": "{}.bin", "byteLength": {}}})", comma, i, png.size());
+  }
+  project.write("a.gltf", glossy_gltf(images + R"(], "bufferViews": [)" + views +
+                                      R"(], "buffers": [)" + buffers));
+  expect_ids_to_outlive(project,
+                        [&] { project.edit("a.gltf", "unread", "metallicRoughnessTexture"); });
+}
+
+TEST(ReleasedProjects, AKmzOfPlacemarksIsStillNoSource) {
+  using namespace std::string_literals;
+  // A zip archive of one empty file, doc.kml.
+  const std::string local = "PK\3\4\n"s + std::string(21, '\0') + "\7\0\0\0doc.kml"s;
+  const std::string listed =
+      "PK\1\2\n\0\n"s + std::string(21, '\0') + "\7" + std::string(17, '\0') + "doc.kml";
+  const SmallProject project;
+  project.write("map.kmz", local + listed + "PK\5\6\0\0\0\0\1\0\1\0\x35\0\0\0\x25\0\0\0\0\0"s);
+  project.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  EXPECT_EQ(project.cook().first_error(), nullptr);
+  EXPECT_THAT(project.contents(".meta.json"), SizeIs(1));
 }
 
 }  // namespace

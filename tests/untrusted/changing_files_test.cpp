@@ -27,8 +27,9 @@ void overwrite_last_byte(const std::string& path) {
 
 /// Loads `model`, and calls `change` whenever the load asks whether to go on.
 Result<Model> load_amid(const std::string& model, const std::function<void()>& change) {
-  // File times can be as coarse as the system's tick.
-  std::this_thread::sleep_for(std::chrono::milliseconds(25));
+  // File times can be as coarse as the system's tick, so a change could go unseen in a new file.
+  for (const auto& file : fs::directory_iterator(fs::path(model).parent_path()))
+    fs::last_write_time(file, file.last_write_time() - std::chrono::hours(1));
   return load(model, {.progress = [&](float) {
                 change();
                 return true;

@@ -82,15 +82,16 @@ class Archive final : public FileSystem {
     return normalize_path(path).starts_with(root_);
   }
 
-  /// The one that the manifest or the KML names, or else the least deep.
+  /// The one that the manifest or the KML names, or else the least deep. Empty for a KMZ that holds
+  /// only a map.
   [[nodiscard]] Result<std::string> document_path(ReadContext& context) const {
     pugi::xml_document xml;
     parse_small(root_ + "manifest.xml", xml);
     std::string path = entry_at(root_, xml.child_value("dae_root"));
     if (path.empty()) path = placed_model(context);
     if (path.empty()) path = least_deep(".dae");
-    if (path.empty()) return fail(Code::unrecognised_content, "the archive holds no .dae file");
-    return path;
+    if (!path.empty() || !least_deep(".kml").empty()) return path;
+    return fail(Code::unrecognised_content, "the archive holds no .dae file");
   }
 
   [[nodiscard]] Result<Bytes> read(const std::string& path) const override {
@@ -213,7 +214,9 @@ class Archive final : public FileSystem {
     const std::uint64_t size = entry.info.uncompressed_size;
     if ((entry.info.flag & 1) != 0) return fail(Code::read_failed, "the file is encrypted");
     MESHKILN_CHECK(check_limit("file_bytes", size, limits_.file_bytes));
-    count_decoded(size);
+    // All entries together are one piece, since each document among them counts as input in turn.
+    unpacked_ = capped_sum(unpacked_, size);
+    count_decoded(unpacked_ > limits_.decoded_bytes ? unpacked_ : size);
     const auto damaged = [] {
       return fail(Code::corrupt_data, "the file is damaged, or packed otherwise than by Deflate");
     };
@@ -241,6 +244,7 @@ class Archive final : public FileSystem {
   std::map<std::string, Entry> entries_;
   mutable std::mutex mutex_;
   mutable Cursor cursor_;
+  mutable std::uint64_t unpacked_ = 0;
   std::unique_ptr<void, Close> zip_;
 };
 
@@ -253,6 +257,7 @@ Result<Scene> read_archive(ReadContext& context,
   Archive archive(context);
   MESHKILN_CHECK(archive.open());
   MESHKILN_TRY(const std::string path, archive.document_path(context));
+  if (path.empty()) return Scene();
   MESHKILN_TRY(Bytes bytes, archive.read(path));
 
   LoadOptions options = context.options();

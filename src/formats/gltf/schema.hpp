@@ -23,6 +23,10 @@ inline constexpr std::size_t header_size = 12;
 inline constexpr std::size_t chunk_header_size = 8;
 }  // namespace glb
 
+// glTF has no place for `Node::collision` and `Node::lod_level`, so they go into a node's extras.
+inline constexpr std::string_view collision_key = "meshkilnCollision";
+inline constexpr std::string_view lod_level_key = "meshkilnLodLevel";
+
 /// The extensions that are not rows of `material_factors`.
 namespace extension {
 inline constexpr std::string_view animation_pointer = "KHR_animation_pointer";

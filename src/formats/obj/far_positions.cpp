@@ -92,7 +92,7 @@ std::vector<Vec3d> subtract_origins(Document& document, const Outline& outline) 
   };
 
   const std::size_t parts = outline.parts.size();
-  reserve_memory(parts * (sizeof(Extent) + sizeof(Vec3d)));
+  reserve_memory(parts * (sizeof(MeshExtent) + sizeof(Vec3d)));
   JoinedParts joined(parts);
   Buffer<std::uint32_t> owners(positions.size(), no_value);
   Poller poller(1 << 18);
@@ -104,10 +104,10 @@ std::vector<Vec3d> subtract_origins(Document& document, const Outline& outline) 
     });
   }
 
-  std::vector<Extent> extents(parts);
+  std::vector<MeshExtent> extents(parts);
   for (std::size_t i = 0; i < positions.size(); ++i) {
     poller.add(1);
-    if (owners[i] != no_value) add_position(extents[joined.leader_of(owners[i])], exact(i));
+    if (owners[i] != no_value) extents[joined.leader_of(owners[i])].add(exact(i));
   }
   std::vector<Vec3d> origins = choose_origins(extents);
   for (std::uint32_t part = 0; part < parts; ++part)

@@ -205,12 +205,13 @@ class MeshBuilder {
     std::vector<std::uint32_t> uvs;
     std::vector<std::uint32_t> normals;
     std::vector<std::uint32_t> slots;
+    Poller poller(1 << 16);
     for (const Run& run : part.runs) {
       for (std::size_t at = run.begin.*place; at < run.end.*place; at += corners_of(topology)) {
         const std::span<const LooseCorner> element = all.subspan(at, corners_of(topology));
         if (!std::ranges::all_of(element, is_placed)) continue;
         slots.push_back(slot_of(run));
-        if (slots.size() % 65'536 == 0) checkpoint();
+        poller.reach(slots.size());
         for (const LooseCorner corner : element) {
           positions.push_back(corner.position);
           uvs.push_back(corner.uv);

@@ -12,11 +12,12 @@ Hierarchy hierarchy_of(const Outline& outline) {
   std::vector<Node> nodes;
   std::vector<std::string> mesh_names(outline.parts.size());
   nodes.reserve(std::max(outline.parts.size(), outline.objects.size()));
+  Poller poller(4096);
   for (const Object& object : outline.objects) {
     const std::size_t parent = nodes.size();
     if (object.name) nodes.push_back({.name = to_utf8(*object.name)});
     for (const std::size_t part : object.parts) {
-      if (part % 4096 == 4095) checkpoint();
+      poller.add(1);
       const std::string_view group = outline.parts[part].group;
       mesh_names[part] = to_utf8(group.empty() ? object.name.value_or("") : group);
       if (object.name && object.parts.size() == 1) {

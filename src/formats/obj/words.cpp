@@ -100,8 +100,9 @@ Bytes tidy(std::string_view text) {
   tidied.reserve(text.size());
   for (; tidied.size() < text.size(); checkpoint()) tidied += text.substr(tidied.size(), piece);
   Stage stage = Stage::indent;
+  Poller poller(piece);
   for (std::size_t at = 0; at < tidied.size(); ++at) {
-    if ((at + 1) % piece == 0) checkpoint();
+    poller.reach(at);
     const std::size_t end = clutter_end(tidied, at, stage);
     if (end != nowhere) std::fill(&tidied[at], &tidied[end], ' ');
     stage = stage_after(stage, tidied[at], tidied[at + 1]);

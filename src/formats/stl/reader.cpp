@@ -133,8 +133,9 @@ Colors read_colors(const Facets& facets, const ReadContext& context) {
   Colors colors{.corners = Buffer<std::uint32_t>(3 * facets.count)};
   // Counted from one, so that zero is a colour that has not been seen.
   std::vector<std::uint16_t> entries(color_flag + 1);
+  Poller poller(grain);
   for (std::size_t i = 0; i < facets.count; ++i) {
-    if (i % grain == 0) checkpoint();
+    poller.reach(i);
     // Words that are all zero were left unused; they do not mean a black model.
     const bool own = any_bits != 0 && (word_of(i) < color_flag) == magics;
     const std::uint32_t word = own ? word_of(i) % color_flag : color_flag;

@@ -186,7 +186,7 @@ class Parser {
 void subtract_origins(std::vector<Solid>& solids, const std::vector<Vec3d>& exact) {
   std::size_t first = 0;
   const ExactPosition corner = [&](std::size_t i) { return exact[first + i]; };
-  std::vector<Extent> extents;
+  std::vector<MeshExtent> extents;
   for (const Solid& solid : solids) {
     extents.push_back(extent_of(solid.corners.size(), corner));
     first += solid.corners.size();

@@ -227,7 +227,7 @@ Result<std::vector<Diagnostic>> apply_space_exactly(Scene& scene, const SpaceOpt
                                                     const Executor& executor,
                                                     std::optional<double> from_unit) {
   const double unit = from_unit.value_or(unit_as_written(options.from.unit));
-  FarParts parts{.unit = unit_as_written(options.to.unit)};
+  FarParts parts{.unit = unit_as_written(options.to.unit), .derives_keys = false};
   std::vector<Vec3d> translations;
   if (unit != parts.unit && has_far_nodes(scene, unit)) {
     const SpaceMap map(options);

@@ -208,13 +208,8 @@ class FarPlacer {
 
   /// Roots share a carrier only if the same root lists hold them.
   void place_roots(const std::vector<NodeIndex>& roots) {
-    std::vector<std::vector<std::size_t>> lists_of(states_.size());
-    for (std::size_t i = 0; i < scene_.root_lists.size(); ++i) {
-      for (const NodeIndex node : scene_.root_lists[i].nodes) lists_of[node.value].push_back(i);
-    }
-    std::map<std::vector<std::size_t>, std::vector<NodeIndex>> groups;
-    for (const NodeIndex node : roots) groups[lists_of[node.value]].push_back(node);
-    for (const auto& group : groups) place(group.second, Vec3d{} - parts_.offset, parts_.unit);
+    for (const std::vector<NodeIndex>& group : group_by_root_lists(scene_, roots))
+      place(group, Vec3d{} - parts_.offset, parts_.unit);
     for (RootList& list : scene_.root_lists) follow_carriers(list.nodes);
   }
 
@@ -223,7 +218,8 @@ class FarPlacer {
     if (channel.target != ChannelTarget::translation) return;
     const State& state = states_[channel.node.value];
     if (!state.old_translation) return;
-    count_derived(channel.values.size() * sizeof(float));
+    if (parts_.derives_keys) count_derived(channel.values.size() * sizeof(float));
+    reserve_memory(channel.values.size() * sizeof(float));
     const Vec3 rest = scene_[channel.node].transform.translation;
     const auto move = [](float& value, float before, float after, double shift) {
       value = value == before ? after : to_float(value + shift);

@@ -18,6 +18,9 @@ struct FarParts {
   Vec3d offset{};
   /// The length of the scene's unit in metres.
   double unit = 1;
+  /// Whether the keys that are rewritten count as derived from a file, which may use one list
+  /// often.
+  bool derives_keys = true;
 
   void set_origin(MeshIndex mesh, Vec3d origin) {
     if (origin == Vec3d{}) return;

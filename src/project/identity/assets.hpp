@@ -26,6 +26,8 @@ struct TextureAsset {
   TextureUse use = TextureUse::color;
   /// An image file with a sidecar and a pack of its own. The model's pack only refers to it.
   bool shared = false;
+  /// If not empty, its name in place of the one that its image or its users would give it.
+  std::string name{};
 };
 
 /// The joints of all skins that have any in common.

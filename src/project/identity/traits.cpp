@@ -139,7 +139,7 @@ class Describer {
 
   void use_texture(TextureUsage& texture, std::size_t material, TextureSlot slot) const {
     const std::string& owner = scene_.materials[material].name;
-    std::string role = fmt::format("{}{}{}", owner, owner.empty() ? "" : "/", name_of(slot));
+    std::string role = role_of(scene_.materials[material], slot);
     const Usage& user = material_usage_[material];
     texture.usage.place += mix(hash_text(role), owner.empty() ? user.place : 0);
     texture.usage.used_with += mix(static_cast<unsigned>(slot), user.used_with);
@@ -166,7 +166,8 @@ class Describer {
       const Texture& texture = scene_[asset.texture];
       const bool named = texture.image && !scene_[texture.image].name.empty();
       const auto use = static_cast<unsigned>(asset.use);
-      add(AssetKind::texture, i, named ? scene_[texture.image].name : usages[i].role,
+      const std::string& usual = named ? scene_[texture.image].name : usages[i].role;
+      add(AssetKind::texture, i, asset.name.empty() ? usual : asset.name,
           mix(textures_[asset.texture.value], use), use + 1, usages[i].usage,
           named ? usages[i].role : "");
     }
@@ -248,6 +249,10 @@ class Describer {
 };
 
 }  // namespace
+
+std::string role_of(const Material& material, TextureSlot slot) {
+  return fmt::format("{}{}{}", material.name, material.name.empty() ? "" : "/", name_of(slot));
+}
 
 std::vector<SourceAsset> describe_assets(const Scene& scene, const AssetList& list) {
   return Describer(scene, list).run();

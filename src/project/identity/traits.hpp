@@ -34,6 +34,9 @@ struct SourceAsset {
   Traits traits{};
 };
 
+/// What a texture without a name is called, such as "Wood/normal".
+[[nodiscard]] std::string role_of(const Material& material, TextureSlot slot);
+
 /// Every asset but the shared textures, by kind and index.
 [[nodiscard]] std::vector<SourceAsset> describe_assets(const Scene& scene, const AssetList& list);
 

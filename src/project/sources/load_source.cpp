@@ -9,6 +9,7 @@
 #include "core/try.hpp"
 #include "input/allowed_roots.hpp"
 #include "load/load.hpp"
+#include "project/identity/superseded.hpp"
 #include "project/sources/missing_files.hpp"
 #include "scene/hazards.hpp"
 
@@ -23,10 +24,18 @@ std::string shared_path(Project& project, const Recorder& recorder, const Image&
   return within || recorder.kind(sidecar_path(path)) == FileKind::file ? path : std::string();
 }
 
-void list_with_shared_images(Project& project, const Recorder& recorder, LoadedSource& loaded) {
+void list_with_shared_images(Project& project, const Source& source, const Recorder& recorder,
+                             LoadedSource& loaded) {
   const Scene& scene = loaded.model.scene;
   loaded.assets = list_assets(
       scene, [&](const Image& image) { return !shared_path(project, recorder, image).empty(); });
+  const auto home_of = [&](const Image& image) {
+    const std::string path = image.path.empty() ? "" : shared_path(project, recorder, image);
+    if (path.empty()) return ImageHome::model;
+    return recorder.kind(sidecar_path(path)) == FileKind::file ? ImageHome::own_sidecar
+                                                               : ImageHome::none_yet;
+  };
+  keep_superseded_textures(loaded.model, source.sidecar.assets, home_of, loaded.assets);
   for (const TextureAsset& texture : loaded.assets.textures) {
     const ImageIndex image = scene[texture.texture].image;
     loaded.image_paths.push_back(texture.shared ? project.files.real_path(scene[image].path) : "");
@@ -98,7 +107,7 @@ Result<LoadedSource> load_source(Project& project, const Source& source, const R
     hazard.where.file = source.path;
     loaded.model.warnings.push_back(std::move(hazard));
   }
-  list_with_shared_images(project, recorder, loaded);
+  list_with_shared_images(project, source, recorder, loaded);
   return loaded;
 }
 

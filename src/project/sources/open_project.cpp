@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include "core/native_path.hpp"
 #include "core/parallel.hpp"
 #include "core/paths.hpp"
 #include "core/try.hpp"
 #include "image/image_type.hpp"
 #include "input/format_table.hpp"
+#include "load/load.hpp"
 #include "project/sources/parent_loops.hpp"
 #include "project/sources/source_search.hpp"
 
@@ -23,7 +25,7 @@ Result<void> check_defaults(const Project& project) {
   return {};
 }
 
-enum class Role : std::uint8_t { model, image, orphan };
+enum class Role : std::uint8_t { model, image, orphan, none };
 
 struct Found {
   Role role = Role::model;
@@ -52,6 +54,15 @@ std::vector<Found> classify(const std::vector<std::string>& files, const std::st
   return found;
 }
 
+/// A KMZ may hold only placemarks, which are no source.
+bool is_only_a_map(const Project& project, const std::string& path) {
+  if (extension_of(path) != ".kmz" || path == project.options.named) return false;
+  LoadOptions options{.limits = project.options.limits};
+  options.materials = false;
+  const Result<Model> model = load_without_hazards(to_native(project.files.on_disk(path)), options);
+  return model && model->scene.source.version.empty() && model->scene.nodes.empty();
+}
+
 void file_under_role(Found found, Project& project) {
   Source& source = found.source;
   if (found.role == Role::model) {
@@ -59,7 +70,7 @@ void file_under_role(Found found, Project& project) {
   } else if (found.role == Role::image) {
     std::string path = source.path;
     project.images.emplace(std::move(path), std::move(source));
-  } else if (source.sidecar_state == SidecarState::own) {
+  } else if (found.role == Role::orphan && source.sidecar_state == SidecarState::own) {
     project.orphans.push_back(std::move(source));
   }
 }
@@ -78,7 +89,11 @@ Result<std::unique_ptr<Project>> open_project(const ProjectOptions& options,
   parallel_ranges(executor, found.size(), sidecars_per_task, [&](std::size_t i, std::size_t end) {
     for (; i < end; ++i) {
       Source& source = found[i].source;
-      if (found[i].has_sidecar) source = project->read_source(std::move(source.path));
+      if (found[i].has_sidecar) {
+        source = project->read_source(std::move(source.path));
+      } else if (is_only_a_map(*project, source.path)) {
+        found[i].role = Role::none;
+      }
     }
   });
   for (Found& item : found) file_under_role(std::move(item), *project);

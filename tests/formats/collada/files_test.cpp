@@ -266,6 +266,23 @@ TEST(ColladaArchives, AKmzGivesTheFirstModelOfItsKml) {
               ElementsAre(Code::feature_dropped));
 }
 
+TEST(ColladaArchives, AKmzOfPlacemarksIsAnEmptyScene) {
+  const Model model = load_text("a.kmz", zipped({{"doc.kml", "<kml><Placemark/></kml>"}}));
+  EXPECT_THAT(codes_of(model.warnings), ElementsAre(Code::empty_scene));
+}
+
+TEST(ColladaArchives, AllThatIsUnpackedIsOnePiece) {
+  const std::string part =
+      document("<library_nodes><node id='n'/></library_nodes>") + std::string(40'000, ' ');
+  const std::string whole =
+      document("", "<node><instance_node url='b.dae#n'/><instance_node url='c.dae#n'/></node>");
+  const std::string archive = zipped({{"a.dae", whole}, {"b.dae", part}, {"c.dae", part}});
+  EXPECT_THAT(load_text("a.zae", archive, {.limits = {.decoded_bytes = 90'000}}).scene.nodes,
+              testing::SizeIs(3));
+  EXPECT_EQ(load_error("a.zae", archive, {.limits = {.decoded_bytes = 50'000}}).code,
+            Code::limit_exceeded);
+}
+
 TEST(ColladaArchives, FaultsNameTheFileInside) {
   EXPECT_EQ(load_error("a.zae", zipped({{"read.me", "x"}})).code, Code::unrecognised_content);
   EXPECT_EQ(load_error("a.zae", zipped({{"b.dae", plain}}).substr(0, 100)).code,

@@ -166,6 +166,22 @@ TEST(Georeferenced, ObjectsThatShareAVertexShareTheirOrigin) {
                                        {site, tip, patch_at(site)[1]}));
 }
 
+TEST(Georeferenced, AFaceNearZeroLeavesTheFarOnesRightAndWhatCollapsesIsReported) {
+  const auto face_at = [](Vec3d corner) {
+    return spelled(patch_at(corner), "v {} {} {}\n") + "f -3 -2 -1\n";
+  };
+  const Model model = load_text("a.obj", face_at(site) + face_at({0, 0, 0}));
+  Places places = drawn_places(model.scene);
+  places.resize(3);
+  expect_places(places, patch_at(site));
+  EXPECT_THAT(codes_of(model.warnings), ElementsAre(Code::feature_approximated));
+
+  const Model mostly_near =
+      load_text("a.obj", face_at({1, 2, 3}) + face_at({4, 5, 6}) + face_at(site));
+  EXPECT_EQ(mostly_near.scene.nodes.at(0).transform, Transform());
+  EXPECT_THAT(codes_of(mostly_near.warnings), ElementsAre(Code::feature_approximated));
+}
+
 TEST(Georeferenced, LargeNumbersAloneChangeNothing) {
   const std::string around_zero = "v -40000.123 0 0\nv 40000.123 0 0\nv 0 9 0\nf 1 2 3\n";
   const std::vector<std::string> files{
@@ -372,6 +388,16 @@ TEST(Georeferenced, ChangesOfSpaceKeepThePlaceAndAddOneParent) {
   EXPECT_THAT(scene.nodes, SizeIs(2));
   expect_places(each_place(drawn_places(scene), [](Vec3d p) { return p * 0.01; }),
                 each_place(patch_at(site), upright));
+}
+
+TEST(Georeferenced, KeysThatAChangeOfSpaceMovesAreNoDecodedData) {
+  Scene scene = gltf_with(R"("nodes": [{"mesh": 0, "translation": [4500001, 0, 0]}],
+      "animations": [{"samplers": [{"input": 1, "output": 2}],
+        "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}])");
+  ProcessOptions options{.space = {.unit = 0.3048f}};
+  options.limits.decoded_bytes = 1;
+  value_of(process(scene, options));
+  EXPECT_THAT(scene.nodes, SizeIs(2));
 }
 
 TEST(Georeferenced, AFlatMeshIsRelativeOnRequestAndOtherwiseWarns) {

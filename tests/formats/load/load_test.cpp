@@ -1,5 +1,6 @@
 #include <stdexcept>
 
+#include "core/budget.hpp"
 #include "support/models.hpp"
 #include "support/scratch.hpp"
 
@@ -118,6 +119,17 @@ TEST(Load, ACallersFormatGetsRootsNormalsAndAValidityCheck) {
   EXPECT_EQ(load_error("a.tri", "7", options).code, Code::invalid_scene);
   EXPECT_EQ(load_error("a.tri", "!", options).code, Code::internal_error);
   EXPECT_EQ(detail_of<Custom>(load_error("a.tri", "?", options)).name, "no-digit");
+}
+
+TEST(Load, ACallersFormatMayDeriveSixteenTimesItsInput) {
+  const Format mine{.name = "mine", .extensions = {".mine"}, .read = [](ReadContext& context) {
+                      count_derived(context.path().ends_with("more.mine") ? 1611 : 1610);
+                      return Result<Scene>(Scene());
+                    }};
+  LoadOptions options{.formats = {&mine}};
+  options.limits.decoded_bytes = 10;
+  EXPECT_EQ(load_text("a.mine", std::string(100, 'x'), options).format, "mine");
+  EXPECT_EQ(load_error("more.mine", std::string(100, 'x'), options).code, Code::limit_exceeded);
 }
 
 }  // namespace

@@ -44,6 +44,20 @@ TEST(NodeMarks, OnlyTheFinestLevelOfEachObjectIsDrawn) {
   EXPECT_EQ(named(scene, "wall_lod2").lod_level, 2);
 }
 
+TEST(NodeMarks, ANumberAfterTheLevelTellsObjectsApartAndAWordDoesNot) {
+  const Scene scene = objects_named(
+      {"Bldg_lod1_17", "Bldg_lod2_18", "Bldg_lod2_17", "Tree_LOD0_Bark", "Tree_LOD1"});
+  EXPECT_THAT(drawn_names(scene), ElementsAre("Bldg_lod1_17", "Bldg_lod2_18", "Tree_LOD0_Bark"));
+}
+
+TEST(NodeMarks, RootsOfDifferentScenesAreNoLevelsOfOneObject) {
+  Scene scene = objects_named({"A", "B"});
+  scene.nodes.at(0).name = "Rock_LOD0";
+  scene.nodes.at(1).name = "Rock_LOD1";
+  scene.root_lists = {{.nodes = {NodeIndex(1)}}, {.nodes = {NodeIndex(0)}}};
+  EXPECT_THAT(drawn_names(through_glb(scene)), ElementsAre("Rock_LOD1"));
+}
+
 TEST(NodeMarks, ANameWithoutANumberIsTheFinestLevel) {
   const Scene scene = objects_named({"Rock_LOD1", "Rock"});
   EXPECT_THAT(drawn_names(scene), ElementsAre("Rock"));

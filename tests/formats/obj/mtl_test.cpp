@@ -250,6 +250,11 @@ TEST(MtlValues, AModelThatWouldBeInvisibleIsOpaqueButOneInvisiblePartStaysSo) {
        {"a.mtl", "newmtl ghost\nd 0\nTr 1\nnewmtl wall\n"}});
   EXPECT_EQ(mixed.scene.materials.at(0).base_color.w, 0);
   EXPECT_THAT(mixed.warnings, IsEmpty());
+
+  const Model beside_bare_faces = load_files(
+      {{"a.obj", "mtllib a.mtl\n" + vertices + face + "o trigger\nusemtl ghost\n" + face},
+       {"a.mtl", "newmtl ghost\nd 0\n"}});
+  EXPECT_EQ(beside_bare_faces.scene.materials.at(0).base_color.w, 0);
 }
 
 const std::string by_blender = "# Blender 3.4.1 MTL File: 'sketchup.blend'\n";

@@ -98,8 +98,9 @@ class Sorter {
     std::array<Selection, 3> kinds{{{Topology::triangles}, {Topology::lines}, {Topology::points}}};
     const Faces faces = geometry_.faces();
     std::vector<std::uint32_t> face;
+    Poller poller(polygons_between_checks);
     for (std::size_t polygon = 0; polygon < faces.polygons(); ++polygon) {
-      if ((polygon + 1) % polygons_between_checks == 0) checkpoint();
+      poller.reach(polygon);
       find_corners(faces, polygon, face);
       const std::size_t stated = faces.starts[polygon + 1] - faces.starts[polygon];
       if (geometry_.is_lines || stated == 2) {
@@ -155,8 +156,9 @@ class Sorter {
 
 std::vector<std::uint8_t> hard_corners(const PolygonMesh& mesh, const Geometry& geometry) {
   std::vector<std::uint8_t> hard(mesh.corners.size());
+  Poller poller(polygons_between_checks);
   for (std::size_t polygon = 1; polygon < mesh.starts.size(); ++polygon) {
-    if (polygon % polygons_between_checks == 0) checkpoint();
+    poller.reach(polygon);
     const std::uint32_t first = mesh.starts[polygon - 1];
     const std::uint32_t end = mesh.starts[polygon];
     for (std::uint32_t i = first; i < end; ++i) {

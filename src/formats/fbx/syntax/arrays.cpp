@@ -128,13 +128,12 @@ Result<Buffer<T>> read_binary_array(Record record, bool is_repeat) {
 template <class T>
 Buffer<T> read_binary_values(Record record) {
   std::size_t count = 0;
-  for (Values values = record.values(); values.next();) {
-    if (++count % slice_size == 0) checkpoint();
-  }
+  Poller poller(slice_size);
+  for (Values values = record.values(); values.next();) poller.reach(++count);
   Buffer<T> numbers(count);
   Values values = record.values();
   for (std::size_t i = 0; i < count; ++i) {
-    if ((i + 1) % slice_size == 0) checkpoint();
+    poller.reach(count + i);
     const Value value = values.next();
     numbers[i] = std::is_integral_v<T> ? convert<T>(value.integer) : convert<T>(value.real);
   }

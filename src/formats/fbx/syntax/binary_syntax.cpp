@@ -70,14 +70,15 @@ class BinaryParser {
   Result<void> read_list(std::size_t begin, std::size_t end) {
     at_ = begin;
     ends_.push_back(end);
-    for (std::size_t count = 1; !ends_.empty(); ++count) {
+    Poller poller(records_between_checks);
+    while (!ends_.empty()) {
       // Only the top list must end with an empty record: nothing else says where it stops.
       if (level() > 1 && ends_.back() - at_ < header_size()) {
         close();
       } else {
         MESHKILN_CHECK(read_record());
       }
-      if (count % records_between_checks == 0) checkpoint();
+      poller.add(1);
     }
     return {};
   }
@@ -143,12 +144,13 @@ class BinaryParser {
   void cut_into_pieces(std::size_t end) {
     Entry* parent = tree_.current().last;
     std::size_t begin = at_;
-    for (std::size_t count = 1; end - at_ >= header_size(); ++count) {
+    Poller poller(records_between_checks);
+    while (end - at_ >= header_size()) {
       const std::uint64_t next = field(0);
       if (next < at_ + header_size() || next > end) break;
       at_ = next;
       if (at_ - begin >= piece_size) pieces_->push_back({parent, std::exchange(begin, at_), at_});
-      if (count % records_between_checks == 0) checkpoint();
+      poller.add(1);
     }
     pieces_->push_back({parent, begin, end});
     at_ = end;

@@ -64,10 +64,11 @@ class TextParser {
  private:
   /// Up to the end of the text, or a brace that closes nothing.
   Result<void> read_records() {
-    for (std::size_t count = 1; (at_ = skip_separators(at_, end_)) != end_; ++count) {
+    Poller poller(tokens_between_checks);
+    while ((at_ = skip_separators(at_, end_)) != end_) {
       if (*at_ == '}' && tree_.depth() == 0) return {};
       if (!adopt_piece()) MESHKILN_CHECK(read_token());
-      if (count % tokens_between_checks == 0) checkpoint();
+      poller.add(1);
     }
     if (tree_.depth() > 0) return ends_inside(tree_.parent().name());
     return {};

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "core/json_writer.hpp"
-#include "formats/gltf/mark_members.hpp"
 #include "formats/gltf/read/parser.hpp"
+#include "formats/gltf/schema.hpp"
 #include "scene/decompose.hpp"
 #include "scene/far_origin.hpp"
 #include "scene/node_marks.hpp"

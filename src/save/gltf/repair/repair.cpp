@@ -5,7 +5,7 @@
 #include "core/json.hpp"
 #include "core/json_writer.hpp"
 #include "core/parallel.hpp"
-#include "formats/gltf/mark_members.hpp"
+#include "formats/gltf/schema.hpp"
 #include "save/gltf/json_text.hpp"
 #include "save/gltf/repair/passes.hpp"
 #include "scene/extensions.hpp"
