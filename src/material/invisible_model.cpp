@@ -4,7 +4,6 @@
 #include <set>
 
 #include "meshkiln/details.hpp"
-#include "scene/hierarchy.hpp"
 
 namespace meshkiln {
 namespace {

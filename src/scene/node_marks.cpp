@@ -39,13 +39,13 @@ struct NamedLevel {
 /// The numbers in what follows a level, which tell objects apart. Words are left out, since
 /// exporters add a material's name there, and so is Blender's ".001".
 std::string numbers_after_level(std::string_view tail) {
-  std::string numbers;
+  std::string found;
   for (std::size_t at = 0; (at = tail.find_first_of("0123456789", at)) != std::string_view::npos;) {
     const std::size_t end = std::min(tail.find_first_not_of("0123456789", at), tail.size());
-    if (!tail.substr(0, at).ends_with('.')) numbers.append("_").append(tail.substr(at, end - at));
+    if (!tail.substr(0, at).ends_with('.')) found.append("_").append(tail.substr(at, end - at));
     at = end;
   }
-  return numbers;
+  return found;
 }
 
 std::optional<NamedLevel> level_named(std::string_view name) {
