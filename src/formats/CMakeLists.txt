@@ -16,4 +16,5 @@ endforeach()
 if(NOT MESHKILN_GLTF)
   # The writer needs these too.
   target_sources(meshkiln_load PRIVATE gltf/schema.cpp gltf/read/json_reader.cpp gltf/read/json_values.cpp)
+  meshkiln_unite_new_files(meshkiln_load gltf)
 endif()
