@@ -10,6 +10,20 @@
 #include "core/try.hpp"
 
 namespace meshkiln {
+namespace {
+
+bool attempt_fits(Budget& own, const Budget& shared,
+                  const std::function<void(std::size_t)>& attempt, std::size_t i) {
+  const Budget::Entry entry(&own);
+  try {
+    attempt(i);
+  } catch (...) {
+    if (!own.was_refused() && !shared.stop_reason()) throw;
+  }
+  return !own.was_refused();
+}
+
+}  // namespace
 
 // An executor's tasks must not wait for each other. So a refusal ends the round: the attempts that
 // are running finish, those that were refused are repeated, and the next round takes the rest.
@@ -20,13 +34,7 @@ Result<void> share_memory(std::uint64_t memory_bytes, const Executor& executor, 
   Budget shared(limits, Budget::Attempt::inherited, nullptr);
   const auto fits = [&](std::size_t i, Budget::Attempt how) {
     Budget own(limits, how, &shared);
-    const Budget::Entry entry(&own);
-    try {
-      attempt(i);
-    } catch (...) {
-      if (!own.was_refused() && !shared.stop_reason()) throw;
-    }
-    return !own.was_refused();
+    return attempt_fits(own, shared, attempt, i);
   };
   const auto conclude = [&](std::size_t i) -> Result<void> {
     if (std::optional<Diagnostic> reason = shared.stop_reason()) return fail(std::move(*reason));
