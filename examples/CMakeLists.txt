@@ -15,3 +15,5 @@ meshkiln_add_example(flat_reader meshkiln::load "[1-9][0-9]* vertices, [1-9][0-9
 meshkiln_add_example(custom_layout meshkiln::meshkiln "stride 28, .*weights at 24, VkFormat 37")
 meshkiln_add_example(three_instances meshkiln::project "3 plays [A-Z].*1 +2+ +3")
 meshkiln_add_example(entity_store meshkiln::project "16 joints; .* is at [12]\\.")
+meshkiln_add_example(walk_and_wave meshkiln::project
+  "right foot ahead, hand down.*left foot ahead, hand up.3.75 s: walked 2.4[78] m, right foot ahead, hand up")

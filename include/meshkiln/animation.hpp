@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -60,6 +61,17 @@ struct MESHKILN_API Clip {
   std::string name{};
   std::vector<Channel> channels{};
   Metadata metadata{};
+  /// Whether it is marked as looping, or as playing once.
+  std::optional<bool> loop{};
+  /// Empty, or a translation and perhaps a rotation, without nodes: how the whole scene has to move
+  /// for a clip that plays in place. It is no longer than the channels.
+  std::vector<Channel> root_motion{};
+  /// The author's timeline: frames in a second, or zero if the file does not say, and the number of
+  /// the frame at time zero.
+  float frame_rate = 0;
+  float first_frame = 0;
+  /// Stands for the take and range that a renamed or cut clip came from. Empty for others.
+  std::string origin{};
 
   /// The time of the last key, in seconds.
   [[nodiscard]] float duration() const;

@@ -3,6 +3,7 @@
 // Everything for importing, processing and writing models.
 
 #include "meshkiln/checks.hpp"
+#include "meshkiln/clip_steps.hpp"
 #include "meshkiln/details.hpp"
 #include "meshkiln/executor.hpp"
 #include "meshkiln/file_system.hpp"

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "meshkiln/api.hpp"
+#include "meshkiln/clip_steps.hpp"
 #include "meshkiln/load_options.hpp"
 #include "meshkiln/space.hpp"
 #include "meshkiln/steps.hpp"
@@ -30,6 +31,9 @@ class OptionalStep : public std::optional<Options> {
 struct ProcessOptions {
   /// For files that state no axes and unit. Lengths in the options below are metres after it.
   AssumeOptions assume{};
+  std::vector<ClipEdit> clips{};
+  /// If one clip is left, and `clips` gave it no name, it takes the scene's, which is the file's.
+  bool name_clip_after_file = false;
   DropOptions drop{};
   /// Raises every material's roughness to at least this, from 0 to 1.
   float min_roughness = 0;

@@ -1,8 +1,12 @@
 #include "cli/option_flag.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "core/number.hpp"
 #include "core/text.hpp"
+#include "core/try.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::cli {
@@ -22,6 +26,67 @@ std::string help_of(const option::Row& row) {
     help += "; may be repeated";
   }
   return usual.empty() || !row.flag.has_default ? help : help + "; the default is " + usual;
+}
+
+std::string one_of(const std::vector<std::string_view>& names) {
+  std::string text;
+  for (const std::string_view name : names)
+    text.append(text.empty() ? "one of " : ", ").append(name);
+  return text;
+}
+
+/// Returns what `text` must be, or nothing if it was taken.
+std::string set_from_text(const option::Row& row, std::string_view text) {
+  if (const auto* number = std::get_if<option::Number>(&row.value)) {
+    double given = 0;
+    const char* end = text.data() + text.size();
+    const bool fits = !text.empty() && parse_word(text, end, given) && number->allows(given);
+    if (!fits) return number->allowed();
+    number->set(given);
+  } else if (const auto* choice = std::get_if<option::Choice>(&row.value)) {
+    const auto found = std::ranges::find(choice->names, text);
+    if (found == choice->names.end()) return one_of(choice->names);
+    choice->set(static_cast<std::size_t>(found - choice->names.begin()));
+  } else if (const auto* words = std::get_if<option::Text>(&row.value)) {
+    *words->value = text;
+    if (text.empty()) return "some text";
+  } else if (!text.empty() && text != "true" && text != "false") {
+    return "true or false";
+  } else if (const auto* is_on = std::get_if<bool*>(&row.value)) {
+    **is_on = text != "false";
+  } else {
+    *std::get<std::optional<bool>*>(row.value) = text != "false";
+  }
+  return {};
+}
+
+/// Reads an object of plain options from text such as "name=Raise,end=0.5,loop".
+Result<void> set_members(const std::string& flag, const option::Rows& rows, std::string_view text) {
+  std::vector<std::string_view> names;
+  for (const option::Row& row : rows) names.push_back(row.name);
+  while (!text.empty()) {
+    const std::string_view part = text.substr(0, text.find(','));
+    text.remove_prefix(std::min(text.size(), part.size() + 1));
+    const std::string_view name = part.substr(0, part.find('='));
+    const auto row = std::ranges::find(rows, trim(name), &option::Row::name);
+    const std::string allowed =
+        row == rows.end()
+            ? "OPTION=VALUE, where OPTION is " + one_of(names)
+            : set_from_text(*row, part.substr(std::min(part.size(), name.size() + 1)));
+    if (!allowed.empty()) return fail(InvalidArgument{flag, fmt::format("'{}'", part), allowed});
+  }
+  return {};
+}
+
+Result<void> add_item(const std::string& flag, const option::List& list, const std::string& word) {
+  const option::Row row = list.add({});
+  if (const auto* object = std::get_if<option::Object>(&row.value)) {
+    return set_members(flag, object->rows(true), word);
+  }
+  const auto& item = std::get<option::Text>(row.value);
+  *item.value = word;
+  if (item.is_refused()) return fail(InvalidArgument{flag, "empty", std::string(item.allowed)});
+  return {};
 }
 
 }  // namespace
@@ -60,11 +125,7 @@ Result<void> set_from_flag(const option::Row& row, const TypedFlag& typed) {
   } else if (const auto* text = std::get_if<option::Text>(&row.value)) {
     *text->value = typed.word;
   } else if (const auto* list = std::get_if<option::List>(&row.value)) {
-    for (const std::string& word : typed.words) {
-      const auto item = std::get<option::Text>(list->add({}).value);
-      *item.value = word;
-      if (item.is_refused()) return fail(InvalidArgument{name, "empty", std::string(item.allowed)});
-    }
+    for (const std::string& word : typed.words) MESHKILN_CHECK(add_item(name, *list, word));
   } else {
     bool& is_on = *std::get<bool*>(row.value);
     is_on = row.flag.value_name.empty() ? !is_on : typed.word == row.flag.value_name;

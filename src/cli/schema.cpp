@@ -48,6 +48,8 @@ void write_row(JsonWriter& out, const option::Row& row, bool may_be_null) {
   if (const auto* is_on = std::get_if<bool*>(&row.value)) {
     types = {"boolean"};
     out.field("default", **is_on);
+  } else if (std::holds_alternative<std::optional<bool>*>(row.value)) {
+    types = {"boolean"};
   } else if (const auto* number = std::get_if<option::Number>(&row.value)) {
     types = {number->kind == option::Number::Kind::whole ? "integer" : "number"};
     write_number(out, *number);

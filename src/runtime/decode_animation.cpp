@@ -20,15 +20,25 @@ Array<float> floats_of(AssetReader& in, const Array<float>& keys, const fb::Floa
   return keys.slice(range.first(), range.count());
 }
 
-/// Whether `sample` can read it, and it names one of `nodes` below the root.
-bool is_sound(const Channel& channel, std::size_t nodes) {
+/// Whether `sample` can read it.
+bool is_sound(const Channel& channel) {
   const std::size_t width = channel.width();
   const std::size_t parts = channel.interpolation == Interpolation::cubic ? 3 : 1;
   if (width == 0 || channel.values.size() != channel.times.size() * parts * width) return false;
-  if (channel.target == ChannelTarget::pointer) return !channel.node;
-  if (channel.node.value == root_node || channel.node.value >= nodes) return false;
-  return channel.target == ChannelTarget::weights ||
+  return channel.target > ChannelTarget::scale ||
          width == (channel.target == ChannelTarget::rotation ? 4 : 3);
+}
+
+Channel decode_channel(AssetReader& in, const fb::Channel& stored, const Array<float>& keys) {
+  Channel channel{.node = NodeIndex(stored.node()),
+                  .target = static_cast<ChannelTarget>(stored.target()),
+                  .interpolation = static_cast<Interpolation>(stored.interpolation()),
+                  .times = floats_of(in, keys, *stored.times()),
+                  .values = floats_of(in, keys, *stored.values()),
+                  .pointer = std::string(text_of(stored.pointer()))};
+  in.require(known(stored.target(), stored.interpolation()) && is_sound(channel),
+             "has a malformed channel");
+  return channel;
 }
 
 }  // namespace
@@ -54,16 +64,18 @@ void decode(AssetReader& in, const fb::Clip& table, ClipAsset& clip) {
   clip.nodes = decode_steps(in, *table.nodes());
   const Array<float> keys = in.array<float>(table.keys());
   clip.channels.reserve(table.channels()->size());
-  for (const fb::Channel* channel : *table.channels()) {
-    clip.channels.push_back({.node = NodeIndex(channel->node()),
-                             .target = static_cast<ChannelTarget>(channel->target()),
-                             .interpolation = static_cast<Interpolation>(channel->interpolation()),
-                             .times = floats_of(in, keys, *channel->times()),
-                             .values = floats_of(in, keys, *channel->values()),
-                             .pointer = std::string(text_of(channel->pointer()))});
-    in.require(known(channel->target(), channel->interpolation()) &&
-                   is_sound(clip.channels.back(), clip.nodes.size()),
+  for (const fb::Channel* stored : *table.channels()) {
+    const Channel& channel = clip.channels.emplace_back(decode_channel(in, *stored, keys));
+    in.require(channel.target == ChannelTarget::pointer
+                   ? !channel.node
+                   : channel.node.value != root_node && channel.node.value < clip.nodes.size(),
                "has a malformed channel");
+  }
+  if (table.loop().has_value()) clip.loop = *table.loop();
+  if (table.root_motion() == nullptr) return;
+  for (const fb::Channel* stored : *table.root_motion()) {
+    const Channel& channel = clip.root_motion.emplace_back(decode_channel(in, *stored, keys));
+    in.require(channel.target <= ChannelTarget::rotation, "has malformed root motion");
   }
 }
 

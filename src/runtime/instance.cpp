@@ -1,23 +1,11 @@
 #include "meshkiln/runtime/instance.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
 #include "core/guard.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::runtime {
-namespace {
-
-Transform blend(const Transform& from, const Transform& to, float share) {
-  if (from == to) return to;
-  return {.translation = from.translation + (to.translation - from.translation) * share,
-          .rotation = slerp(normalize(from.rotation), normalize(to.rotation), share),
-          .scale = from.scale + (to.scale - from.scale) * share};
-}
-
-}  // namespace
 
 Result<Instance> instantiate(Handle<SceneAsset> scene) {
   return guarded([&]() -> Result<Instance> {
@@ -41,11 +29,6 @@ Instance::Instance(Handle<SceneAsset> scene) : scene_(std::move(scene)) {
   draws_.reserve(submeshes);
   drawn_materials_.reserve(submeshes);
   update_world();
-}
-
-std::span<float> Instance::weights_of(LocalPose& pose, std::uint32_t node) const {
-  return std::span(pose.weights)
-      .subspan(nodes_[node].first_weight, scene_->nodes[node].morph_weights.size());
 }
 
 void Instance::set_visible(std::uint32_t node, bool visible) {
@@ -75,86 +58,6 @@ void Instance::set_variant(std::string_view name) {
     }
   }
   draws_stale_ = true;
-}
-
-void Instance::Playback::move_to(float seconds) {
-  const float duration = bound.clip ? bound.clip->duration : 0;
-  if (duration == 0 || !std::isfinite(seconds)) {
-    time = 0;
-  } else if (!options.loop) {
-    time = std::clamp(seconds, 0.0f, duration);
-  } else {
-    time = std::fmod(seconds, duration);
-    if (time < 0) time += duration;
-  }
-}
-
-void Instance::begin(Playback next) {
-  const bool cut_short = faded_ < current_.options.fade;
-  // Before its first step a fade has changed nothing, so what it was leaving can still be left.
-  if (cut_short && faded_ > 0) {
-    fading_ = pose_;
-    previous_.reset();
-  } else if (!cut_short) {
-    previous_ = std::move(current_);
-  }
-  current_ = std::move(next);
-  const PlayOptions& options = current_.options;
-  // Backwards from the beginning, a clip that does not loop would never move.
-  const bool from_end = !options.loop && options.speed < 0 && options.start == 0;
-  current_.move_to(from_end ? std::numeric_limits<float>::max() : options.start);
-  faded_ = 0;
-}
-
-bool Instance::play(const BoundClip& clip, const PlayOptions& options) {
-  if (clip.scene.lock() != scene_) return false;
-  begin({.bound = clip, .options = options});
-  return true;
-}
-
-bool Instance::play(std::string_view clip, const PlayOptions& options) {
-  const BoundClip* bound = scene_->find_clip(clip);
-  return bound != nullptr && play(*bound, options);
-}
-
-void Instance::stop(float fade) { begin({.options = {.fade = fade}}); }
-
-void Instance::seek(float seconds) { current_.move_to(seconds); }
-
-void Instance::sample_into(LocalPose& pose, const Playback& playback) const {
-  pose = rest_;
-  const BoundClip& bound = playback.bound;
-  sample_transforms(bound, playback.time, pose.local);
-  if (pose.weights.empty()) return;
-  for (std::size_t i = 0; i < bound.nodes.size(); ++i) {
-    const Channel& channel = bound.clip->channels[i];
-    if (bound.nodes[i] == none || channel.target != ChannelTarget::weights) continue;
-    sample(channel, playback.time, weights_of(pose, bound.nodes[i]));
-  }
-}
-
-void Instance::update(float seconds) {
-  current_.move_to(current_.time + seconds * current_.options.speed);
-  sample_into(pose_, current_);
-
-  faded_ += std::abs(seconds);
-  if (faded_ < current_.options.fade) {
-    if (previous_) {
-      previous_->move_to(previous_->time + seconds * previous_->options.speed);
-      sample_into(fading_, *previous_);
-    }
-    const float share = faded_ / current_.options.fade;
-    // The root is the caller's, and never lags behind.
-    for (std::size_t i = root_node + 1; i < pose_.local.size(); ++i) {
-      pose_.local[i] = blend(fading_.local[i], pose_.local[i], share);
-    }
-    for (std::size_t i = 0; i < pose_.weights.size(); ++i) {
-      pose_.weights[i] = std::lerp(fading_.weights[i], pose_.weights[i], share);
-    }
-  } else {
-    previous_.reset();
-  }
-  update_world();
 }
 
 void Instance::update_world() {

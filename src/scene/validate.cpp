@@ -98,20 +98,31 @@ std::size_t width_needed(const Scene& scene, const Channel& channel) {
   return mesh ? scene[mesh].morphs.size() : 0;
 }
 
+Fault fault_of_keys(const Scene& scene, const Channel& channel) {
+  if (!all_finite(channel.times.span()) || !all_finite(channel.values.span()))
+    return "a key is not finite";
+  if (!std::ranges::is_sorted(channel.times)) return "key times decrease";
+  const std::size_t parts = channel.interpolation == Interpolation::cubic ? 3 : 1;
+  if (channel.values.empty() ||
+      channel.values.size() != channel.times.size() * parts * width_needed(scene, channel)) {
+    return "a channel's values do not match its keys and target";
+  }
+  return nullptr;
+}
+
 Fault fault_of(const Scene& scene, const Clip& clip) {
   for (const Channel& channel : clip.channels) {
     if (channel.target == ChannelTarget::pointer ? channel.pointer.empty()
                                                  : !exists(scene, channel.node)) {
       return "a channel has no target";
     }
-    if (!all_finite(channel.times.span()) || !all_finite(channel.values.span()))
-      return "a key is not finite";
-    if (!std::ranges::is_sorted(channel.times)) return "key times decrease";
-    const std::size_t parts = channel.interpolation == Interpolation::cubic ? 3 : 1;
-    if (channel.values.empty() ||
-        channel.values.size() != channel.times.size() * parts * width_needed(scene, channel)) {
-      return "a channel's values do not match its keys and target";
+    if (const Fault fault = fault_of_keys(scene, channel)) return fault;
+  }
+  for (const Channel& channel : clip.root_motion) {
+    if (channel.node || channel.target > ChannelTarget::rotation) {
+      return "its root motion is not a translation or rotation without a node";
     }
+    if (const Fault fault = fault_of_keys(scene, channel)) return fault;
   }
   return nullptr;
 }

@@ -87,6 +87,11 @@ Number number(float& field, Range range) {
           [&field](double given) { field = static_cast<float>(given); }};
 }
 
+Number number(std::optional<float>& field, Range range) {
+  return {Number::Kind::real, range, field,
+          [&field](double given) { field = static_cast<float>(given); }};
+}
+
 Number number(std::uint32_t& field, Range range) {
   return {Number::Kind::whole, range, field,
           [&field](double given) { field = static_cast<std::uint32_t>(given); }};

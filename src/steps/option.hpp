@@ -91,13 +91,14 @@ struct Flag {
 struct Row {
   /// Of the setting. That of the field is the same in snake case.
   std::string_view name{};
-  std::variant<bool*, Number, Choice, Text, Guid*, Object, List> value{};
+  std::variant<bool*, std::optional<bool>*, Number, Choice, Text, Guid*, Object, List> value{};
   std::string_view help{};
   Flag flag{};
   bool is_required = false;
 };
 
 [[nodiscard]] Number number(float& field, Range range);
+[[nodiscard]] Number number(std::optional<float>& field, Range range);
 [[nodiscard]] Number number(std::uint32_t& field, Range range = {});
 [[nodiscard]] Number number(std::optional<std::uint32_t>& field, Range range = {});
 /// From 0 to 180 degrees.

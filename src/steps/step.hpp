@@ -40,6 +40,9 @@ using Warned = Result<std::vector<Diagnostic>>;
 
 [[nodiscard]] Warned assume_space(Scene& scene, const AssumeOptions& options,
                                   const Executor& executor);
+[[nodiscard]] Result<void> edit_clips(Scene& scene, const std::vector<ClipEdit>& edits);
+/// Notes its `origin` too.
+void rename_clip(Clip& clip, const std::string& name);
 std::size_t drop_by_material(Scene& scene, const DropOptions& options);
 std::size_t limit_influences(std::span<Mesh> meshes, const InfluenceOptions& options,
                              const Executor& executor);

@@ -22,6 +22,33 @@ Rows assume_rows(AssumeOptions& o) {
        "The unit of a file that states none: 0.01 for centimetres", "--unit METRES"}};
 }
 
+Rows clip_rows(ClipEdit& o) {
+  constexpr option::Range frames{-1e7f, 1e7f};
+  return {
+      {"name", option::Text{&o.name}, "The clip's name"},
+      {"from", option::Text{&o.from}, "The take: a clip of the file, by name or as #0"},
+      {"start", number(o.start, {.low = 0}), "Seconds into the take"},
+      {"end", number(o.end, {.low = 0}), "Seconds into the take"},
+      {"startFrame", number(o.start_frame, frames), "The first frame, on the author's timeline"},
+      {"endFrame", number(o.end_frame, frames), "The last frame"},
+      {"frameRate", number(o.frame_rate, {1e-3f, 1e6f}), "Frames in a second, if not the file's"},
+      {"loop", &o.loop, "Mark it as looping, or as playing once"},
+      {"drop", &o.drop, "Remove the take"},
+      {"rootMotion", choice(o.root_motion, {"keep", "extract", "drop"}),
+       "What becomes of the root joint's travel and turn"},
+      {"rootJoint", option::Text{&o.root_joint}, "That joint, if not the highest one that moves"},
+      {"rootTurn", &o.root_turn, "Root motion includes the turn about the up axis"},
+      {"rootRise", &o.root_rise, "Root motion includes rising and falling"}};
+}
+
+option::Row clip_row(ClipEdit& o) { return {.value = object(o, clip_rows)}; }
+
+void run_name_clip(Run& run) {
+  std::vector<Clip>& clips = run.scene.clips;
+  if (!run.options.name_clip_after_file || clips.size() != 1 || run.scene.name.empty()) return;
+  if (clips[0].origin.empty()) rename_clip(clips[0], run.scene.name);
+}
+
 option::Row pattern_row(std::string& pattern) {
   return {.value = option::Text{&pattern, "some text; \"*\" drops every material"}};
 }
@@ -161,6 +188,12 @@ std::vector<Step> table(ProcessOptions& options) {
   return {
       {{"assume", object(options.assume, assume_rows), "The space of a file that states none"},
        [](Run& r) { r.warnings.add(r.take(assume_space(r.scene, r.options.assume, r.executor))); }},
+      {{"clips", option::list(options.clips, clip_row),
+        "Cut, rename, drop or mark a clip, or take out its root motion", "--clip OPTION=VALUE,..."},
+       [](Run& r) { r.outcome = step::edit_clips(r.scene, r.options.clips); }},
+      {{"nameClipAfterFile", &options.name_clip_after_file,
+        "Give a file's only clip the name of the file", "--name-clip-after-file"},
+       run_name_clip},
       {{"drop", object(options.drop, drop_rows), "Drop what is drawn with some materials"},
        [](Run& r) {
          r.result.dropped_triangles = step::drop_by_material(r.scene, r.options.drop);

@@ -2,6 +2,7 @@ find_package(nlohmann_json REQUIRED)
 
 meshkiln_add_tests(project
   cache_test.cpp
+  clip_settings_test.cpp
   command_test.cpp
   cook_test.cpp
   depfile_test.cpp

@@ -1,5 +1,6 @@
 meshkiln_add_tests(steps
   cleanup_test.cpp
+  clips_test.cpp
   meshes.cpp
   property_test.cpp
   shading_test.cpp

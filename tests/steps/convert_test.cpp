@@ -46,6 +46,21 @@ TEST_F(ConvertFlags, MissingNormalsAreFilledAtTheCreaseAngleOrLeftOut) {
   EXPECT_EQ(first_of(convert(obj(bent), {"--normals", "keep"})).normals().size(), 0);
 }
 
+TEST_F(ConvertFlags, AClipFlagHoldsTheOptionsOfOneEdit) {
+  const std::string robot = source_path("samples/robot.fbx");
+  const Scene scene = convert(robot, {"--clip", "name=Raise,from=Wave,endFrame=15,loop", "--clip",
+                                      "from=Walk,rootMotion=extract,rootTurn=false"});
+
+  EXPECT_EQ(scene.clips.back().name, "Raise");
+  EXPECT_FLOAT_EQ(scene.clips.back().duration(), 0.5f);
+  EXPECT_EQ(scene.clips.back().metadata.extras, R"({"loop":true})");
+  EXPECT_EQ(scene.nodes.back().name, "RootMotion");
+  for (const std::string bad : {"end=soon", "end=-1", "loop=2", "rootMotion=yes", "lenght=1"}) {
+    const Outcome refused = run_meshkiln({"convert", robot, scratch / "no.glb", "--clip", bad});
+    EXPECT_THAT(refused.err, HasSubstr("invalid-argument]: --clip cannot be '" + bad));
+  }
+}
+
 TEST_F(ConvertFlags, FillObeysSmoothingGroupsAndRecomputeDoesNot) {
   EXPECT_EQ(first_of(convert(obj("s off\n" + bent), {})).normals().size(), 6);
   EXPECT_EQ(first_of(convert(obj("s off\n" + bent), {"--normals", "recompute"})).normals().size(),

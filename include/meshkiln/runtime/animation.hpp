@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -67,7 +68,18 @@ struct ClipAsset : Asset {
   /// `Channel::node` is a position in `nodes`. Read one with `sample`. Instances leave pointer
   /// channels, whose indices are the source file's, to the engine.
   std::vector<Channel> channels{};
+  /// As in `Clip`.
+  std::optional<bool> loop{};
+  std::vector<Channel> root_motion{};
 };
+
+/// How the clip's root motion moves a character between two times, in the space of where it stands
+/// at the first. Times outside the clip lie in other laps of a loop, and `to` may be the earlier.
+[[nodiscard]] MESHKILN_API Transform root_motion_between(const ClipAsset& clip, float from,
+                                                         float to);
+
+/// `place` after a root motion, which turns and scales with it.
+[[nodiscard]] MESHKILN_API Transform moved(const Transform& place, const Transform& motion);
 
 struct SceneAsset;
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "meshkiln/api.hpp"
+#include "meshkiln/runtime/playback.hpp"
 #include "meshkiln/runtime/scene.hpp"
 
 namespace meshkiln::runtime {
@@ -30,22 +31,11 @@ struct Draw {
   std::span<const Transform> instances{};
 };
 
-struct PlayOptions {
-  /// Otherwise the clip holds its last pose.
-  bool loop = true;
-  /// Seconds over which it takes over from what played before.
-  float fade = 0;
-  /// Negative plays backwards.
-  float speed = 1;
-  /// Where in the clip to start, in seconds.
-  float start = 0;
-};
-
 /// One copy of a scene, with a place, a pose and materials of its own.
 ///
 /// Nodes are numbered as in the scene, and a number must name one. Changes show in the world
-/// transforms, palettes and draws after the next `update`. Only `instantiate` allocates. Different
-/// instances may be used on different threads.
+/// transforms, palettes and draws after the next `update`. Only `instantiate` and `add_layer`
+/// allocate. Different instances may be used on different threads.
 class MESHKILN_API Instance {
  public:
   Instance(Instance&&) = default;
@@ -74,18 +64,27 @@ class MESHKILN_API Instance {
   /// Chooses a material variant. A name that no mesh knows, such as "", chooses none.
   void set_variant(std::string_view name);
 
-  /// False, with nothing changed, if the clip is not bound to this instance's scene.
-  bool play(const BoundClip& clip, const PlayOptions& options = {});
-  /// Plays one of the scene's own clips. False if none has this name.
-  bool play(std::string_view clip, const PlayOptions& options = {});
-  /// Returns to the rest pose, over `fade` seconds.
-  void stop(float fade = 0);
-  /// Jumps to a time in the playing clip.
-  void seek(float seconds);
-  /// Null at rest.
-  [[nodiscard]] const Handle<ClipAsset>& playing() const { return current_.bound.clip; }
-  /// Seconds into the playing clip, from zero to its duration.
-  [[nodiscard]] float time() const { return current_.time; }
+  /// These are as in `Player`, for the clip below all layers. Without one, the pose is at rest.
+  bool play(const BoundClip& clip, const PlayOptions& options = {}) {
+    return player_.play(clip, options);
+  }
+  bool play(std::string_view clip, const PlayOptions& options = {}) {
+    return player_.play(clip, options);
+  }
+  void stop(float fade = 0) { player_.stop(fade); }
+  void seek(float seconds) { player_.seek(seconds); }
+  [[nodiscard]] const Handle<ClipAsset>& playing() const { return player_.playing(); }
+  [[nodiscard]] float time() const { return player_.time(); }
+
+  /// Adds a layer above the others, and returns its number. References to them become invalid.
+  /// Fails with `invalid_argument` if the mask has the wrong size.
+  [[nodiscard]] Result<std::uint32_t> add_layer(LayerOptions options = {});
+  [[nodiscard]] Layer& layer(std::uint32_t number) { return layers_[number]; }
+
+  /// How far the clips' root motion went in the last `update`. See `moved`.
+  [[nodiscard]] const Transform& root_motion() const { return root_motion_; }
+  /// Whether `update` moves `root()` by it. At first it does not.
+  void follow_root_motion(bool follows) { follows_root_motion_ = follows; }
 
   /// Lets time pass, samples the clips, and computes world transforms, palettes and draws.
   void update(float seconds = 0);
@@ -106,19 +105,6 @@ class MESHKILN_API Instance {
  private:
   friend Result<Instance> instantiate(Handle<SceneAsset> scene);
 
-  struct LocalPose {
-    std::vector<Transform> local;
-    std::vector<float> weights;
-  };
-
-  struct Playback {
-    BoundClip bound{};
-    PlayOptions options{};
-    float time = 0;
-
-    void move_to(float seconds);
-  };
-
   struct NodeState {
     /// Where its entries start in `LocalPose::weights` and `materials_`.
     std::size_t first_weight = 0;
@@ -136,8 +122,11 @@ class MESHKILN_API Instance {
 
   explicit Instance(Handle<SceneAsset> scene);
   [[nodiscard]] std::span<float> weights_of(LocalPose& pose, std::uint32_t node) const;
-  void begin(Playback next);
-  void sample_into(LocalPose& pose, const Playback& playback) const;
+  void sample_over(LocalPose& pose, const Player::Playback& playback) const;
+  void add_over(LocalPose& pose, const Player::Playback& playback);
+  static void blend_fade(LocalPose& pose, const LocalPose& old, const Player& player);
+  void sample_layer(Layer& top);
+  void play_layer(Layer& top, float seconds);
   [[nodiscard]] Draw draw_of(std::uint32_t node, std::uint32_t submesh);
   void list_draws();
 
@@ -148,10 +137,15 @@ class MESHKILN_API Instance {
   LocalPose pose_;
   /// The pose that is being faded out.
   LocalPose fading_;
-  Playback current_;
-  /// What moves `fading_`. Without it that stands still, as after a fade was cut short.
-  std::optional<Playback> previous_;
-  float faded_ = 0;
+  Player player_{scene_.get()};
+  Transform root_motion_;
+  bool follows_root_motion_ = false;
+  std::vector<Layer> layers_;
+  /// Room for layers: the pose below all, one layer's own, and the one that it is fading out.
+  LocalPose unlayered_;
+  LocalPose layered_;
+  LocalPose layer_fading_;
+  std::vector<float> sampled_weights_;
   std::vector<Mat4> world_;
   std::vector<std::vector<Mat4>> palettes_;
   std::vector<Draw> draws_;

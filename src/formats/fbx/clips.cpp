@@ -113,6 +113,9 @@ Result<void> add_clips(Import& import, const std::vector<MeshSource>& meshes,
     const Take& take = import.takes[i];
     clips[i].name = take.name;
     clips[i].metadata.extras = take.extras;
+    clips[i].frame_rate = to_float(import.settings.frames_per_second);
+    clips[i].first_frame =
+        to_float(take.start / import.settings.ticks_per_second * import.settings.frames_per_second);
     keep_duration(import.scene, clips[i],
                   to_float(TrackReader(import.settings, take).timeline().duration));
   }

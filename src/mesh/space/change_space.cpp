@@ -164,6 +164,7 @@ void change_transforms(Scene& scene, const SpaceMap& map) {
   }
   for (Clip& clip : scene.clips) {
     for (Channel& channel : clip.channels) change_channel(channel, map);
+    for (Channel& channel : clip.root_motion) change_channel(channel, map);
   }
 }
 

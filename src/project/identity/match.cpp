@@ -116,6 +116,31 @@ void Matcher::apply(const Rule& rule) {
   }
 }
 
+/// Follows clips that settings have renamed, whatever has become of their keys, among the entries
+/// from `first` to `end`.
+void Matcher::pair_clips_by_origin(std::size_t first, std::size_t end) {
+  const auto origin_of = [](const auto& clip) {
+    return clip.traits.shape != 0 ? clip.traits.shape : shape_of_origin(clip.name + '\n');
+  };
+  std::map<std::uint32_t, MatchGroup> by_origin;
+  for (std::size_t i = first; i < end; ++i) {
+    if (entries_[i].kind != AssetKind::clip || taken_[i]) continue;
+    by_origin[origin_of(entries_[i])].entries.push_back(i);
+  }
+  for (std::size_t i = 0; i < assets_.size(); ++i) {
+    if (assets_[i].kind != AssetKind::clip || entry_of_[i] != none) continue;
+    by_origin[origin_of(assets_[i])].assets.push_back(i);
+  }
+  for (const auto& item : by_origin) {
+    const MatchGroup& group = item.second;
+    if (group.entries.size() != 1 || group.assets.size() != 1) continue;
+    if (entries_[group.entries[0]].traits.shape != 0 ||
+        assets_[group.assets[0]].traits.shape != 0) {
+      pair_in_order(group);
+    }
+  }
+}
+
 /// The only asset of its kind without a name, before and after, is as good as named.
 void Matcher::pair_sole_nameless() {
   std::array<MatchGroup, all_asset_kinds.size()> nameless;
@@ -158,15 +183,14 @@ std::vector<MatchGroup> Matcher::run() {
   respelled_ = respell_entries(entries_, assets_);
   if (!respelled_.empty()) entries_ = respelled_;
   constexpr unsigned untouched = name | content | place | used_with;
-  constexpr std::array<Rule, 9> by_key_and_content{{{live, key | name},
-                                                    {live, untouched, Ties::in_order},
-                                                    {removed, untouched, Ties::in_order},
-                                                    {live, content},
-                                                    {live, name | content | place},
-                                                    {live, content | place},
-                                                    {live, content | used_with},
-                                                    {live, name | content, Ties::in_order},
-                                                    {removed, key | name | content}}};
+  constexpr std::array<Rule, 8> by_content{{{live, untouched, Ties::in_order},
+                                            {removed, untouched, Ties::in_order},
+                                            {live, content},
+                                            {live, name | content | place},
+                                            {live, content | place},
+                                            {live, content | used_with},
+                                            {live, name | content, Ties::in_order},
+                                            {removed, key | name | content}}};
   constexpr std::array<Rule, 9> by_structure{{{removed, name | content, Ties::in_order},
                                               {removed, content},
                                               {live, name | place | used_with | shape},
@@ -177,9 +201,12 @@ std::vector<MatchGroup> Matcher::run() {
                                               {live, name},
                                               {live, place | shape}}};
   pair_keys([](const std::string& text) { return text; }, true);
-  for (const Rule& rule : by_key_and_content) apply(rule);
+  apply({live, key | name});
+  pair_clips_by_origin(0, live_);
+  for (const Rule& rule : by_content) apply(rule);
   pair_sole_nameless();
   apply({removed, key | name});
+  pair_clips_by_origin(live_, entries_.size());
   pair_keys(fold_name, false);
   for (const Rule& rule : by_structure) apply(rule);
 

@@ -42,6 +42,7 @@ class Matcher {
   void apply(const Rule& rule);
   template <class Spelled>
   void pair_keys(const Spelled& spelled, bool without_hashes);
+  void pair_clips_by_origin(std::size_t first, std::size_t end);
   void pair_sole_nameless();
   void pair_in_order(const MatchGroup& group);
 

@@ -221,14 +221,17 @@ class Describer {
     }
   }
 
-  /// Clips have no shape: those of one rig all move the same joints.
+  /// Those of one rig all move the same joints, so a clip's only shape is its origin, if it has
+  /// one.
   void add_clips() {
     for (std::size_t i = 0; i < scene_.clips.size(); ++i) {
       Usage usage;
       for (const Channel& channel : scene_.clips[i].channels) {
         if (channel.node) usage.place += chains_[channel.node.value].path;
       }
-      add(AssetKind::clip, i, scene_.clips[i].name, content_of(scene_.clips[i]), 0, usage);
+      const Clip& clip = scene_.clips[i];
+      add(AssetKind::clip, i, clip.name, content_of(clip), 0, usage);
+      if (!clip.origin.empty()) assets_.back().traits.shape = shape_of_origin(clip.origin);
     }
   }
 
@@ -248,6 +251,10 @@ class Describer {
 };
 
 }  // namespace
+
+std::uint32_t shape_of_origin(std::string_view origin) {
+  return static_cast<std::uint32_t>(hash_text(to_utf8(origin))) | 1U;
+}
 
 std::vector<SourceAsset> describe_assets(const Scene& scene, const AssetList& list) {
   return Describer(scene, list).run();

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "project/identity/assets.hpp"
@@ -33,6 +34,9 @@ struct SourceAsset {
   std::string key{};
   Traits traits{};
 };
+
+/// The shape of a clip with this `Clip::origin`.
+[[nodiscard]] std::uint32_t shape_of_origin(std::string_view origin);
 
 /// Every asset but the shared textures, by kind and index.
 [[nodiscard]] std::vector<SourceAsset> describe_assets(const Scene& scene, const AssetList& list);

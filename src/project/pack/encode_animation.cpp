@@ -71,19 +71,26 @@ EncodedAsset encode_clip(const PackInput& input, std::size_t index) {
   AssetWriter out;
   NodeList list(input.scene, input.tree);
   Keys keys;
-  TableList<fb::Channel> channels;
-  for (const Channel& channel : clip.channels) {
-    const fb::Floats times = keys.add_times(channel.times);
-    const fb::Floats values = keys.add(channel.values);
-    const auto pointer = out.text(channel.pointer);
-    channels.push_back(fb::CreateChannel(
-        out.builder(), channel.node ? list.add(channel.node) : runtime::none,
-        static_cast<fb::ChannelTarget>(channel.target),
-        static_cast<fb::Interpolation>(channel.interpolation), &times, &values, pointer));
-  }
+  const auto write_channels = [&](const std::vector<Channel>& all) {
+    TableList<fb::Channel> tables;
+    for (const Channel& channel : all) {
+      const fb::Floats times = keys.add_times(channel.times);
+      const fb::Floats values = keys.add(channel.values);
+      const auto pointer = out.text(channel.pointer);
+      tables.push_back(fb::CreateChannel(
+          out.builder(), channel.node ? list.add(channel.node) : runtime::none,
+          static_cast<fb::ChannelTarget>(channel.target),
+          static_cast<fb::Interpolation>(channel.interpolation), &times, &values, pointer));
+    }
+    return tables;
+  };
+  const TableList<fb::Channel> channels = write_channels(clip.channels);
+  const TableList<fb::Channel> motion = write_channels(clip.root_motion);
   const TableList<fb::PathStep> steps = list.write_steps(out);
   const fb::Blob data = out.blob(keys.joined());
-  return out.finish(fb::CreateClipDirect(out.builder(), clip.duration(), &steps, &channels, &data));
+  const auto loop = clip.loop ? flatbuffers::Optional<bool>(*clip.loop) : flatbuffers::nullopt;
+  return out.finish(fb::CreateClipDirect(out.builder(), clip.duration(), &steps, &channels, &data,
+                                         loop, motion.empty() ? nullptr : &motion));
 }
 
 }  // namespace meshkiln

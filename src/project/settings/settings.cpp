@@ -67,6 +67,7 @@ class SettingsReader : public JsonReader {
   }
 
   void read(bool* target, const Json& json) { *target = boolean(json); }
+  void read(std::optional<bool>* target, const Json& json) { *target = boolean(json); }
   void read(Guid* target, const Json& json) { *target = guid(json); }
 
   void read(const option::Number& target, const Json& json) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
@@ -54,6 +55,17 @@ std::vector<Diagnostic> confine_search_paths(LoadOptions& options, const Recorde
   return warnings;
 }
 
+/// Runs the steps that decide which clips there are, and takes them out of the settings.
+Result<void> edit_clips_first(LoadedSource& loaded, const Limits& limits) {
+  ProcessOptions& steps = loaded.settings.process;
+  if (steps.clips.empty() && !steps.name_clip_after_file) return {};
+  MESHKILN_CHECK(process(loaded.model.scene,
+                         {.clips = std::exchange(steps.clips, {}),
+                          .name_clip_after_file = std::exchange(steps.name_clip_after_file, false),
+                          .limits = limits}));
+  return {};
+}
+
 }  // namespace
 
 Result<Model> load_in_project(const Project& project, const SourceSearch& search,
@@ -94,6 +106,7 @@ Result<LoadedSource> load_source(Project& project, const Source& source, const R
   loaded.side_files.renamed = search.renamed();
   record_missing_files(project, source, loaded);
 
+  MESHKILN_CHECK(edit_clips_first(loaded, project.options.limits));
   const ProcessOptions& steps = loaded.settings.process;
   if (!steps.drop.patterns.empty() || steps.degenerates) {
     MESHKILN_CHECK(finish_processing(loaded, project.options.limits, executor));

@@ -1,6 +1,7 @@
 #include "save/gltf/repair/repair.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/json.hpp"
 #include "core/json_writer.hpp"
@@ -37,6 +38,30 @@ void store_node_marks(Node& node, Place place, WriteLog& log) {
   if (node.lod_level) extras = with_member(extras, lod_level_key, std::to_string(*node.lod_level));
 }
 
+void store_loop_mark(Clip& clip, Place place, WriteLog& log) {
+  if (!clip.loop) return;
+  std::string& extras = clip.metadata.extras;
+  if (!extras.empty() && !is_json_object(extras)) {
+    extras = with_member("{}", "value", extras);
+    log.repaired("extras were moved to extras.value, to make room for the loop mark", place);
+  }
+  extras = with_member(extras, "loop", *clip.loop ? "true" : "false");
+}
+
+/// glTF has no root motion, so its tracks move one more top node, which holds nothing.
+void store_root_motion(Scene& scene) {
+  NodeIndex node;
+  for (Clip& clip : scene.clips) {
+    for (Channel& channel : std::exchange(clip.root_motion, {})) {
+      if (!node) node = scene.add(Node{.name = "RootMotion"});
+      channel.node = node;
+      clip.channels.push_back(std::move(channel));
+    }
+  }
+  if (!node) return;
+  for (RootList& roots : scene.root_lists) roots.nodes.push_back(node);
+}
+
 void repair_metadata(Scene& scene, WriteLog& log) {
   for_each_metadata(scene, [&](Metadata& metadata, std::string_view list, std::size_t index) {
     if (metadata.extras.empty() || is_json(metadata.extras)) return;
@@ -50,6 +75,9 @@ void repair_metadata(Scene& scene, WriteLog& log) {
   }
   for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
     store_node_marks(scene.nodes[i], {"nodes", i}, log);
+  }
+  for (std::size_t i = 0; i < scene.clips.size(); ++i) {
+    store_loop_mark(scene.clips[i], {"animations", i}, log);
   }
   for (XmpPacket& packet : scene.xmp_packets) {
     if (is_json_object(packet.json)) continue;
@@ -74,6 +102,7 @@ void ensure_root_list(Scene& scene) {
 Scene repaired(Scene scene, const SaveOptions& options, WriteLog& log) {
   repair_metadata(scene, log);
   ensure_root_list(scene);
+  store_root_motion(scene);
   repair_textures(scene, options, log);
   repair_values(scene, log);
   repair_mesh_uses(scene, log);
