@@ -155,6 +155,7 @@ class ClipEditor {
 void replace_clips(Scene& scene, std::vector<std::optional<Clip>> clips) {
   const std::size_t takes = scene.clips.size();
   std::vector<ClipIndex> moved_to;
+  moved_to.reserve(clips.size());
   scene.clips.clear();
   for (std::optional<Clip>& clip : clips) {
     moved_to.push_back(clip ? scene.add(std::move(*clip)) : ClipIndex());

@@ -73,13 +73,14 @@ class JointChain {
       if (found == positions.end() || channel.target > ChannelTarget::scale) continue;
       links_[found->second].curves.emplace_back(channel);
     }
+    std::reverse(links_.begin(), links_.end());
   }
 
   [[nodiscard]] Place at(float time) const {
     Place place;
-    for (auto link = links_.rbegin(); link != links_.rend(); ++link) {
-      place = {place.world(), link->rest};
-      for (const ChannelCurve& curve : link->curves) curve.apply(time, place.local);
+    for (const Link& link : links_) {
+      place = {place.world(), link.rest};
+      for (const ChannelCurve& curve : link.curves) curve.apply(time, place.local);
     }
     return place;
   }
@@ -98,7 +99,7 @@ class JointChain {
     std::vector<ChannelCurve> curves{};
   };
 
-  /// From the joint up.
+  /// From the top down to the joint.
   std::vector<Link> links_;
 };
 
@@ -170,9 +171,10 @@ bool has_changing_keys(const Channel& channel) {
 
 NodeIndex find_root_joint(const Scene& scene, const Clip& take) {
   std::vector<std::size_t> sizes(scene.nodes.size(), 1);
-  const std::vector<NodeIndex> order = depth_first(scene, parentless_nodes(scene));
-  for (auto node = order.rbegin(); node != order.rend(); ++node) {
-    for (const NodeIndex child : scene[*node].children) sizes[node->value] += sizes[child.value];
+  std::vector<NodeIndex> order = depth_first(scene, parentless_nodes(scene));
+  std::reverse(order.begin(), order.end());
+  for (const NodeIndex node : order) {
+    for (const NodeIndex child : scene[node].children) sizes[node.value] += sizes[child.value];
   }
   NodeIndex joint;
   std::pair<int, std::size_t> best;

@@ -41,8 +41,8 @@ std::vector<std::pair<Schema, bool>> probes_of(const Schema& schema) {
     if (!schema.contains(key)) continue;
     const double edge = schema.at(key);
     probes.emplace_back(edge, true);
-    probes.emplace_back(edge + outwards * (is_a("integer") ? 1 : std::max(edge, 1e-9) / 1000),
-                        false);
+    probes.emplace_back(
+        edge + outwards * (is_a("integer") ? 1 : std::max(std::abs(edge), 1e-9) / 1000), false);
   }
   for (const char* key : {"exclusiveMinimum", "exclusiveMaximum"}) {
     if (schema.contains(key)) probes.emplace_back(schema.at(key), false);

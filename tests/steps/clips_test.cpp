@@ -52,7 +52,7 @@ Vec3 node_at(const Scene& scene, std::size_t clip, std::size_t node, float time)
 }
 
 Mat4 track_at(const Clip& clip, float time) {
-  Scene one{.nodes = {{}}};
+  const Scene one{.nodes = {Node()}};
   Clip track{.channels = clip.root_motion};
   for (Channel& channel : track.channels) channel.node = NodeIndex(0);
   return pose_at(one, track, time).world[0];
