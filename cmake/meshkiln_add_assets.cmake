@@ -8,7 +8,8 @@
 
 cmake_policy(VERSION 3.25)
 
-# The models below `dir`, relative to it, as a cook of it would find them.
+# The models below `dir`, relative to it, as a cook of it would find them. Excluded ones are
+# among them: their steps give empty parts, and run again when the settings change.
 function(_meshkiln_find_models result dir)
   string(REGEX REPLACE "([][*?])" "[\\1]" literal_dir "${dir}")
   set(patterns)
@@ -22,6 +23,18 @@ function(_meshkiln_find_models result dir)
     list(APPEND patterns "${pattern}" "${pattern}.[gG][zZ]")
   endforeach()
   file(GLOB_RECURSE models RELATIVE "${dir}" CONFIGURE_DEPENDS ${patterns})
+  # A file in a format of the bridge to Assimp is a source once it has been imported.
+  file(GLOB_RECURSE others RELATIVE "${dir}" CONFIGURE_DEPENDS "${literal_dir}/*.meta.json")
+  list(TRANSFORM others REPLACE "\\.meta\\.json$" "")
+  list(REMOVE_ITEM others "" ${models})
+  foreach(other IN LISTS others)
+    file(STRINGS "${dir}/${other}.meta.json" bridged REGEX "\"importer\": *\"assimp\"")
+    if(bridged)
+      string(REGEX REPLACE "([][*?])" "[\\1]" literal "${other}")
+      file(GLOB present RELATIVE "${dir}" CONFIGURE_DEPENDS "${literal_dir}/${literal}")
+      list(APPEND models ${present})
+    endif()
+  endforeach()
   list(FILTER models EXCLUDE REGEX "(^|/)\\.")
   set(${result} "${models}" PARENT_SCOPE)
 endfunction()

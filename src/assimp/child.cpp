@@ -3,14 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
 #include <cstdlib>
+#include <functional>
 
 #include "assimp/bridged_format.hpp"
 #include "assimp/request.hpp"
 #include "core/budget.hpp"
 #include "core/platform/process.hpp"
 #include "core/try.hpp"
-#include "input/files_read.hpp"
+#include "input/format_table.hpp"
 #include "input/readers.hpp"
 #include "input/vertex_colors.hpp"
 #include "meshkiln/details.hpp"
@@ -18,29 +22,86 @@
 namespace meshkiln::assimp {
 namespace {
 
-// An answer lists the side files, each a tag and a path, and then the diagnostics, each a tag and
-// six fields. Paths and fields end in a zero byte. Unless there is an error, the GLB follows.
-constexpr char file_tag = 'F';
+// An answer is a list of records in the order of these tags, each a tag and its fields. A field is
+// its size in decimal digits, a colon and its bytes. Unless there is an error, the GLB follows.
+constexpr char read_tag = 'R';
+constexpr char kind_tag = 'K';
 constexpr char warning_tag = 'W';
 constexpr char error_tag = 'E';
+constexpr char image_tag = 'I';
+constexpr char material_tag = 'M';
 
-void append(std::string& answer, char tag, const Diagnostic& diagnostic) {
+void append(std::string& answer, char tag, std::initializer_list<std::string_view> fields) {
   answer += tag;
-  for (const std::string& field :
-       {std::string(name_of(diagnostic.code)), diagnostic.message, diagnostic.expected,
-        diagnostic.hint, std::to_string(diagnostic.count), diagnostic.detail_json}) {
-    answer.append(field, 0, field.find('\0')) += '\0';
+  for (const std::string_view field : fields) {
+    answer.append(std::to_string(field.size())).append(1, ':').append(field);
   }
 }
 
+void append(std::string& answer, char tag, const Diagnostic& diagnostic) {
+  append(answer, tag,
+         {name_of(diagnostic.code), diagnostic.message, diagnostic.expected, diagnostic.hint,
+          std::to_string(diagnostic.count), diagnostic.detail_json});
+}
+
+bool take_tag(std::string_view& answer, char tag) {
+  if (!answer.starts_with(tag)) return false;
+  answer.remove_prefix(1);
+  return true;
+}
+
 std::string take_field(std::string_view& answer) {
-  std::string text(answer.substr(0, answer.find('\0')));
-  answer.remove_prefix(std::min(answer.size(), text.size() + 1));
+  std::size_t size = 0;
+  const char* end = std::from_chars(answer.data(), answer.data() + answer.size(), size).ptr;
+  answer.remove_prefix(std::min(answer.size(), static_cast<std::size_t>(end - answer.data()) + 1));
+  std::string text(answer.substr(0, size));
+  answer.remove_prefix(text.size());
   return text;
 }
 
+/// Only ever compared between the two programs of one build. Empty for a file that was not read.
+std::string mark_of(const Result<Bytes>& bytes) {
+  return bytes ? std::to_string(std::hash<std::string_view>()(as_text(bytes->span()))) : "";
+}
+
+std::string mark_of(FileKind kind) { return std::to_string(static_cast<int>(kind)); }
+
+/// Asks what the child asked, so that the load's file system knows all that the scene depends on.
+Result<void> repeat_questions(std::string_view& answer, ReadContext& context) {
+  for (bool is_read = false;
+       (is_read = take_tag(answer, read_tag)) || take_tag(answer, kind_tag);) {
+    const std::string path = take_field(answer);
+    const std::string mark = take_field(answer);
+    bool is_same = true;
+    if (is_read) {
+      const Result<Bytes> bytes =
+          path == context.path() ? context.files().read(path) : context.read_side_file(path);
+      // The child has refused it too, and says so.
+      is_same = mark_of(bytes) == mark || (!bytes && bytes.error().code != Code::file_not_found);
+    } else {
+      is_same = mark_of(context.files().kind(path)) == mark;
+    }
+    if (!is_same)
+      return fail(Code::file_changed, "it changed while Assimp read it", {.file = path});
+  }
+  return {};
+}
+
+StatedMaterials take_materials(std::string_view& answer) {
+  StatedMaterials stated;
+  while (take_tag(answer, image_tag)) {
+    stated.images.push_back({take_field(answer), to_bytes(take_field(answer))});
+  }
+  while (take_tag(answer, material_tag)) {
+    std::string name = take_field(answer);
+    std::array<char, sizeof(StatedValues)> values{};
+    take_field(answer).copy(values.data(), values.size());
+    stated.materials.push_back({std::move(name), std::bit_cast<StatedValues>(values)});
+  }
+  return stated;
+}
+
 Diagnostic take_diagnostic(std::string_view& answer) {
-  answer.remove_prefix(1);
   const auto field = [&] { return take_field(answer); };
   const std::span<const Code> codes = all_codes();
   const auto code = std::ranges::find(codes, field(), [](Code each) { return name_of(each); });
@@ -63,7 +124,7 @@ platform::ChildLimits limits_of(const ChildOptions& options) {
 
 Result<Bytes> run_child(const ChildOptions& options, ReadContext& context) {
   const LoadOptions& load = context.options();
-  const std::vector<std::string> arguments = request_for(options.program, context);
+  const std::vector<std::string> arguments = request_for(options.program, options.root, context);
   const auto child = platform::start_child(arguments, limits_of(options));
   if (!child) return fail(Code::read_failed, "no process could be started for Assimp");
 
@@ -88,12 +149,10 @@ Result<Bytes> run_child(const ChildOptions& options, ReadContext& context) {
 Result<Scene> read_in_child(const ChildOptions& options, ReadContext& context) {
   MESHKILN_TRY(const Bytes answer, run_child(options, context));
   std::string_view rest = as_text(answer.span());
-  while (rest.starts_with(file_tag)) {
-    std::string path = take_field(rest).substr(1);
-    if (FilesRead* files = FilesRead::current()) files->add(std::move(path));
-  }
-  while (rest.starts_with(warning_tag)) context.warn(take_diagnostic(rest));
-  if (rest.starts_with(error_tag)) return fail(take_diagnostic(rest));
+  MESHKILN_CHECK(repeat_questions(rest, context));
+  while (take_tag(rest, warning_tag)) context.warn(take_diagnostic(rest));
+  if (take_tag(rest, error_tag)) return fail(take_diagnostic(rest));
+  const StatedMaterials stated = take_materials(rest);
   if (!rest.starts_with("glTF")) return crashed("Assimp gave no model");
 
   // The child has left the colours as the file has them.
@@ -104,11 +163,18 @@ Result<Scene> read_in_child(const ChildOptions& options, ReadContext& context) {
   count_input(rest.size());
   MESHKILN_TRY(Scene scene, gltf_reader().read(glb));
   for (Diagnostic& warning : glb.take_warnings()) context.warn(std::move(warning));
+  if (scene.materials.size() < stated.materials.size()) return crashed("Assimp gave no model");
+  fill_materials(stated, context, scene);
   scene.source = {};
   return scene;
 }
 
 }  // namespace
+
+bool is_bridged(std::string_view path) {
+  static const Format format = bridged_format({});
+  return format_by_extension(path, {.formats = {&format}}) == &format;
+}
 
 std::optional<std::string> find_worker() {
   return platform::program_in(platform::own_folder(), "meshkiln-assimp");
@@ -116,9 +182,7 @@ std::optional<std::string> find_worker() {
 
 Diagnostic explain_missing_bridge(Diagnostic error) {
   const auto* unknown = error.detail_as<UnknownFormat>();
-  if (unknown == nullptr) return error;
-  const std::vector<std::string> bridged = bridged_format({}).extensions;
-  if (std::ranges::find(bridged, unknown->extension) == bridged.end()) return error;
+  if (unknown == nullptr || !is_bridged(error.where.file)) return error;
   const std::string feature =
       fmt::format("the bridge to Assimp, which reads {} files", unknown->extension);
   return diagnose(FeatureDisabled{feature, "MESHKILN_ASSIMP"}, error.where);
@@ -130,16 +194,28 @@ Format child_format(ChildOptions options) {
   });
 }
 
-std::string encode_answer(const Result<Encoded>& answer,
-                          const std::vector<std::string>& side_files) {
-  std::string text;
-  for (const std::string& path : side_files) text += file_tag + path + '\0';
-  if (!answer) {
-    append(text, error_tag, answer.error());
-    return text;
+void Answer::add_read(const std::string& path, const Result<Bytes>& bytes) {
+  append(text_, read_tag, {path, mark_of(bytes)});
+}
+
+void Answer::add_kind(const std::string& path, FileKind kind) {
+  append(text_, kind_tag, {path, mark_of(kind)});
+}
+
+std::string Answer::finish(const Result<Encoded>& glb, const StatedMaterials& stated) {
+  if (!glb) {
+    append(text_, error_tag, glb.error());
+    return std::move(text_);
   }
-  for (const Diagnostic& warning : answer->warnings) append(text, warning_tag, warning);
-  return text.append(as_text(answer->bytes.span()));
+  for (const Diagnostic& warning : glb->warnings) append(text_, warning_tag, warning);
+  for (const StatedImage& image : stated.images) {
+    append(text_, image_tag, {image.path, as_text(image.data.span())});
+  }
+  for (const StatedMaterial& material : stated.materials) {
+    append(text_, material_tag,
+           {material.name, as_text(std::as_bytes(std::span(&material.values, 1)))});
+  }
+  return std::move(text_.append(as_text(glb->bytes.span())));
 }
 
 }  // namespace meshkiln::assimp

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "assimp/stated_materials.hpp"
 #include "core/code_page.hpp"
 #include "core/text.hpp"
 #include "meshkiln/format.hpp"
@@ -25,8 +26,8 @@ namespace meshkiln::assimp {
 [[nodiscard]] inline Vec3 to_vec3(const aiVector3D& v) { return {v.x, v.y, v.z}; }
 
 /// One material for each of Assimp's, in its order.
-void add_materials(const aiScene& source, std::string_view kind, ReadContext& context,
-                   Scene& scene);
+[[nodiscard]] StatedMaterials materials_of(const aiScene& source, std::string_view kind,
+                                           ReadContext& context);
 
 /// The nodes, root first, with their meshes, skins, cameras, lights and clips.
 [[nodiscard]] Result<void> add_nodes(const aiScene& source, std::string_view kind,

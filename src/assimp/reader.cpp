@@ -66,6 +66,8 @@ class Files final : public Assimp::IOSystem {
       path = path.substr(0, kept) + to_utf8(path.substr(kept), page);
     }
     std::ranges::replace(path, '\\', '/');
+    // Some importers add a slash to a folder that ends in one. Two at the start name a server.
+    for (std::size_t at = 1; (at = path.find("//", at)) != std::string::npos;) path.erase(at, 1);
     return path;
   }
 
@@ -98,6 +100,15 @@ const aiScene* import_checked(Assimp::Importer& importer, const std::string& pat
 }
 
 Result<Scene> read(ReadContext& context) {
+  StatedMaterials stated;
+  MESHKILN_TRY(Scene scene, read_with_blank_materials(context, stated));
+  fill_materials(stated, context, scene);
+  return scene;
+}
+
+}  // namespace
+
+Result<Scene> read_with_blank_materials(ReadContext& context, StatedMaterials& stated) {
   Assimp::Importer importer;
   importer.SetIOHandler(new Files(context));  // The importer deletes it.
   const aiScene* source = import_checked(importer, std::string(without_gz(context.path())));
@@ -109,7 +120,8 @@ Result<Scene> read(ReadContext& context) {
 
   const std::string kind = kind_of(importer, *source);
   Scene scene;
-  if (context.options().materials) add_materials(*source, kind, context, scene);
+  if (context.options().materials) stated = materials_of(*source, kind, context);
+  scene.materials.resize(stated.materials.size());
   MESHKILN_CHECK(add_nodes(*source, kind, context, scene));
   if (reads_srgb_colors(context.options())) make_colors_linear(scene, context.executor());
   scene.default_roots = scene.add(RootList{.nodes = {NodeIndex(0)}});
@@ -117,7 +129,6 @@ Result<Scene> read(ReadContext& context) {
   return scene;
 }
 
-}  // namespace
 }  // namespace meshkiln::assimp
 
 namespace meshkiln {

@@ -9,9 +9,11 @@
 
 namespace meshkiln::assimp {
 
-std::vector<std::string> request_for(const std::string& program, const ReadContext& context) {
+std::vector<std::string> request_for(const std::string& program, const std::string& root,
+                                     const ReadContext& context) {
   const LoadOptions& load = context.options();
-  std::vector<std::string> words{program, context.path(), fmt::format("{}", load.crease_angle),
+  std::vector<std::string> words{program, root.empty() ? "." : root, context.path(),
+                                 fmt::format("{}", load.crease_angle),
                                  fmt::format("{}{}{}", load.fill_normals ? "n" : "",
                                              load.materials ? "m" : "", load.clips ? "c" : "")};
   const auto add = [&](const char* option, std::string value) {

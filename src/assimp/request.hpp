@@ -10,9 +10,11 @@
 
 namespace meshkiln::assimp {
 
-/// `PROGRAM FILE CREASE_ANGLE WANTED [OPTION VALUE]...`. WANTED has the letters n, m and c for
-/// filled normals, materials and clips. The options are --search-path, --allow-root and --limit.
+/// `PROGRAM ROOT FILE CREASE_ANGLE WANTED [OPTION VALUE]...`. Paths are relative to ROOT. WANTED
+/// has the letters n, m and c for filled normals, materials and clips. The options are
+/// --search-path, --allow-root and --limit.
 [[nodiscard]] std::vector<std::string> request_for(const std::string& program,
+                                                   const std::string& root,
                                                    const ReadContext& context);
 
 /// The options of a request, given the words after FILE. Fails with `invalid_argument`.

@@ -7,9 +7,9 @@
 #include "core/budget.hpp"
 #include "core/guard.hpp"
 #include "core/parallel.hpp"
+#include "core/paths.hpp"
 #include "core/platform/process.hpp"
 #include "core/try.hpp"
-#include "input/files_read.hpp"
 #include "input/gzip.hpp"
 #include "input/source_file.hpp"
 #include "meshkiln/assimp.hpp"
@@ -17,14 +17,46 @@
 namespace meshkiln::assimp {
 namespace {
 
+/// The disk from a folder. Each question and its answer are noted for the parent.
+class NotedFiles final : public FileSystem {
+ public:
+  NotedFiles(std::string root, Answer& answer) : root_(std::move(root)), answer_(answer) {}
+
+  [[nodiscard]] Result<Bytes> read(const std::string& path) const override {
+    Result<Bytes> bytes = disk_.read(join_paths(root_, path));
+    answer_.add_read(path, bytes);
+    return bytes;
+  }
+  [[nodiscard]] FileKind kind(const std::string& path) const override {
+    const FileKind found = disk_.kind(join_paths(root_, path));
+    answer_.add_kind(path, found);
+    return found;
+  }
+  /// Only the search for images lists folders, and that is the parent's.
+  [[nodiscard]] std::vector<std::string> list(const std::string& /*folder*/) const override {
+    return {};
+  }
+  [[nodiscard]] std::string resolve(const std::string& path) const override {
+    return disk_.resolve(join_paths(root_, path));
+  }
+  [[nodiscard]] std::optional<std::uint64_t> size(const std::string& path) const override {
+    return disk_.size(join_paths(root_, path));
+  }
+
+ private:
+  std::string root_;
+  Answer& answer_;
+  DiskFileSystem disk_;
+};
+
 /// This does without `load`, whose checks the parent makes.
-Result<Encoded> convert(const std::string& path, LoadOptions options) {
+Result<Encoded> convert(const std::string& path, LoadOptions options, StatedMaterials& stated) {
   const Format format = assimp_format();
   options.formats = {&format};
   MESHKILN_TRY(Bytes bytes, read_source_file(path, options));
   MESHKILN_TRY(bytes, unpack_model(std::move(bytes), path, options));
   ReadContext context(std::move(bytes), path, options);
-  MESHKILN_TRY(const Scene scene, format.read(context));
+  MESHKILN_TRY(const Scene scene, read_with_blank_materials(context, stated));
   MESHKILN_TRY(Encoded glb,
                to_glb(scene, {.limits = options.limits, .executor = options.executor}));
   for (Diagnostic& warning : glb.warnings) context.warn(std::move(warning));
@@ -32,11 +64,14 @@ Result<Encoded> convert(const std::string& path, LoadOptions options) {
   return glb;
 }
 
-Result<Encoded> serve(const std::vector<std::string>& request) {
-  MESHKILN_TRY(LoadOptions options, options_of_request(std::span(request).subspan(1)));
+Result<Encoded> serve(const std::vector<std::string>& request, Answer& answer,
+                      StatedMaterials& stated) {
+  MESHKILN_TRY(LoadOptions options, options_of_request(std::span(request).subspan(2)));
+  const NotedFiles files(request[0], answer);
+  options.file_system = &files;
   options.executor = &serial_executor();
   options.vertex_colors = VertexColors::linear;  // The parent converts or drops them.
-  return within_budget(options.limits, [&] { return convert(request[0], options); });
+  return within_budget(options.limits, [&] { return convert(request[1], options, stated); });
 }
 
 }  // namespace
@@ -44,16 +79,19 @@ Result<Encoded> serve(const std::vector<std::string>& request) {
 
 int main(int argc, char** argv) {
   using namespace meshkiln;
-  if (argc < 4) {
+  if (argc < 5) {
     std::fputs("meshkiln runs this program itself; use \"meshkiln convert IN OUT\"\n", stderr);
     return 2;
   }
   // Whatever Assimp prints must not get into the answer.
   std::FILE* out = platform::take_stdout();
   if (out == nullptr) return 1;
-  FilesRead side_files;  // NOLINT(misc-const-correctness): the load adds to it.
-  const Result<Encoded> glb = guarded([&] { return assimp::serve({argv + 1, argv + argc}); });
-  const std::string answer = assimp::encode_answer(glb, side_files.paths());
+  assimp::Answer noted;
+  assimp::StatedMaterials stated;
+  const Result<Encoded> glb = guarded([&] {
+    return assimp::serve({argv + 1, argv + argc}, noted, stated);
+  });
+  const std::string answer = noted.finish(glb, stated);
   return std::fwrite(answer.data(), 1, answer.size(), out) == answer.size() && std::fclose(out) == 0
              ? 0
              : 1;

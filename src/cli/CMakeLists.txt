@@ -13,13 +13,12 @@ add_library(meshkiln_cli_support STATIC
   load_flags.cpp
   option_flag.cpp
   parser.cpp
-  suggestion.cpp
   trust_flags.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/scripts.cpp)
 meshkiln_configure_target(meshkiln_cli_support)
 target_include_directories(meshkiln_cli_support PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(meshkiln_cli_support
-  PUBLIC meshkiln meshkiln_assimp_child meshkiln_fmt
+  PUBLIC meshkiln meshkiln_fmt
   PRIVATE CLI11::CLI11)
 
 meshkiln_add_program(meshkiln_cli meshkiln

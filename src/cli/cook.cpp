@@ -51,6 +51,7 @@ void print_json(const CookReport& report) {
       .field("current", report.count(CookOutcome::current))
       .field("cached", report.count(CookOutcome::cached))
       .field("failed", report.count(CookOutcome::failed))
+      .field("excluded", report.excluded.size())
       .field("textures_cooked", report.textures_cooked)
       .field("textures_current", report.textures_current)
       .field("textures_cached", report.textures_cached)
@@ -79,6 +80,7 @@ std::string summary_of(const CookReport& report) {
   if (const std::size_t cached = report.count(CookOutcome::cached); cached != 0) {
     text += fmt::format(", {} cached", cached);
   }
+  if (!report.excluded.empty()) text += fmt::format(", {} excluded", report.excluded.size());
   if (report.textures_cooked != 0) {
     text += fmt::format("; {} cooked",
                         counted(report.textures_cooked, "shared texture", "shared textures"));
@@ -170,7 +172,8 @@ Exit cook_model(const CookFlags& flags, const Limits& limits) {
                                                         .cache = cache_options(flags),
                                                         .limits = limits,
                                                         .allowed_roots = flags.trust.allowed_roots,
-                                                        .executor = &executor}),
+                                                        .executor = &executor,
+                                                        .assimp = flags.trust.assimp()}),
                       flags);
 }
 
@@ -188,7 +191,8 @@ Exit cook_project(const CookFlags& flags, const Limits& limits) {
                                   return !platform::was_interrupted();
                                 },
                             .on_wait = print_waiting,
-                            .executor = &executor};
+                            .executor = &executor,
+                            .assimp = flags.trust.assimp()};
   const auto print = [&](const Result<CookReport>& report) {
     bar.clear();
     const Exit status = print_report(report, flags);
@@ -244,6 +248,8 @@ Command cook_command() {
             "Go on without a cache that is this late; the default is 5", "SECONDS"},
            flags->trust.root_option(),
            flags->trust.limit_option(),
+           flags->trust.assimp_seconds_option(),
+           flags->trust.assimp_memory_option(),
            threads_option(flags->threads),
            json_flag(flags->json)},
       .run = [flags] { return cook_path(*flags); }};

@@ -50,6 +50,7 @@ Result<ImportReport> run_import(const ImportFlags& flags) {
   ImportOptions options{.strict = flags.strict, .on_wait = print_waiting, .executor = &executor};
   MESHKILN_TRY(options.limits, flags.trust.limits());
   options.allowed_roots = flags.trust.allowed_roots;
+  options.assimp = flags.trust.assimp();
   options.out = to_native(flags.out);
   options.adopt = to_native(flags.adopt);
   if (flags.dry_run) options.mode = ImportMode::dry_run;
@@ -101,6 +102,7 @@ void print_json(const ImportReport& report) {
         ImportOutcome::unchanged, ImportOutcome::failed}) {
     json.field(name_of(outcome), count_of(report, outcome));
   }
+  json.field("excluded", report.excluded.size());
   add_sources(json, "sources", report.sources);
   add_sources(json, "images", report.images);
   add_diagnostics(json, "warnings", report.warnings);
@@ -151,7 +153,9 @@ Exit import_path(const ImportFlags& flags) {
   if (flags.json) {
     print_json(*report);
   } else {
-    print_line(summary_of(*report, flags));
+    const std::size_t excluded = report->excluded.size();
+    print_line(summary_of(*report, flags) +
+               (excluded == 0 ? "" : fmt::format("; {} excluded", excluded)));
   }
   return report->first_error() == nullptr ? Exit::success : Exit::failure;
 }
@@ -182,6 +186,8 @@ Command import_command() {
            all_flag(flags->all),
            flags->trust.root_option(),
            flags->trust.limit_option(),
+           flags->trust.assimp_seconds_option(),
+           flags->trust.assimp_memory_option(),
            threads_option(flags->threads),
            json_flag(flags->json)},
       .run = [flags] { return import_path(*flags); }};

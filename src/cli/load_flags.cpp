@@ -25,11 +25,8 @@ void LoadFlags::add_to(std::vector<Argument>& arguments) {
   arguments.push_back(
       {"--mmap", &map_files,
        "Map large files instead of reading them; one that changes can then crash the command"});
-  arguments.push_back({"--assimp-seconds", &assimp_seconds,
-                       "Time limit for a file that Assimp reads; the default is 60, and 0 is none",
-                       "N"});
-  arguments.push_back({"--assimp-memory", &assimp_megabytes,
-                       "Memory limit for such a file; the default is 4096, and 0 is none", "MB"});
+  arguments.push_back(trust.assimp_seconds_option());
+  arguments.push_back(trust.assimp_memory_option());
 }
 
 Result<Model> LoadFlags::load(const std::string& path, LoadOptions options) const {
@@ -52,8 +49,8 @@ Result<Model> LoadFlags::load(const std::string& path, LoadOptions options) cons
   };
   Format bridge;
   if (const std::optional<std::string> worker = assimp::find_worker()) {
-    bridge = assimp::child_format(
-        {*worker, std::chrono::seconds(assimp_seconds), std::uint64_t{assimp_megabytes} << 20});
+    const AssimpOptions child = trust.assimp();
+    bridge = assimp::child_format({*worker, child.time, child.memory_bytes});
     options.formats.push_back(&bridge);
   }
   return meshkiln::load(to_native(path), options).map_error(assimp::explain_missing_bridge);

@@ -20,8 +20,6 @@ struct LoadFlags {
   bool strict = false;
   bool map_files = false;
   unsigned threads = 0;
-  unsigned assimp_seconds = 60;
-  unsigned assimp_megabytes = 4096;
   /// Those of the option table, by name.
   std::map<std::string_view, TypedFlag> typed;
 

@@ -7,6 +7,7 @@
 #include "cli/console.hpp"
 #include "cli/parser.hpp"
 #include "cli/plugin.hpp"
+#include "core/suggestion.hpp"
 #include "core/text.hpp"
 #include "meshkiln/details.hpp"
 

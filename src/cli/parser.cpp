@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include "cli/completion/complete.hpp"
+#include "core/suggestion.hpp"
 #include "core/text.hpp"
 #include "meshkiln/version.hpp"
 

@@ -3,10 +3,8 @@
 // From `main`'s arguments to its exit status. Both functions catch what a command throws.
 
 #include <functional>
-#include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 
 #include "cli/command.hpp"
 
@@ -24,10 +22,5 @@ struct Program {
 
 /// Runs the command that the first argument names.
 [[nodiscard]] int run_subcommand(const Program& program, int argc, char** argv);
-
-/// The name that `typed` was most likely meant to be: a few edits away, or one that it starts.
-/// Of equally likely names, the first.
-[[nodiscard]] std::optional<std::string> closest_name(std::string_view typed,
-                                                      std::span<const std::string> names);
 
 }  // namespace meshkiln::cli

@@ -72,17 +72,29 @@ void write_row(JsonWriter& out, const option::Row& row, bool may_be_null) {
   out.field("type", types).end_object();
 }
 
+void write_overrides(JsonWriter& out) {
+  out.begin_object().field("description", "Settings for some sources; a later entry wins");
+  out.key("type").raw(R"(["array", "null"])").key("items").begin_object().field("type", "object");
+  std::vector<std::string> patterns;
+  write_row(out.key("properties").begin_object().key("files"), files_row(patterns), false);
+  Settings defaults;
+  write_properties(out.key("settings").begin_object().field("type", "object"), rows_of(defaults));
+  out.end_object().end_object().field("additionalProperties", false);
+  out.key("required").raw(R"(["files", "settings"])").end_object().end_object();
+}
+
 Exit print_schema() {
   Settings defaults;
+  SourceChoice choice;
   JsonWriter out(true);
   out.begin_object().field("$schema", "http://json-schema.org/draft-07/schema#");
   out.field("title", project_file_name).field("type", "object").key("properties").begin_object();
   out.key("$schema").raw(R"({"type": ["string", "null"]})");
   out.key("version").raw(R"({"enum": [1, null]})");
   out.key("settings").begin_object().key("type").raw(R"(["object", "null"])");
-  write_properties(out, rows_of(defaults));
-  print_line(
-      out.end_object().end_object().field("additionalProperties", false).end_object().take());
+  write_properties(out, rows_of(defaults, choice));
+  write_overrides(out.end_object().key("overrides"));
+  print_line(out.end_object().field("additionalProperties", false).end_object().take());
   return Exit::success;
 }
 

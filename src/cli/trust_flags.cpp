@@ -19,6 +19,21 @@ Argument TrustFlags::root_option() {
           "Let models read side files from this folder too; may be repeated", "DIR"};
 }
 
+Argument TrustFlags::assimp_seconds_option() {
+  return {"--assimp-seconds", &assimp_seconds,
+          "Time limit for a file that Assimp reads; the default is 60, and 0 is none", "N"};
+}
+
+Argument TrustFlags::assimp_memory_option() {
+  return {"--assimp-memory", &assimp_megabytes,
+          "Memory limit for such a file; the default is 4096, and 0 is none", "MB"};
+}
+
+AssimpOptions TrustFlags::assimp() const {
+  return {.time = std::chrono::seconds(assimp_seconds),
+          .memory_bytes = std::uint64_t{assimp_megabytes} << 20};
+}
+
 Result<Limits> TrustFlags::limits() const {
   for (const std::string& root : allowed_roots) {
     if (root.empty() || DiskFileSystem().kind(root) != FileKind::folder) {

@@ -68,7 +68,8 @@ Diagnostic miss_of(const std::string& path, const FoundFile& found, const ImageU
   } else if (!rivals.empty()) {
     warning.message += fmt::format("; '{}' and '{}' are equally near, and differ",
                                    to_utf8(rivals[0]), to_utf8(rivals[1]));
-    warning.hint = "copy the right one beside the model, or add its folder to the search paths";
+    warning.hint =
+        R"(copy the right one beside the model, or add its folder to --search-path or "searchPaths")";
   }
   return warning;
 }

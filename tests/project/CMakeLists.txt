@@ -6,7 +6,9 @@ meshkiln_add_tests(project
   command_test.cpp
   cook_test.cpp
   depfile_test.cpp
+  exclude_test.cpp
   file_watcher_test.cpp
+  hints_test.cpp
   identity_test.cpp
   import_test.cpp
   last_good_test.cpp
@@ -28,6 +30,9 @@ if(meshkiln_has_remote_cache)
   target_sources(project_tests PRIVATE http_cache_test.cpp nginx.cpp)
 else()
   target_sources(project_tests PRIVATE http_off_test.cpp)
+endif()
+if(TARGET meshkiln_assimp_worker)
+  target_sources(project_tests PRIVATE bridged_test.cpp)
 endif()
 target_link_libraries(project_tests PRIVATE meshkiln_project nlohmann_json::nlohmann_json)
 add_dependencies(project_tests meshkiln_cli)

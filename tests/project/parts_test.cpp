@@ -224,6 +224,41 @@ class AddAssets : public testing::Test {
   SmallProject game;
 };
 
+TEST_F(AddAssets, ExcludedModelsLeaveTheOutputAndComeBack) {
+  configure();
+  build();
+
+  project.write("old/broken.obj", "");
+  project.write("meshkiln.json", R"({"settings": {"exclude": ["old/**", "my props"]}})");
+  const Outcome built = run_program({"ninja", "-C", game / "my build"});
+  EXPECT_EQ(built.status, 0) << built.out;
+  EXPECT_THAT(built.out, testing::Not(HasSubstr("warning")));
+  EXPECT_THAT(game.read("my build/game.cooked/catalog.json"), testing::Not(HasSubstr("table")));
+  expect_whole_cook();
+
+  await_next_file_time();
+  project.write("meshkiln.json", R"({"settings": {"exclude": ["old/**"]}})");
+  build();
+  EXPECT_THAT(game.read("my build/game.cooked/catalog.json"), HasSubstr("table"));
+  expect_whole_cook();
+}
+
+TEST_F(AddAssets, AFileOfTheBridgeIsCookedOnceItIsImported) {
+  if (!fs::exists(built_path("meshkiln-assimp"))) GTEST_SKIP();
+  project.write("heights.raw", "not a model");
+  project.write("gem.off", "OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
+  configure();
+  EXPECT_THAT(build(), SizeIs(3));
+
+  ASSERT_EQ(run_meshkiln({"import", project / "gem.off"}).status, 0);
+  EXPECT_THAT(build(), testing::Contains("gem.off"));
+  EXPECT_THAT(game.read("my build/game.cooked/catalog.json"), HasSubstr("gem.off"));
+
+  project.remove("gem.off");
+  build();
+  EXPECT_THAT(game.read("my build/game.cooked/catalog.json"), testing::Not(HasSubstr("gem.off")));
+}
+
 TEST_F(AddAssets, AChangeRebuildsOnlyWhatUsesIt) {
   configure();
   EXPECT_THAT(build(), SizeIs(3));

@@ -148,12 +148,23 @@ TEST(Schema, EveryOptionOfAStepHasAFlagThatTheHelpAndTheManualName) {
               testing::IsSupersetOf(flags));
 }
 
+TEST(Schema, AnOverrideTakesEverySettingThatChoosesNoSources) {
+  const Schema all = Schema::parse(run_meshkiln({"schema"}).out).at("properties");
+  const Schema& item = all.at("overrides").at("items");
+  Schema settings = all.at("settings").at("properties");
+
+  EXPECT_EQ(settings.erase("exclude") + settings.erase("assimp"), 2);
+  EXPECT_EQ(item.at("properties").at("settings").at("properties"), settings);
+  EXPECT_EQ(item.at("properties").at("files").at("type"), Schema::array({"array"}));
+  EXPECT_EQ(item.at("required"), Schema::array({"files", "settings"}));
+}
+
 TEST(Schema, AProjectFileMayNameIt) {
   const auto read = [](const std::string& text) { return read_project_file(to_bytes(text), "f"); };
 
-  EXPECT_EQ(
-      canonical_text(value_of(read(R"({"$schema": "./s.json", "settings": {"weld": true}})"))),
-      R"({"weld":true})");
+  EXPECT_EQ(canonical_text(
+                value_of(read(R"({"$schema": "./s.json", "settings": {"weld": true}})")).settings),
+            R"({"weld":true})");
   EXPECT_EQ(error_of(read(R"({"$schema": 1})")).where.pointer, "/$schema");
   EXPECT_EQ(error_of(read(R"({"settings": {"$schema": "s.json"}})")).code, Code::unknown_setting);
 }

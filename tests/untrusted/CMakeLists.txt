@@ -16,7 +16,7 @@ target_link_libraries(untrusted_tests PRIVATE meshkiln_untrusted_models)
 add_dependencies(untrusted_tests meshkiln_cli)
 if(TARGET meshkiln_assimp_worker)
   target_sources(untrusted_tests PRIVATE bridge_test.cpp)
-  target_link_libraries(untrusted_tests PRIVATE meshkiln_assimp meshkiln_assimp_child)
+  target_link_libraries(untrusted_tests PRIVATE meshkiln_assimp)
 endif()
 
 meshkiln_add_tests(scale scale_test.cpp)

@@ -17,6 +17,7 @@
 #include "meshkiln/executor.hpp"
 #include "meshkiln/guid.hpp"
 #include "meshkiln/limits.hpp"
+#include "meshkiln/project/assimp_options.hpp"
 #include "meshkiln/project/cache.hpp"
 #include "meshkiln/project/details.hpp"
 #include "meshkiln/result.hpp"
@@ -65,6 +66,7 @@ struct CookOptions {
   std::function<void()> on_wait{};
   /// Null means a thread for each core. It must outlive the call.
   const Executor* executor = nullptr;
+  AssimpOptions assimp{};
 };
 
 struct MESHKILN_API CookReport {
@@ -81,6 +83,8 @@ struct MESHKILN_API CookReport {
   std::vector<Diagnostic> warnings{};
   /// Paths outside the project, or behind links, that its sources read or looked for.
   std::vector<std::string> outside_inputs{};
+  /// The models that the setting "exclude" leaves out, sorted.
+  std::vector<std::string> excluded{};
 
   [[nodiscard]] std::size_t count(CookOutcome outcome) const;
   /// The error of the first source that failed, or null.

@@ -24,6 +24,7 @@ struct MetaMissing {
 struct UnknownSetting {
   static constexpr Code code = Code::unknown_setting;
   std::string name{};
+  /// Empty if no setting is related.
   std::string nearest{};
 };
 

@@ -14,6 +14,7 @@
 #include "meshkiln/guid.hpp"
 #include "meshkiln/limits.hpp"
 #include "meshkiln/load_options.hpp"
+#include "meshkiln/project/assimp_options.hpp"
 #include "meshkiln/project/details.hpp"
 #include "meshkiln/result.hpp"
 
@@ -55,6 +56,7 @@ struct ImportOptions {
   /// The output of a cook, from which lost sidecars are recovered. Empty means the project's
   /// `.cooked`.
   std::filesystem::path out{};
+  AssimpOptions assimp{};
 };
 
 enum class Change : std::uint8_t { added, removed, renamed, changed, restored };
@@ -98,6 +100,8 @@ struct MESHKILN_API ImportReport {
   std::vector<ImportedSource> images{};
   /// About the project as a whole.
   std::vector<Diagnostic> warnings{};
+  /// The models that the setting "exclude" leaves out, sorted.
+  std::vector<std::string> excluded{};
 
   /// The error of the first source that failed, or null.
   [[nodiscard]] const Diagnostic* first_error() const;

@@ -26,13 +26,14 @@ struct PartOptions {
   std::vector<std::string> allowed_roots{};
   /// Null means a thread for each core. It must outlive the call.
   const Executor* executor = nullptr;
+  AssimpOptions assimp{};
 };
 
 /// Cooks one model and the image files that it uses into a part: a cooked folder of their own.
 ///
 /// It is a frozen cook that reads no other model and no other model's sidecar. If the model fails,
 /// the report says so, and the last catalog and depfile stand. Otherwise both are written anew,
-/// even for a model that was current.
+/// even for a model that was current. An excluded model gives a part without packs.
 [[nodiscard]] MESHKILN_API Result<CookReport> cook_part(const std::filesystem::path& model,
                                                         const PartOptions& options);
 

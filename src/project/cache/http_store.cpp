@@ -112,7 +112,7 @@ Fault refusal_of(const Exchange& exchange) {
   } else if (exchange.status == 401 || exchange.status == 403) {
     fault.hint =
         "check MESHKILN_CACHE_TOKEN, MESHKILN_CACHE_USER and MESHKILN_CACHE_PASSWORD, or ~/.netrc";
-    if (writing) fault.hint += "; or use the cache read-only";
+    if (writing) fault.hint += "; or use --cache-read-only";
   } else if (exchange.status / 100 == 3) {
     fault.hint = "give the URL that it redirects to";
   }

@@ -17,6 +17,7 @@
 #include "project/output/ownership.hpp"
 #include "project/output/recovery.hpp"
 #include "project/output/staleness.hpp"
+#include "project/sources/bridged.hpp"
 #include "project/sources/open_project.hpp"
 #include "project/sources/orphans.hpp"
 #include "project/sources/sidecar_update.hpp"
@@ -53,6 +54,7 @@ class Cook {
         executor_(executor_or_default(options.executor)),
         output_(places.out, executor_),
         kiln_(project, output_, options.frozen, cache) {
+    admit_published_strays(project, output_);
     for (Source& model : project.models) {
       if (place_.covers(model.path)) work_.push_back({&model});
     }
@@ -78,6 +80,7 @@ class Cook {
     output_.save_stamps(project_.files.stamps());
     MESHKILN_CHECK(keep_sidecars(project_, output_));
     finish_sources(std::move(last_good.refused));
+    report_.excluded = excluded_in(project_, place_);
     add_warnings(receipts);
     return std::move(report_);
   }
@@ -86,7 +89,7 @@ class Cook {
   [[nodiscard]] Claim make_claim() const {
     Claim claim = claim_of(project_);
     // Packs in a folder that cannot be listed are kept, and that is the fault to report.
-    if (work_.empty() && project_.unlisted.empty()) {
+    if (work_.empty() && project_.unlisted.empty() && excluded_in(project_, place_).empty()) {
       const std::string folder = project_.files.on_disk(place_.within);
       claim.empty = "there is no model in " + (folder.empty() ? "this folder" : folder);
       claim.empty_hint = "check the path, and that its drive is mounted";
@@ -219,10 +222,8 @@ class Cook {
 
   void add_warnings(const std::vector<const Receipt*>& receipts) {
     report_.warnings = find_retired(project_, output_, receipts, report_.sources);
-    const Successors successors(project_);
-    for (const Source& orphan : project_.orphans) {
-      if (place_.covers(orphan.path)) report_.warnings.push_back(successors.left_behind(orphan));
-    }
+    warn_of_orphans(project_, place_, report_.warnings);
+    explain_strays(project_, place_, report_.warnings);
     for (Diagnostic& warning : find_dangling(receipts)) {
       report_.warnings.push_back(project_.files.located(std::move(warning), {}));
     }
@@ -261,7 +262,8 @@ Result<CookReport> cook_project(const std::filesystem::path& folder, const CookO
                open_project({.root = places.project.root,
                              .scan = places.scan,
                              .limits = options.limits,
-                             .allowed_roots = options.allowed_roots},
+                             .allowed_roots = options.allowed_roots,
+                             .assimp = options.assimp},
                             executor_or_default(options.executor)));
   if (!options.frozen && project_lock) remove_temporaries(*project);
 

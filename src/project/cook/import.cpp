@@ -13,6 +13,7 @@
 #include "core/try.hpp"
 #include "meshkiln/details.hpp"
 #include "project/output/recovery.hpp"
+#include "project/sources/bridged.hpp"
 #include "project/sources/open_project.hpp"
 #include "project/sources/orphans.hpp"
 #include "project/sources/references.hpp"
@@ -162,7 +163,8 @@ Result<ImportReport> import_within(Project& project, const Surroundings& place,
   std::vector<Source*> images;
   for (auto& item : project.images) {
     const bool ours = item.second.sidecar.importer == image_importer;
-    if (ours && place.covers(item.first)) images.push_back(&item.second);
+    if (ours && place.covers(item.first) && !project.defaults.exclude(item.first))
+      images.push_back(&item.second);
   }
   MESHKILN_TRY(ImportReport report, Importer(project, options).run(sources, images));
   for (const UnlistedFolder& folder : project.unlisted) {
@@ -171,10 +173,9 @@ Result<ImportReport> import_within(Project& project, const Surroundings& place,
         {.source = folder.path, .outcome = ImportOutcome::failed, .error = folder.error});
   }
   std::ranges::stable_sort(report.sources, {}, &ImportedSource::source);
-  const Successors successors(project);
-  for (const Source& orphan : project.orphans) {
-    if (place.covers(orphan.path)) report.warnings.push_back(successors.left_behind(orphan));
-  }
+  report.excluded = excluded_in(project, place);
+  warn_of_orphans(project, place, report.warnings);
+  explain_strays(project, place, report.warnings);
   return report;
 }
 
@@ -212,8 +213,14 @@ Result<ImportReport> import_path(const std::string& path, const ImportOptions& o
                              .bounded = place.marked,
                              .limits = options.limits,
                              .allowed_roots = options.allowed_roots,
-                             .joins_conflicts = options.mode != ImportMode::check},
+                             .joins_conflicts = options.mode != ImportMode::check,
+                             .assimp = options.assimp},
                             executor));
+  const bool hands_over = !options.mappings.empty() || !options.adopt.empty();
+  if (hands_over && project->defaults.exclude(place.within)) {
+    return fail(
+        InvalidArgument{"the model", "an excluded one", "a source where IDs are handed over"});
+  }
   if (writes && lock) remove_temporaries(*project);
   if (options.out.empty()) {
     recover_from_default_output(*project, executor);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <unordered_set>
 
 #include "core/guard.hpp"
 #include "core/native_path.hpp"
@@ -10,6 +11,7 @@
 #include "core/paths.hpp"
 #include "core/platform/files.hpp"
 #include "core/try.hpp"
+#include "core/words.hpp"
 #include "meshkiln/details.hpp"
 #include "meshkiln/project/parts.hpp"
 #include "meshkiln/runtime/details.hpp"
@@ -101,11 +103,26 @@ Result<void> check_parents(const std::vector<const Piece*>& pieces) {
   return fail(parent_loop(looped[0], materials[looped[0]]->receipt.inputs.source));
 }
 
-Claim claim_for(const std::vector<const Piece*>& pieces) {
-  if (pieces.empty()) {
-    return {.empty = "there is nothing to merge", .empty_hint = "check the list of parts"};
+/// The IDs of the excluded models among the parts.
+std::unordered_set<Guid> excluded_ids(std::span<const std::filesystem::path> folders) {
+  std::unordered_set<Guid> ids;
+  for (const std::filesystem::path& folder : folders) {
+    const Bytes file =
+        platform::read_file(from_native(folder / excluded_file_name), false).value_or(Bytes());
+    for (std::string_view rest = as_text(file.span()); !rest.empty();) {
+      if (const std::optional<Guid> guid = parse_guid(take_line(rest))) ids.insert(*guid);
+    }
   }
-  Claim claim{.root = owner_of(pieces.front()->folder)};
+  return ids;
+}
+
+Claim claim_for(const std::vector<const Piece*>& pieces, const std::unordered_set<Guid>& excluded) {
+  if (pieces.empty()) {
+    return {.guids = excluded,
+            .empty = "there is nothing to merge",
+            .empty_hint = "check the list of parts"};
+  }
+  Claim claim{.root = owner_of(pieces.front()->folder), .guids = excluded};
   for (const Piece* piece : pieces) {
     claim.guids.insert(piece->receipt.inputs.guid);
     for (const PackedAsset& asset : piece->receipt.assets) claim.guids.insert(asset.guid);
@@ -149,7 +166,8 @@ Result<MergeReport> merge_folders(std::span<const std::filesystem::path> folders
 
   MESHKILN_TRY(const platform::FolderLock lock, claim_output(from_native(options.out), {}));
   const Output output(from_native(options.out), executor);
-  const Claim claim = claim_for(pieces);
+  const std::unordered_set<Guid> excluded = excluded_ids(folders);
+  const Claim claim = claim_for(pieces, excluded);
   MESHKILN_CHECK(check_claim(output, claim));
   MESHKILN_CHECK(record_owner(output, claim));
   Stamps stamps;
@@ -164,7 +182,7 @@ Result<MergeReport> merge_folders(std::span<const std::filesystem::path> folders
   for (const Piece* piece : pieces) receipts.push_back(&piece->receipt);
   MESHKILN_CHECK(output.write(catalog_file_name, catalog_text(receipts)));
   output.save_stamps(stamps);
-  std::vector<Diagnostic> warnings = find_retired(output, receipts);
+  std::vector<Diagnostic> warnings = find_retired(output, receipts, excluded);
   for (Diagnostic& dangling : find_dangling(receipts)) warnings.push_back(std::move(dangling));
   return MergeReport{.catalog = to_native(output.on_disk(catalog_file_name)),
                      .packs = receipts.size(),

@@ -25,7 +25,8 @@ namespace meshkiln {
 namespace {
 
 Result<ProjectOptions> locate(const std::string& model, const PartOptions& options) {
-  ProjectOptions found{.limits = options.limits, .allowed_roots = options.allowed_roots};
+  ProjectOptions found{
+      .limits = options.limits, .allowed_roots = options.allowed_roots, .assimp = options.assimp};
   if (options.project.empty()) {
     MESHKILN_TRY(Surroundings around, find_project(model));
     found.root = std::move(around.root);
@@ -70,7 +71,7 @@ class PartCook {
  public:
   PartCook(Project& project, const PartOptions& options, cache::Cache* cache)
       : project_(project),
-        model_(project.models.front()),
+        model_(project.models.empty() ? project.excluded.front() : project.models.front()),
         options_(options),
         executor_(executor_or_default(options.executor)),
         output_(from_native(options.out), executor_),
@@ -79,6 +80,7 @@ class PartCook {
   Result<CookReport> run() {
     MESHKILN_CHECK(check_folder_is_its_own());
     const Claim claim = claim_of(project_);
+    if (project_.models.empty()) return leave_out(claim);
     // Without IDs it fails before it writes, for a better reason.
     if (model_.has_ids()) MESHKILN_CHECK(check_claim(output_, claim));
     recover_sidecars(project_, output_, executor_);
@@ -107,10 +109,26 @@ class PartCook {
     MESHKILN_CHECK(publish(receipts));
     report.warnings = find_retired(output_, receipts);
     report.pruned = output_.prune(receipts);
+    std::error_code ignored;
+    std::filesystem::remove(to_native(output_.on_disk(excluded_file_name)), ignored);
     return report;
   }
 
  private:
+  /// A build system has a step for every model, and so this one has to succeed.
+  [[nodiscard]] Result<CookReport> leave_out(const Claim& claim) const {
+    MESHKILN_CHECK(check_claim(output_, claim));
+    MESHKILN_CHECK(record_owner(output_, claim));
+    std::string ids;
+    for (const Guid& guid : model_.has_ids() ? model_.sidecar.all_guids() : std::vector<Guid>())
+      ids.append(to_string(guid)).push_back('\n');
+    MESHKILN_CHECK(output_.write(excluded_file_name, std::move(ids)));
+    MESHKILN_CHECK(publish({}));
+    return CookReport{.catalog = to_native(output_.on_disk(catalog_file_name)),
+                      .pruned = output_.prune({}),
+                      .excluded = {model_.path}};
+  }
+
   /// Pruning would delete the packs of every other model.
   [[nodiscard]] Result<void> check_folder_is_its_own() const {
     for (const auto& item : output_.receipts()) {

@@ -52,7 +52,7 @@ Description describe(const MetaMissing& detail) {
 Description describe(const UnknownSetting& detail) {
   return {.message = fmt::format("'{}' is not a setting", detail.name),
           .json = detail_fields("name", detail.name, "nearest", detail.nearest),
-          .hint = fmt::format("did you mean '{}'?", detail.nearest)};
+          .hint = detail.nearest.empty() ? "" : fmt::format("did you mean '{}'?", detail.nearest)};
 }
 
 Description describe(const AmbiguousSourceKey& detail) {

@@ -26,7 +26,8 @@ Diagnostic retired_with(const Successors& successors, const Source& orphan,
 
 bool refuses_retirement(const Project& project, const Source& orphan) {
   const Result<Settings> settings = read_settings(project.settings_of(orphan), {});
-  return settings && settings->strict && !settings->allows(Code::id_retired);
+  return settings && settings->strict && !settings->allows(Code::id_retired) &&
+         !project.defaults.exclude(orphan.path);
 }
 
 CookedSource refusal_for(const Project& project, const Source& orphan, const Receipt& receipt) {
@@ -115,6 +116,7 @@ LastGood find_last_good(const Project& project, const Surroundings& place, const
   for (const auto& [path, receipt] : by_path) {
     // Release 0.1.0 gave the models of a folder paths within that folder.
     const bool elsewhere = !place.covers(path) && receipt->inputs.cooker == cooker_name();
+    if (project.defaults.exclude(path)) continue;
     if (elsewhere || project.hides(path)) last.unseen.push_back(receipt);
   }
   return last;
@@ -128,6 +130,10 @@ std::vector<Diagnostic> find_retired(const Project& project, const Output& outpu
     if (!image.second.has_ids()) continue;
     for (const Guid& guid : image.second.sidecar.all_guids()) no_news.insert(guid);
   }
+  for (const Source& model : project.excluded) {
+    if (!model.has_ids()) continue;
+    for (const Guid& guid : model.sidecar.all_guids()) no_news.insert(guid);
+  }
   for (const CookedSource& source : sources) {
     for (const Diagnostic& warning : source.warnings) {
       if (const auto* retired = warning.detail_as<IdRetired>()) no_news.insert(retired->guid);
@@ -136,7 +142,7 @@ std::vector<Diagnostic> find_retired(const Project& project, const Output& outpu
   const Successors successors(project);
   std::vector<Diagnostic> warnings;
   for (const auto& [pack, asset] : dropped_assets(output, receipts)) {
-    if (no_news.contains(asset.guid)) continue;
+    if (no_news.contains(asset.guid) || project.defaults.exclude(pack->source)) continue;
     Diagnostic warning = retired_from(*pack, asset);
     if (const Source* gone = gone_source(project, pack->source)) {
       const bool on_disk = gone->sidecar_state == SidecarState::own;
@@ -149,11 +155,12 @@ std::vector<Diagnostic> find_retired(const Project& project, const Output& outpu
   return warnings;
 }
 
-std::vector<Diagnostic> find_retired(const Output& output,
-                                     std::span<const Receipt* const> receipts) {
+std::vector<Diagnostic> find_retired(const Output& output, std::span<const Receipt* const> receipts,
+                                     const std::unordered_set<Guid>& excluded) {
   std::vector<Diagnostic> warnings;
   for (const auto& [pack, asset] : dropped_assets(output, receipts)) {
-    if (!pack->is_image()) warnings.push_back(retired_from(*pack, asset));
+    if (!pack->is_image() && !excluded.contains(asset.guid))
+      warnings.push_back(retired_from(*pack, asset));
   }
   return warnings;
 }

@@ -3,6 +3,7 @@
 // What a cook carries over from the last catalog, and what it says of the rest.
 
 #include <span>
+#include <unordered_set>
 #include <vector>
 
 #include "meshkiln/project/cook.hpp"
@@ -25,12 +26,13 @@ struct LastGood {
                                       const Output& output);
 
 /// An `id_retired` for each ID of the last catalog that the next one, of `receipts`, lacks. It
-/// leaves out those that `sources` warn of, and textures that are only out of use.
+/// leaves out those that `sources` warn of, and those that are only excluded or out of use.
 [[nodiscard]] std::vector<Diagnostic> find_retired(const Project& project, const Output& output,
                                                    std::span<const Receipt* const> receipts,
                                                    std::span<const CookedSource> sources);
 /// The same without the project, and so without the textures of any image file.
 [[nodiscard]] std::vector<Diagnostic> find_retired(const Output& output,
-                                                   std::span<const Receipt* const> receipts);
+                                                   std::span<const Receipt* const> receipts,
+                                                   const std::unordered_set<Guid>& excluded = {});
 
 }  // namespace meshkiln

@@ -12,6 +12,8 @@ namespace meshkiln {
 inline constexpr std::string_view stamps_file_name = ".stamps";
 inline constexpr std::string_view owner_file_name = ".owner";
 inline constexpr std::string_view sidecars_file_name = ".sidecars";
+/// In the part of an excluded model: its GUIDs, one a line.
+inline constexpr std::string_view excluded_file_name = ".excluded";
 
 /// A folder of cooked output. Packs and receipts are named after their inputs, so writing one never
 /// disturbs what the catalog names. Any thread may call. Errors name files as the user would.

@@ -9,6 +9,7 @@
 #include "input/side_file_kinds.hpp"
 #include "project/identity/join.hpp"
 #include "project/output/ownership.hpp"
+#include "project/sources/bridged.hpp"
 #include "project/sources/open_project.hpp"
 #include "project/sources/source_search.hpp"
 
@@ -190,7 +191,19 @@ void note_published(Project& project, const Output& output) {
 
 }  // namespace
 
+void admit_published_strays(Project& project, const Output& output) {
+  if (project.strays.empty()) return;
+  for (const Receipt* receipt : output.published()) {
+    const CookInputs& inputs = receipt->inputs;
+    if (!inputs.texture.empty() || !std::ranges::binary_search(project.strays, inputs.source))
+      continue;
+    project.images.erase(inputs.source);
+    admit_stray(project, inputs.source);
+  }
+}
+
 void recover_sidecars(Project& project, const Output& output, const Executor& executor) {
+  admit_published_strays(project, output);
   LostSidecars all(project, output);
   std::vector<Source> just_gone;
   for (auto& [path, lost] : all.by_path) {

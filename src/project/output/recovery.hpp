@@ -6,6 +6,10 @@
 
 namespace meshkiln {
 
+/// Makes each stray that the output has a pack of a model, since it has only lost its sidecar.
+/// `recover_sidecars` starts with this. Pointers to models become invalid if it finds any.
+void admit_published_strays(Project& project, const Output& output);
+
 /// Gives each source without a sidecar the one that a cook had for it, unless another source holds
 /// those IDs. It becomes `recovered`. Where the folder has no copies, the receipts give the IDs. So
 /// does an unchanged source whose sidecar an import has made anew: both sets of IDs stay valid. The

@@ -2,15 +2,44 @@
 
 #include "core/budget.hpp"
 #include "core/paths.hpp"
-#include "project/settings/settings.hpp"
 
 namespace meshkiln {
+namespace {
+
+std::string_view path_below(const Defaults::File& file, std::string_view path) {
+  return path.substr(file.folder.empty() ? 0 : file.folder.size() + 1);
+}
+
+}  // namespace
 
 const Defaults::File& Defaults::of(std::string_view path) const {
   // The answer is kept for all sources, so it must not depend on the memory that one has left.
   const Budget::Entry uncounted(nullptr);
   const std::scoped_lock lock(mutex_);
   return *in_folder(is_outside(path) ? "" : std::string(folder_of(path)));
+}
+
+Json Defaults::settings_of(std::string_view path) const {
+  const File& file = of(path);
+  Json settings = file.contents.settings;
+  for (const ProjectFile::Override& each : file.contents.overrides) {
+    if (each.files.match(path_below(file, path)))
+      settings = merge_settings(settings, each.settings);
+  }
+  return settings;
+}
+
+bool Defaults::exclude(std::string_view path) const {
+  if (is_outside(path)) return false;
+  for (const File* file = &of(path);; file = &of(file->folder)) {
+    if (file->contents.exclude.match(path_below(*file, path))) return true;
+    if (file->folder.empty()) return false;
+  }
+}
+
+bool Defaults::give_to_assimp(std::string_view path) const {
+  const File& file = of(path);
+  return file.contents.assimp.match(path_below(file, path));
 }
 
 const std::shared_ptr<const Defaults::File>& Defaults::in_folder(const std::string& folder) const {
@@ -21,10 +50,10 @@ const std::shared_ptr<const Defaults::File>& Defaults::in_folder(const std::stri
     return known = folder.empty() ? std::make_shared<File>()
                                   : in_folder(std::string(folder_of(folder)));
   }
-  Result<Json> settings = files_.read(name).and_then(
+  Result<ProjectFile> contents = files_.read(name).and_then(
       [&](const Bytes& bytes) { return read_project_file(bytes, name); });
-  return known = std::make_shared<File>(settings ? File{folder, std::move(*settings)}
-                                                 : File{.error = std::move(settings.error())});
+  return known = std::make_shared<File>(contents ? File{folder, std::move(*contents)}
+                                                 : File{folder, {}, std::move(contents.error())});
 }
 
 }  // namespace meshkiln

@@ -8,6 +8,7 @@
 
 #include "project/files/json.hpp"
 #include "project/files/project_files.hpp"
+#include "project/settings/settings.hpp"
 
 namespace meshkiln {
 
@@ -18,7 +19,7 @@ class Defaults {
   struct File {
     /// Within the project. Paths in settings are relative to it.
     std::string folder{};
-    Json settings = Json::object();
+    ProjectFile contents{};
     std::optional<Diagnostic> error{};
   };
 
@@ -27,6 +28,12 @@ class Defaults {
 
   /// For the source at `path`. A file is read when it is first asked for.
   [[nodiscard]] const File& of(std::string_view path) const;
+  /// That file's settings, with each of its overrides that fits on top.
+  [[nodiscard]] Json settings_of(std::string_view path) const;
+  /// Whether that file, or one above it, excludes the path.
+  [[nodiscard]] bool exclude(std::string_view path) const;
+  /// Whether that file's setting "assimp" fits the path.
+  [[nodiscard]] bool give_to_assimp(std::string_view path) const;
 
  private:
   const std::shared_ptr<const File>& in_folder(const std::string& folder) const;

@@ -1,24 +1,24 @@
 #include "project/settings/settings.hpp"
 
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 
-#include "core/text.hpp"
+#include "core/suggestion.hpp"
 #include "core/try.hpp"
 #include "meshkiln/project/details.hpp"
 
 namespace meshkiln {
 namespace {
 
-std::string_view nearest_name(std::string_view name, std::span<const std::string_view> names) {
-  const std::string typed = lowercase(name);
-  return *std::ranges::min_element(names, {}, [&](std::string_view candidate) {
-    const std::string known = lowercase(candidate);
-    // Half of a long name is a better guess than a short name that shares nothing.
-    const bool related =
-        known.find(typed) != std::string::npos || typed.find(known) != std::string::npos;
-    return std::pair(!related, edit_distance(typed, known));
-  });
+Diagnostic unknown_setting(const std::string& name, const std::vector<std::string>& names) {
+  const std::optional<std::string> meant = closest_name(name, names);
+  Diagnostic error = diagnose(UnknownSetting{name, meant.value_or("")});
+  if (meant) return error;
+  error.hint = "remove it, or use one of";
+  for (const std::string& each : names) error.hint.append(" ").append(each).append(",");
+  error.hint.pop_back();
+  return error;
 }
 
 /// Null stands for a setting that is left out.
@@ -34,20 +34,32 @@ class SettingsReader : public JsonReader {
 
   /// `json` may also be `true`, which sets nothing.
   void read_rows(const option::Rows& rows, const Json& json) {
-    std::vector<std::string_view> names;
+    std::vector<std::string> names;
     for (const option::Row& row : rows) {
-      names.push_back(row.name);
+      names.emplace_back(row.name);
       const Json* value = row.is_required ? &member(json, row.name) : find_setting(json, row.name);
       if (value != nullptr) read_row(row, *value);
     }
     if (json.is_object()) refuse_unknown(json, names);
   }
 
-  void refuse_unknown(const Json& json, const std::vector<std::string_view>& names) {
+  void refuse_unknown(const Json& json, const std::vector<std::string>& names) {
     for (const auto& [name, value] : json.items()) {
       if (std::ranges::count(names, name) != 0) continue;
-      return refuse(value, diagnose(UnknownSetting{name, std::string(nearest_name(name, names))}));
+      return refuse(value, unknown_setting(name, names));
     }
+  }
+
+  /// The list of patterns that is the member `name`, which has been read.
+  PathPatterns patterns(const Json& json, std::string_view name) {
+    std::vector<std::string> written;
+    const Json* list = find_setting(json, name);
+    for (const Json& item : list != nullptr ? elements(*list) : std::span<const Json>()) {
+      written.push_back(text(item));
+      if (!PathPatterns::is_sound(written.back()))
+        refuse(item, "a pattern for paths below this file's folder");
+    }
+    return PathPatterns(written);
   }
 
   /// A step is `true`, `false` or an object of its options.
@@ -107,6 +119,45 @@ class SettingsReader : public JsonReader {
   }
 };
 
+constexpr std::array<std::string_view, 2> choice_names{"exclude", "assimp"};
+
+/// `rows` refer to `settings`.
+void read_with_rows(SettingsReader& reader, const option::Rows& rows, const Json& json,
+                    Settings& settings) {
+  reader.read_rows(rows, json);
+  if (const Json* normals = find_setting(json, "normals"); normals && reader.is_on(*normals)) {
+    settings.load = with_normals(settings.load, settings.process.normals);
+  }
+  if (const Json* layout = find_setting(json, "vertexLayout")) {
+    if (Result<VertexLayout> placed = make_layout(settings.pack.vertex_layout); !placed) {
+      placed.error().hint =
+          "list each attribute once, with an encoding and components that suit it";
+      reader.refuse(*layout, std::move(placed.error()));
+    }
+  }
+}
+
+void read_source_settings(SettingsReader& reader, const Json& json, Settings& settings) {
+  for (const std::string_view name : choice_names) {
+    const Json* misplaced = find_member(json, name);
+    if (misplaced == nullptr) continue;
+    Diagnostic error = diagnose(UnknownSetting{std::string(name)});
+    error.message += " of a sidecar or an override";
+    error.hint = R"(move it to the "settings" at the top of meshkiln.json)";
+    reader.refuse(*misplaced, std::move(error));
+  }
+  read_with_rows(reader, rows_of(settings), json, settings);
+}
+
+ProjectFile::Override read_override(SettingsReader& reader, const Json& json) {
+  reader.refuse_unknown(reader.object(json), {"files", "settings"});
+  static_cast<void>(reader.elements(reader.member(json, "files")));
+  const Json& given = reader.object(reader.member(json, "settings"));
+  Settings settings;
+  read_source_settings(reader, given, settings);
+  return {reader.patterns(json, "files"), given};
+}
+
 }  // namespace
 
 Json merge_settings(const Json& defaults, const Json& overrides) {
@@ -122,38 +173,43 @@ Result<Settings> read_settings(const Json& json, const std::string& file) {
   Settings settings;
   if (json.empty()) return settings;
   SettingsReader reader(json, file, "/settings");
-  reader.read_rows(rows_of(settings), json);
-  if (const Json* normals = find_setting(json, "normals"); normals && reader.is_on(*normals)) {
-    settings.load = with_normals(settings.load, settings.process.normals);
-  }
-  if (const Json* layout = find_setting(json, "vertexLayout")) {
-    if (Result<VertexLayout> placed = make_layout(settings.pack.vertex_layout); !placed) {
-      placed.error().hint =
-          "list each attribute once, with an encoding and components that suit it";
-      reader.refuse(*layout, std::move(placed.error()));
-    }
-  }
+  read_source_settings(reader, json, settings);
   MESHKILN_CHECK(reader.outcome());
   return settings;
 }
 
-Result<Json> read_project_file(const Bytes& bytes, const std::string& file) {
+Result<ProjectFile> read_project_file(const Bytes& bytes, const std::string& file) {
   MESHKILN_TRY(const Json root, parse_json(bytes, file));
   SettingsReader reader(root, file);
   static_cast<void>(reader.object(root));
   if (const Json* schema = find_setting(root, "$schema")) static_cast<void>(reader.text(*schema));
   if (find_setting(root, "version") != nullptr) reader.check_version("project file", 1);
-  Json settings = Json::object();
-  if (const Json* found = find_setting(root, "settings")) settings = reader.object(*found);
   MESHKILN_CHECK(reader.outcome());
-  reader.refuse_unknown(root, {"version", "settings", "$schema"});
+  reader.refuse_unknown(root, {"version", "settings", "overrides", "$schema"});
   if (Result<void> known = reader.outcome(); !known) {
-    known.error().message += " at the top of this file";
-    known.error().hint = R"(write it as {"settings": {...}}, with every setting inside)";
-    return fail(std::move(known.error()));
+    Diagnostic& error = known.error();
+    error.message += " at the top of this file";
+    if (error.detail_as<UnknownSetting>()->nearest.empty())
+      error.hint = R"(write it as {"settings": {...}}, with every setting inside)";
+    return fail(std::move(error));
   }
-  MESHKILN_CHECK(read_settings(settings, file));
-  return settings;
+  ProjectFile project;
+  if (const Json* found = find_setting(root, "settings")) {
+    const Json& given = reader.object(*found);
+    Settings settings;
+    SourceChoice choice;
+    read_with_rows(reader, rows_of(settings, choice), given, settings);
+    project.exclude = reader.patterns(given, "exclude");
+    project.assimp = reader.patterns(given, "assimp");
+    project.settings = given;
+    for (const std::string_view name : choice_names) project.settings.erase(std::string(name));
+  }
+  if (const Json* overrides = find_setting(root, "overrides")) {
+    for (const Json& each : reader.elements(*overrides))
+      project.overrides.push_back(read_override(reader, each));
+  }
+  MESHKILN_CHECK(reader.outcome());
+  return project;
 }
 
 }  // namespace meshkiln

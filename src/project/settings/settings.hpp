@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "meshkiln/process.hpp"
 #include "meshkiln/project/pack_options.hpp"
 #include "project/files/json.hpp"
+#include "project/files/path_patterns.hpp"
 #include "scene/hazards.hpp"
 #include "steps/option.hpp"
 
@@ -31,7 +33,32 @@ struct Settings {
   [[nodiscard]] bool allows(Code code) const;
 };
 
-/// Every setting: the steps, then the rest. The rows refer to `settings`.
+/// The settings that say which files are sources. Only the "settings" of a project file has them.
+struct SourceChoice {
+  std::vector<std::string> exclude{};
+  std::vector<std::string> assimp{};
+};
+
+/// A checked `meshkiln.json`.
+struct ProjectFile {
+  struct Override {
+    PathPatterns files{};
+    Json settings = Json::object();
+  };
+
+  /// Without the two lists below, which change no pack.
+  Json settings = Json::object();
+  std::vector<Override> overrides{};
+  PathPatterns exclude{};
+  PathPatterns assimp{};
+};
+
+/// Those of a project file: of `settings`, then of `choice`. The rows refer to both.
+[[nodiscard]] option::Rows rows_of(Settings& settings, SourceChoice& choice);
+/// The "files" of an override.
+[[nodiscard]] option::Row files_row(std::vector<std::string>& patterns);
+
+/// Every setting of a source: the steps, then the rest. The rows refer to `settings`.
 [[nodiscard]] option::Rows rows_of(Settings& settings);
 
 /// Whether the setting "allow" may list the code.
@@ -45,7 +72,7 @@ struct Settings {
 /// Reads the "settings" of `file`. Fails with `unknown_setting` or `invalid_value`.
 [[nodiscard]] Result<Settings> read_settings(const Json& json, const std::string& file);
 
-/// The checked "settings" of a project file.
-[[nodiscard]] Result<Json> read_project_file(const Bytes& bytes, const std::string& file);
+/// Fails as `parse_json` and `read_settings` do.
+[[nodiscard]] Result<ProjectFile> read_project_file(const Bytes& bytes, const std::string& file);
 
 }  // namespace meshkiln

@@ -64,6 +64,9 @@ Row vertex_attribute_row(VertexAttribute& o) {
   return {.value = option::object(o, vertex_attribute_rows)};
 }
 Row search_path_row(std::string& path) { return {.value = option::Text{&path}}; }
+Row path_pattern_row(std::string& pattern) {
+  return {.value = option::Text{&pattern, "a pattern"}};
+}
 Row material_remap_row(Guid& guid) { return {.value = &guid}; }
 
 Rows texture_rows(TextureOptions& o) {
@@ -97,6 +100,23 @@ option::Rows rows_of(Settings& settings) {
        {"maxJoints", option::number(settings.max_joints), "The most joints that a skin may have"},
        {"strict", &settings.strict, "Fail on any warning"}});
   return rows;
+}
+
+option::Rows rows_of(Settings& settings, SourceChoice& choice) {
+  Rows rows = rows_of(settings);
+  rows.insert(rows.end(),
+              {{"exclude", option::list(choice.exclude, path_pattern_row),
+                "Patterns for files and folders that are not imported or cooked, such as old/**"},
+               {"assimp", option::list(choice.assimp, path_pattern_row),
+                "Patterns for the sources that the bridge to Assimp reads, such as *.3ds"}});
+  return rows;
+}
+
+option::Row files_row(std::vector<std::string>& patterns) {
+  return {.name = "files",
+          .value = option::list(patterns, path_pattern_row),
+          .help = "Patterns for the sources that get these settings",
+          .is_required = true};
 }
 
 bool is_allowable(Code code) { return std::ranges::count(allowable_codes, code) != 0; }

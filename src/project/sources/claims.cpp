@@ -22,7 +22,9 @@ auto claim_rank(const Project& project, const Source& source) {
       platform::stamp_of(project.files.on_disk(sidecar_path(source.path)))
           .value_or(platform::FileStamp{});
   const bool at_home = recorded == source.path && !sees_one_folder(project);
-  return std::tuple(!at_home, !is_same_place(recorded, source.path),
+  // A backup in an excluded folder takes nothing from a source that has been renamed.
+  const bool is_backup = !at_home && project.defaults.exclude(source.path);
+  return std::tuple(!at_home, is_backup, !is_same_place(recorded, source.path),
                     file_name_of(recorded) != file_name_of(source.path),
                     at_home ? -stamp.modified : stamp.modified, stamp.changed, source.path);
 }
@@ -103,6 +105,7 @@ bool is_same_place(std::string_view recorded, std::string_view path) {
 void settle_claims(Project& project) {
   std::vector<Source*> sources;
   for (Source& model : project.models) sources.push_back(&model);
+  for (Source& model : project.excluded) sources.push_back(&model);
   for (auto& image : project.images) sources.push_back(&image.second);
   std::erase_if(sources,
                 [](const Source* source) { return source->sidecar_state != SidecarState::own; });

@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "assimp/child.hpp"
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
 #include "core/try.hpp"
 #include "input/allowed_roots.hpp"
 #include "load/load.hpp"
+#include "project/sources/bridged.hpp"
 #include "project/sources/missing_files.hpp"
 #include "scene/hazards.hpp"
 
@@ -83,7 +85,11 @@ Result<Model> load_in_project(const Project& project, const SourceSearch& search
     folder = join_paths(project.defaults.of(path).folder, folder);
   }
   const std::vector<Diagnostic> refused = confine_search_paths(options, recorder);
-  MESHKILN_TRY(Model model, load_without_hazards(to_native(path), options));
+  const std::optional<Format> bridge = bridge_for(project, path);
+  if (bridge) options.formats = {&*bridge};
+  MESHKILN_TRY(
+      Model model,
+      load_without_hazards(to_native(path), options).map_error(assimp::explain_missing_bridge));
   model.warnings.insert(model.warnings.begin(), refused.begin(), refused.end());
   return model;
 }

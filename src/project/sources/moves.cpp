@@ -160,7 +160,7 @@ void study_model(Project& project, Fingerprint& fingerprint, const std::vector<E
   const auto describe = [&](VertexColors colors) -> Result<Described> {
     const Recorder files(project.files);
     LoadOptions options =
-        read_settings(project.defaults.of(path).settings, {}).value_or(Settings{}).load;
+        read_settings(project.defaults.settings_of(path), {}).value_or(Settings{}).load;
     options.vertex_colors = colors;
     if (colors == VertexColors::linear) {
       options.local_origins = false;

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include "assimp/child.hpp"
 #include "core/parallel.hpp"
 #include "core/paths.hpp"
 #include "core/try.hpp"
 #include "image/image_type.hpp"
 #include "input/format_table.hpp"
+#include "project/sources/bridged.hpp"
 #include "project/sources/parent_loops.hpp"
 #include "project/sources/source_search.hpp"
 
@@ -23,7 +25,7 @@ Result<void> check_defaults(const Project& project) {
   return {};
 }
 
-enum class Role : std::uint8_t { model, image, orphan };
+enum class Role : std::uint8_t { model, bridged, image, orphan };
 
 struct Found {
   Role role = Role::model;
@@ -44,6 +46,8 @@ std::vector<Found> classify(const std::vector<std::string>& files, const std::st
     } else if (path.ends_with(sidecar_suffix)) {
       std::string source = path.substr(0, path.size() - sidecar_suffix.size());
       if (!exists(source)) found.push_back({Role::orphan, true, {std::move(source)}});
+    } else if (assimp::is_bridged(path)) {
+      found.push_back({Role::bridged, exists(sidecar_path(path)), {path}});
     } else if (const bool has = exists(sidecar_path(path));
                has || type_claimed_by(path) != ImageType::unknown) {
       found.push_back({Role::image, has, {path}});
@@ -52,10 +56,21 @@ std::vector<Found> classify(const std::vector<std::string>& files, const std::st
   return found;
 }
 
+void add_model(Source model, Project& project) {
+  (project.defaults.exclude(model.path) ? project.excluded : project.models)
+      .push_back(std::move(model));
+}
+
 void file_under_role(Found found, Project& project) {
   Source& source = found.source;
-  if (found.role == Role::model) {
-    project.models.push_back(std::move(source));
+  if (found.role == Role::bridged && !is_bridged_source(project, source)) {
+    if (!project.defaults.exclude(source.path)) project.strays.push_back(source.path);
+    // Its sidecar may be that of a texture, or of a model that was imported by name.
+    if (!found.has_sidecar) return;
+    found.role = Role::image;
+  }
+  if (found.role == Role::model || found.role == Role::bridged) {
+    add_model(std::move(source), project);
   } else if (found.role == Role::image) {
     std::string path = source.path;
     project.images.emplace(std::move(path), std::move(source));
@@ -73,6 +88,9 @@ Result<std::unique_ptr<Project>> open_project(const ProjectOptions& options,
   project->temporaries = std::move(scan.temporaries);
   project->unlisted = std::move(scan.unlisted);
   MESHKILN_CHECK(check_defaults(*project));
+  std::erase_if(project->unlisted, [&](const UnlistedFolder& folder) {
+    return project->defaults.exclude(join_paths(folder.path, "*"));
+  });
 
   std::vector<Found> found = classify(scan.files, options.named);
   parallel_ranges(executor, found.size(), sidecars_per_task, [&](std::size_t i, std::size_t end) {
@@ -83,9 +101,10 @@ Result<std::unique_ptr<Project>> open_project(const ProjectOptions& options,
   });
   for (Found& item : found) file_under_role(std::move(item), *project);
   std::ranges::sort(project->models, {}, &Source::path);
+  std::ranges::sort(project->excluded, {}, &Source::path);
 
   settle_claims(*project);
-  adopt_orphans(*project, project->orphans, executor);
+  adopt_with_strays(*project, executor);
   note_renamed_images(*project);
   refuse_parent_loops(*project);
   return project;
@@ -94,7 +113,7 @@ Result<std::unique_ptr<Project>> open_project(const ProjectOptions& options,
 Result<std::unique_ptr<Project>> open_one_model(const ProjectOptions& options) {
   auto project = std::make_unique<Project>(options);
   MESHKILN_CHECK(check_defaults(*project));
-  project->models.push_back(project->read_source(options.named));
+  add_model(project->read_source(options.named), *project);
   return project;
 }
 

@@ -53,6 +53,15 @@ Diagnostic Successors::left_behind(const Source& orphan) const {
   return warning;
 }
 
+void warn_of_orphans(const Project& project, const Surroundings& place,
+                     std::vector<Diagnostic>& warnings) {
+  const Successors successors(project);
+  for (const Source& orphan : project.orphans) {
+    if (place.covers(orphan.path) && !project.defaults.exclude(orphan.path))
+      warnings.push_back(successors.left_behind(orphan));
+  }
+}
+
 Result<bool> hand_over(Project& project, const std::string& path, Source& model) {
   Source gone = project.read_source(path);
   if (gone.error) return fail(*gone.error);

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "project/sources/project.hpp"
 
@@ -27,6 +28,10 @@ class Successors {
   /// By the folded stem.
   std::multimap<std::string, const Source*> models_;
 };
+
+/// Adds `left_behind` for each orphan in `place` that is not excluded.
+void warn_of_orphans(const Project& project, const Surroundings& place,
+                     std::vector<Diagnostic>& warnings);
 
 /// Gives `model` the IDs of the source that was at `path`, in memory. Returns whether the sidecar
 /// there is to be deleted once the model's is written. Fails with `invalid_argument` unless there

@@ -18,8 +18,8 @@ std::map<Guid, Guid> parents_of(const Project& project) {
   }
   std::map<Guid, Guid> parents;
   for (const Source& model : project.models) {
-    const Json& settings =
-        chooses_parent(model) ? model.sidecar.settings : project.defaults.of(model.path).settings;
+    const Json settings =
+        chooses_parent(model) ? model.sidecar.settings : project.defaults.settings_of(model.path);
     const Json* setting = find_member(settings, parent_setting);
     if (setting == nullptr || !model.has_ids()) continue;
     const Guid parent =

@@ -64,7 +64,7 @@ Source Project::copy_of_image(const std::string& path) {
 }
 
 Json Project::settings_of(const Source& source) const {
-  return merge_settings(defaults.of(source.path).settings, source.sidecar.settings);
+  return merge_settings(defaults.settings_of(source.path), source.sidecar.settings);
 }
 
 bool Project::hides(std::string_view path) const {
@@ -77,7 +77,16 @@ std::vector<const Source*> Project::all_sources() const {
   for (const Source& model : models) sources.push_back(&model);
   for (const auto& item : images) sources.push_back(&item.second);
   for (const Source& orphan : orphans) sources.push_back(&orphan);
+  for (const Source& model : excluded) sources.push_back(&model);
   return sources;
+}
+
+std::vector<std::string> excluded_in(const Project& project, const Surroundings& place) {
+  std::vector<std::string> paths;
+  for (const Source& model : project.excluded) {
+    if (place.covers(model.path)) paths.push_back(model.path);
+  }
+  return paths;
 }
 
 void remove_temporaries(const Project& project) {

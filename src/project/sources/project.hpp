@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "meshkiln/executor.hpp"
+#include "meshkiln/project/assimp_options.hpp"
 #include "project/files/project_files.hpp"
 #include "project/files/scan.hpp"
 #include "project/identity/sidecar.hpp"
@@ -66,6 +67,7 @@ struct ProjectOptions {
   bool knows_roots = true;
   /// Whether a sidecar with conflict markers is joined, and not an error.
   bool joins_conflicts = false;
+  AssimpOptions assimp{};
 };
 
 /// A folder of sources and their sidecars. Paths are relative to its root, in diagnostics too.
@@ -78,6 +80,11 @@ struct Project {
   Defaults defaults{files};
   /// Sorted by path.
   std::vector<Source> models;
+  /// Models that the setting "exclude" leaves out, sorted by path. They keep their IDs, and nothing
+  /// of theirs is written.
+  std::vector<Source> excluded;
+  /// Files in a format of the bridge that nothing has made sources, sorted.
+  std::vector<std::string> strays;
   /// Sidecars whose source is gone, under the path that it had.
   std::vector<Source> orphans;
   /// Sources that are gone with their sidecars, as a cook's output remembers them.
@@ -104,9 +111,12 @@ struct Project {
   [[nodiscard]] Json settings_of(const Source& source) const;
   /// Whether the path lies in a folder that could not be listed.
   [[nodiscard]] bool hides(std::string_view path) const;
-  /// The models, images and orphans.
+  /// The models, excluded or not, the images and the orphans.
   [[nodiscard]] std::vector<const Source*> all_sources() const;
 };
+
+[[nodiscard]] std::vector<std::string> excluded_in(const Project& project,
+                                                   const Surroundings& place);
 
 /// Deletes what a killed process left of its sidecars. The project must be locked.
 void remove_temporaries(const Project& project);

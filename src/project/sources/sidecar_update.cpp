@@ -163,7 +163,7 @@ Result<Identity> identify(const ModelLoad& load, std::span<const IdMapping> mapp
   identity.ids = id_table(sidecar.guid, loaded.assets, assets, identity.reconciled.ids);
 
   // Read again, since remaps may have followed a rename.
-  const Json& defaults = load.project.defaults.of(source.path).settings;
+  const Json defaults = load.project.defaults.settings_of(source.path);
   MESHKILN_TRY(Settings settings, read_settings(merge_settings(defaults, sidecar.settings), {}));
   identity.ids.standard_material = resolve_alias(sidecar.aliases, settings.standard_material);
   identity.ids.material_remaps =

@@ -72,7 +72,8 @@ Result<Evidence> Evidence::gather(const LookupOptions& options) {
       if (model.has_ids()) evidence.models_[model.sidecar.guid] = &model;
     }
     // A folder that holds only cooked output says nothing of the sources.
-    if (project.models.empty() && project.orphans.empty() && project.unlisted.empty())
+    if (project.models.empty() && project.orphans.empty() && project.unlisted.empty() &&
+        project.excluded.empty())
       evidence.project_.reset();
   }
   Result<std::vector<CatalogPack>> packs = read_catalog(catalog);
@@ -122,6 +123,8 @@ void Evidence::judge_cook(const CatalogPack& pack, PackVerdict& verdict) const {
     return object(CookState::unknown, "its folder cannot be listed",
                   "check the folder's permissions");
   const std::optional<Source> source = source_of(*receipt);
+  if (!source && project_->defaults.exclude(pack.source))
+    return object(CookState::stale, "its pack is stale: the source is excluded");
   const std::string reason = source
                                  ? why_stale(*project_, *output_, *source, *receipt, PackCheck::no)
                                  : "the source is gone";

@@ -137,6 +137,12 @@ class Inquiry {
       error.message += fmt::format(": it was '{}', which has been removed", entry->key);
       error.where = evidence_.location_of(model.path);
     }
+    for (const Source& model : project->excluded) {
+      if (!model.has_ids() || std::ranges::count(model.sidecar.all_guids(), guid) == 0) continue;
+      error.message += ": its source is excluded";
+      error.where = evidence_.location_of(model.path);
+      error.hint = R"(take it out of the setting "exclude", and cook the project)";
+    }
     for (const Source& orphan : project->orphans) {
       const Entry* entry = orphan.sidecar.find(guid);
       if (entry == nullptr) continue;

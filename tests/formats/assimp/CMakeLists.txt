@@ -1,5 +1,5 @@
 if(TARGET meshkiln_assimp_worker)
   meshkiln_add_tests(assimp assimp_test.cpp conventions_test.cpp)
-  target_link_libraries(assimp_tests PRIVATE meshkiln_assimp meshkiln_assimp_child)
+  target_link_libraries(assimp_tests PRIVATE meshkiln_assimp)
   add_dependencies(assimp_tests meshkiln_cli)
 endif()
