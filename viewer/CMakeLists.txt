@@ -20,6 +20,7 @@ add_custom_command(OUTPUT shaders.cpp
 
 add_library(meshkiln_viewer OBJECT
   camera.cpp
+  collision.cpp
   context.cpp
   gl.cpp
   gpu_materials.cpp

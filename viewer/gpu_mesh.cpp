@@ -106,7 +106,7 @@ void GpuMesh::morph(std::span<const float> weights) {
   }
 }
 
-void GpuMesh::draw(std::uint32_t submesh, std::span<const Mat4> placements) const {
+void GpuMesh::draw(const runtime::Submesh& part, std::span<const Mat4> placements) const {
   glBindVertexArray(vertex_array_.id());
   // Stand-in values belong to the context, not to the vertex array.
   for (GLuint location = 1; location < inputs.size(); ++location) {
@@ -114,7 +114,6 @@ void GpuMesh::draw(std::uint32_t submesh, std::span<const Mat4> placements) cons
     glVertexAttrib4f(location, value, value, value, value);
   }
   upload(GL_ARRAY_BUFFER, placements_, std::as_bytes(placements), GL_STREAM_DRAW);
-  const runtime::Submesh& part = mesh_.submeshes[submesh];
   glDrawElementsInstanced(gl_mode(part.topology), static_cast<GLsizei>(part.index_count),
                           gl_index_type(mesh_.indices.format.type),
                           buffer_offset(part.first_index * mesh_.indices.stride),

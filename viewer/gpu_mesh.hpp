@@ -21,7 +21,7 @@ class GpuMesh {
   void morph(std::span<const float> weights);
 
   /// Draws the submesh once at each of `placements`.
-  void draw(std::uint32_t submesh, std::span<const Mat4> placements) const;
+  void draw(const runtime::Submesh& part, std::span<const Mat4> placements) const;
 
  private:
   /// An attribute that morphs move. The shader reads it from `buffer` instead of the vertices.

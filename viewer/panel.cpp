@@ -32,7 +32,7 @@ void show_diagnostic(const Diagnostic& diagnostic) {
 void show_totals(const Instance& instance) {
   std::size_t triangles = 0;
   for (const runtime::Draw& draw : instance.draws()) {
-    const runtime::Submesh& part = draw.mesh->submeshes[draw.submesh];
+    const runtime::Submesh& part = draw.part();
     if (part.topology != Topology::triangles) continue;
     triangles += part.index_count / 3 * std::max<std::size_t>(draw.instances.size(), 1);
   }
@@ -47,6 +47,15 @@ void show_view_controls(Session& session) {
   }
   ImGui::SameLine();
   if (ImGui::Button("Frame", ImVec2(-1, 0))) session.wants_framing = true;
+}
+
+void show_lods(Session& session, Instance& instance) {
+  const std::uint32_t last = instance.scene()->lod_count() - 1;
+  int level = static_cast<int>(std::min(session.lod, last));
+  if (last == 0 || !ImGui::SliderInt("##lod", &level, 0, static_cast<int>(last), "LOD %d")) return;
+  session.lod = static_cast<std::uint32_t>(level);
+  instance.set_lod(session.lod);
+  session.changed = true;
 }
 
 void show_scrubber(Session& session, Instance& instance) {
@@ -173,6 +182,7 @@ void show_subject(Session& session, Subject& subject) {
   text(escaped(subject.title));
   show_totals(subject.instance);
   show_view_controls(session);
+  show_lods(session, subject.instance);
   if (section("Warnings", subject.warnings.size())) {
     for (const Diagnostic& warning : subject.warnings) show_diagnostic(warning);
   }

@@ -63,6 +63,7 @@ class Shoot {
     if (!done && !clip_is_optional) return done;
     Orbit camera = staging_.camera;
     done = frame_instance(camera, subject->instance, aspect_ratio(options_.size));
+    subject->instance.set_lod(staging_.lod);
     for (std::size_t turn = 0; done && turn < options_.turns; ++turn) {
       done =
           keep(model * options_.turns + turn,

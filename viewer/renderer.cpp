@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "collision.hpp"
 #include "shaders.hpp"
 #include "skeleton.hpp"
 
@@ -21,6 +22,7 @@ constexpr Vec3 background{0.03f, 0.034f, 0.042f};
 constexpr Vec3 shadowy{0.09f, 0.1f, 0.12f};
 constexpr Vec3 wire{0.3f, 0.8f, 1};
 constexpr Vec3 bone{1, 0.45f, 0.05f};
+constexpr Vec3 shape_edge{0.1f, 1, 0.2f};
 
 void set_enabled(GLenum feature, bool enabled) {
   if (enabled) {
@@ -85,6 +87,7 @@ const Canvas& Renderer::render(const runtime::Instance* instance, const Orbit& c
 void Renderer::adopt(const runtime::Handle<runtime::SceneAsset>& scene) {
   if (scene == scene_) return;
   meshes_.clear();
+  shapes_.clear();
   materials_.forget_textures();
   scene_ = scene;
 }
@@ -148,11 +151,10 @@ void Renderer::draw_debug(const runtime::Instance& instance, ViewMode mode, floa
     glPolygonOffset(1, 1);
     paint(draws, Paint::clay, shadowy);
     glDisable(GL_POLYGON_OFFSET_FILL);
-    glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
-    glDepthFunc(GL_LEQUAL);
-    paint(draws, Paint::solid, wire);
-    glDepthFunc(GL_LESS);
-    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    draw_edges(draws, wire);
+  } else if (mode == ViewMode::collision) {
+    paint(draws, Paint::clay, shadowy);
+    draw_shapes(instance);
   } else if (mode == ViewMode::skeleton) {
     paint(draws, Paint::clay, shadowy);
     const std::vector<Transform> bones = place_bones(instance, radius / 25);
@@ -164,6 +166,28 @@ void Renderer::draw_debug(const runtime::Instance& instance, ViewMode mode, floa
   } else {
     paint(draws, mode == ViewMode::uv ? Paint::checker : Paint::normals);
   }
+}
+
+/// Through the meshes, which they often lie within.
+void Renderer::draw_shapes(const runtime::Instance& instance) {
+  const std::span<const runtime::SceneShape> shapes = instance.shapes();
+  while (shapes_.size() < shapes.size()) shapes_.push_back(shape_mesh(shapes[shapes_.size()]));
+  std::vector<Draw> draws;
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    draws.push_back({.mesh = &shapes_[i],
+                     .world = instance.world()[shapes[i].node],
+                     .instances = scene_->nodes[shapes[i].node].instances.transforms.span()});
+  }
+  glClear(GL_DEPTH_BUFFER_BIT);
+  draw_edges(draws, shape_edge);
+}
+
+void Renderer::draw_edges(std::span<const Draw> draws, Vec3 color) {
+  glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+  glDepthFunc(GL_LEQUAL);
+  paint(draws, Paint::solid, color);
+  glDepthFunc(GL_LESS);
+  glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }
 
 void Renderer::paint(std::span<const Draw> draws, Paint paint, Vec3 color) {
@@ -191,7 +215,7 @@ void Renderer::submit(const Program& program, const Draw& draw) {
   for (const Transform& instance : draw.instances) place(draw.world * to_matrix(instance));
   for (const std::vector<Mat4>* placements : {&plain, &mirrored}) {
     glFrontFace(placements == &plain ? GL_CCW : GL_CW);
-    if (!placements->empty()) mesh.draw(draw.submesh, *placements);
+    if (!placements->empty()) mesh.draw(draw.part(), *placements);
   }
 }
 

@@ -33,6 +33,8 @@ class Renderer {
   void draw_shaded(std::span<const runtime::Draw> draws);
   void draw_surface(const runtime::Draw& draw, Coverage coverage);
   void draw_debug(const runtime::Instance& instance, ViewMode mode, float radius);
+  void draw_shapes(const runtime::Instance& instance);
+  void draw_edges(std::span<const runtime::Draw> draws, Vec3 color);
   void paint(std::span<const runtime::Draw> draws, Paint paint, Vec3 color = {});
   void submit(const Program& program, const runtime::Draw& draw);
 
@@ -46,6 +48,8 @@ class Renderer {
   runtime::MeshAsset bone_;
   /// Keeps alive the assets whose addresses are the keys below.
   runtime::Handle<runtime::SceneAsset> scene_;
+  /// One for each of the scene's shapes, once they have been shown.
+  std::vector<runtime::MeshAsset> shapes_;
   std::map<const runtime::MeshAsset*, GpuMesh> meshes_;
   GpuMaterials materials_;
 };

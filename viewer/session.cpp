@@ -24,6 +24,7 @@ void reload(Session& session, const Host& host, FileWatcher& watcher) {
   }
   if (session.subject) carry_clip_over(session.subject->instance, opened->instance);
   session.subject = std::move(*opened);
+  session.subject->instance.set_lod(session.lod);
   session.rows.clear();
   for (const runtime::SceneNode& node : session.subject->instance.scene()->nodes) {
     session.rows.push_back({.visible = node.visible});

@@ -24,6 +24,7 @@ struct Session {
 
   ViewMode mode = ViewMode::shaded;
   Orbit camera{0, 0};
+  std::uint32_t lod = 0;
   bool paused = false;
   bool wants_framing = true;
   /// Set by whatever changes the picture, which is only drawn again then.

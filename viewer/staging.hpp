@@ -19,6 +19,8 @@ struct Staging {
   std::string clip{};
   /// Without `clip`, it is a time in the clip that is playing, or else in the first.
   std::optional<float> time{};
+  /// The level of detail, from 0 for the finest.
+  std::uint32_t lod = 0;
 };
 
 /// The clip's name, or its position if it has none.

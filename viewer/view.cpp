@@ -54,7 +54,8 @@ Result<Staging> staging_of(const Options& options) {
   return Staging{.mode = static_cast<ViewMode>(mode - view_mode_names.begin()),
                  .camera = Orbit(options.yaw * degree, options.pitch * degree),
                  .clip = options.clip,
-                 .time = options.time};
+                 .time = options.time,
+                 .lod = options.lod};
 }
 
 Result<Size> parse_size(const std::string& text, Size fallback) {

@@ -27,6 +27,7 @@ struct Options {
   std::optional<unsigned> turntable{};
   float yaw = 30;
   float pitch = 20;
+  unsigned lod = 0;
 };
 
 /// Shows a window until it is closed. With `png` it renders without a display instead, and returns

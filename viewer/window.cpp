@@ -195,6 +195,7 @@ Result<void> run_window(const Source& source, const Staging& staging, Size size,
   Session session{.source = source,
                   .mode = staging.mode,
                   .camera = staging.camera,
+                  .lod = staging.lod,
                   .paused = staging.time.has_value()};
   FileWatcher watcher;
   if (source.guid || !source.path.empty()) {

@@ -47,6 +47,7 @@ struct ProcessOptions {
   Space space{};
   OptionalStep<OptimizeOptions> optimize = std::nullopt;
   OptionalStep<LodOptions> lods = std::nullopt;
+  OptionalStep<CollisionOptions> collision = std::nullopt;
 
   /// Fails with the first warning, as an error.
   bool strict = false;
@@ -62,6 +63,8 @@ struct Processed {
   std::vector<Diagnostic> warnings{};
   /// `lods[mesh][primitive]`, over the vertices of the processed scene. Empty unless asked for.
   std::vector<std::vector<LodChain>> lods{};
+  /// What `build_collision` made. Empty unless asked for.
+  std::vector<NodeShape> shapes{};
 
   // What the steps of these names returned.
   std::size_t dropped_triangles = 0;

@@ -11,10 +11,12 @@
 #include <cstdint>
 #include <numbers>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "meshkiln/api.hpp"
+#include "meshkiln/collision.hpp"
 #include "meshkiln/result.hpp"
 #include "meshkiln/scene.hpp"
 
@@ -128,6 +130,9 @@ struct LodOptions {
   float ratio = 0.5f;
   /// No level's error exceeds this share of the mesh's longest side, from 0 to 1.
   float max_error = 0.05f;
+  /// Holds hard edges and the borders between primitives in place, even if that reaches fewer
+  /// levels. Any mix of the primitives' levels is then free of cracks.
+  bool keep_edges = false;
 };
 
 /// A simpler version of a primitive, drawn with the primitive's own vertices.
@@ -138,16 +143,54 @@ struct Lod {
   float error = 0;
 };
 
-/// Ever fewer triangles, with errors that never decrease. It ends early where the error limit or
-/// the seams allow no more, and is empty for points and lines.
+/// Each level has fewer triangles in the mesh as a whole, and errors never decrease. It ends early
+/// where the error limit or the seams allow no more, and is empty for points and lines.
 using LodChain = std::vector<Lod>;
 
-/// One chain for each primitive. Where a mesh has several, their borders stay in place, so that
-/// any mix of levels is free of cracks. A step that changes vertices makes the chains stale.
+/// One chain for each primitive. A level is free of cracks if every primitive is drawn at it, or at
+/// its last if it has fewer. A step that changes vertices makes the chains stale.
 [[nodiscard]] MESHKILN_API Result<std::vector<LodChain>> build_lods(
     const Mesh& mesh, const LodOptions& options = {}, const Executor* executor = nullptr);
 
 /// Makes one of its levels the primitive itself, and drops the vertices that it does not use.
 [[nodiscard]] MESHKILN_API Result<void> use_lod(Primitive& primitive, const Lod& lod);
+
+enum class GeneratedShape : std::uint8_t { convex, mesh };
+
+struct CollisionOptions {
+  GeneratedShape shape = GeneratedShape::convex;
+  /// Of a hull, from 4 to 4096. One that needs more takes the outermost, and so is a little small.
+  std::uint32_t max_vertices = 255;
+  /// The share of the triangles that a mesh aims for, from 0 to 1.
+  float ratio = 0.25f;
+  /// A mesh keeps more of them if its error would exceed this share of its longest side.
+  float max_error = 0.02f;
+};
+
+struct NodeShape {
+  NodeIndex node{};
+  CollisionShape shape{};
+};
+
+struct NodeShapes {
+  /// In the order of the nodes. Those with one mesh share their arrays.
+  std::vector<NodeShape> shapes{};
+  /// For each flat hull, which became a mesh, and each mesh without area, which got no shape.
+  std::vector<Diagnostic> warnings{};
+};
+
+/// A shape for each visible node that draws triangles, at rest, unless a collision mesh is its
+/// child or is named after it.
+[[nodiscard]] MESHKILN_API Result<NodeShapes> build_collision(const Scene& scene,
+                                                              const CollisionOptions& options = {},
+                                                              const Executor* executor = nullptr);
+
+/// The shape that each collision mesh stands for: its triangles, their hull, or a fitted solid.
+[[nodiscard]] MESHKILN_API Result<NodeShapes> authored_collision(
+    const Scene& scene, const Executor* executor = nullptr);
+
+/// Gives each hull or mesh to its node as a hidden collision mesh, which `save` can write.
+[[nodiscard]] MESHKILN_API Result<void> add_collision_nodes(Scene& scene,
+                                                            std::span<const NodeShape> shapes);
 
 }  // namespace meshkiln

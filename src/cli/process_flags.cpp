@@ -114,10 +114,10 @@ Result<ProcessOptions> ProcessFlags::options(std::string_view extension) const {
     options.weld.reset();
   }
   if (options.lods && flags_.at("--lod").whole == 0) {
-    if (options.lods->ratio != LodOptions().ratio ||
+    if (options.lods->ratio != LodOptions().ratio || options.lods->keep_edges ||
         options.lods->max_error != LodOptions().max_error) {
-      return fail(
-          InvalidArgument{"--lod", "left out or 0", "at least 1 with --lod-ratio or --lod-error"});
+      return fail(InvalidArgument{"--lod", "left out or 0",
+                                  "at least 1 with --lod-ratio, --lod-error or --lod-keep-edges"});
     }
     options.lods.reset();
   }
@@ -145,7 +145,10 @@ Result<void> process_for_file(Scene& scene, const ProcessOptions& options,
   print_diagnostics(all);
   print_counts(processed, options);
   print_missing_tangents(scene, options.tangents);
-  return options.lods ? use_last_levels(scene, processed, options) : Result<void>();
+  if (options.lods) MESHKILN_CHECK(use_last_levels(scene, processed, options));
+  if (!options.collision) return {};
+  print_line(fmt::format("collision shapes added: {}", processed.shapes.size()));
+  return add_collision_nodes(scene, processed.shapes);
 }
 
 }  // namespace meshkiln::cli

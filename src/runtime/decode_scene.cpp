@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "runtime/asset_reader.hpp"
 
 namespace meshkiln::runtime {
@@ -68,6 +70,44 @@ SceneNode decode_node(AssetReader& in, const fb::Node& table, const SceneAsset& 
   return node;
 }
 
+void decode_lod_groups(AssetReader& in, const fb::Scene& table, SceneAsset& scene) {
+  if (table.lod_groups() == nullptr) return;
+  std::vector<SceneNode>& nodes = scene.nodes;
+  for (const fb::LodGroup* source : *table.lod_groups()) {
+    LodGroup group{source->anchor(), native<Bounds>(source->bounds())};
+    in.require(group.anchor < nodes.size() && source->levels()->size() > 1,
+               "has an incomplete LOD group");
+    for (const fb::LodLevel* level : *source->levels()) {
+      const std::span<const std::uint32_t> members = in.positions(level->nodes(), nodes.size());
+      if (!in.require(!members.empty(), "has an empty level of detail") || !in.ok()) return;
+      for (const std::uint32_t node : members) {
+        in.require(!std::exchange(nodes[node].in_lod_group, true), "has a node in two levels");
+      }
+      group.levels.push_back({level->error(), {members.begin(), members.end()}});
+    }
+    scene.lod_groups.push_back(std::move(group));
+  }
+  if (!in.ok()) return;
+  for (SceneNode& node : nodes) {
+    if (node.parent != none && nodes[node.parent].in_lod_group) node.in_lod_group = true;
+  }
+}
+
+SceneShape decode_shape(AssetReader& in, const fb::Shape& table, std::size_t nodes) {
+  in.require(known(table.kind()), "has an unknown kind of collision shape");
+  SceneShape shape{{.kind = static_cast<Collision>(table.kind()),
+                    .placement = native<Transform>(table.placement()),
+                    .half_extents = native<Vec3>(table.half_extents()),
+                    .radius = table.radius(),
+                    .half_height = table.half_height(),
+                    .positions = in.array<Vec3>(table.positions()),
+                    .indices = in.array<std::uint32_t>(table.indices())},
+                   table.node(),
+                   table.generated()};
+  in.require(shape.node < nodes && shape.indices.size() % 3 == 0, "has a shape out of range");
+  return shape;
+}
+
 }  // namespace
 
 void decode(AssetReader& in, const fb::Scene& table, SceneAsset& scene) {
@@ -89,6 +129,11 @@ void decode(AssetReader& in, const fb::Scene& table, SceneAsset& scene) {
   }
   scene.nodes.reserve(nodes);
   for (const fb::Node* node : *table.nodes()) scene.nodes.push_back(decode_node(in, *node, scene));
+  decode_lod_groups(in, table, scene);
+  if (table.shapes() == nullptr) return;
+  for (const fb::Shape* shape : *table.shapes()) {
+    scene.shapes.push_back(decode_shape(in, *shape, nodes));
+  }
 }
 
 }  // namespace meshkiln::runtime

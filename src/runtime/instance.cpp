@@ -18,6 +18,7 @@ Instance::Instance(Handle<SceneAsset> scene) : scene_(std::move(scene)) {
   std::size_t submeshes = 0;
   for (const SceneNode& node : scene_->nodes) {
     nodes_.push_back({rest_.weights.size(), submeshes, node.visible});
+    nodes_.back().visible_as = static_cast<std::uint32_t>(nodes_.size() - 1);
     rest_.local.push_back(node.transform);
     rest_.weights.insert(rest_.weights.end(), node.morph_weights.begin(), node.morph_weights.end());
     if (node.mesh) submeshes += node.mesh->submeshes.size();
@@ -83,7 +84,8 @@ Draw Instance::draw_of(std::uint32_t node, std::uint32_t submesh) {
             .mesh = source.mesh.get(),
             .submesh = submesh,
             .material = source.material(submesh).get(),
-            .morph_weights = weights_of(pose_, node)};
+            .morph_weights = weights_of(pose_, node),
+            .lod = nodes_[node].lod};
   if (source.skin != none && source.mesh->submeshes[submesh].skinned) {
     draw.palette = palettes_[source.skin];
   } else {
@@ -100,7 +102,8 @@ void Instance::list_draws() {
   drawn_materials_.clear();
   for (std::uint32_t i = 0; i < nodes_.size(); ++i) {
     const SceneNode& node = scene_->nodes[i];
-    nodes_[i].shown = nodes_[i].visible && (node.parent == none || nodes_[node.parent].shown);
+    const bool visible = nodes_[i].visible_as != none && nodes_[nodes_[i].visible_as].visible;
+    nodes_[i].shown = visible && (node.parent == none || nodes_[node.parent].shown);
     if (!nodes_[i].shown || !node.mesh) continue;
     for (std::uint32_t submesh = 0; submesh < node.mesh->submeshes.size(); ++submesh) {
       draws_.push_back(draw_of(i, submesh));

@@ -81,7 +81,7 @@ struct Deformed {
 
 Result<Deformed> deform(const Draw& draw) {
   Deformed result;
-  MESHKILN_TRY(result.primitive, to_primitive(*draw.mesh, draw.submesh));
+  MESHKILN_TRY(result.primitive, to_primitive(*draw.mesh, draw.submesh, draw.lod));
   if (!draw.palette.empty() && !joints_fit(result.primitive, draw.palette.size())) {
     return out_of_range(*draw.mesh, "a joint");
   }
@@ -99,7 +99,7 @@ Result<void> add_bounds(const Draw& draw, Bounds& bounds) {
   MESHKILN_TRY(const Deformed mesh, deform(draw));
   const VertexSkinner skinner(mesh.primitive, draw.palette);
   // Submeshes often share their vertices, and draw parts of them.
-  std::vector<char> used(draw.mesh->submeshes[draw.submesh].vertex_count);
+  std::vector<char> used(draw.part().vertex_count);
   for (const std::uint32_t index : mesh.primitive.indices()) used[index] = 1;
   for (const Mat4& placement : mesh.placements) {
     for (std::size_t i = 0; i < used.size(); ++i) {
@@ -112,13 +112,17 @@ Result<void> add_bounds(const Draw& draw, Bounds& bounds) {
 
 }  // namespace
 
-Result<Primitive> to_primitive(const MeshAsset& mesh, std::uint32_t submesh) {
+Result<Primitive> to_primitive(const MeshAsset& mesh, std::uint32_t submesh, std::uint32_t lod) {
   return guarded([&]() -> Result<Primitive> {
     if (submesh >= mesh.submeshes.size()) {
       return fail(InvalidArgument{"submesh", std::to_string(submesh),
                                   fmt::format("below {}", mesh.submeshes.size())});
     }
-    const Submesh& part = mesh.submeshes[submesh];
+    if (lod > mesh.lods.size()) {
+      return fail(
+          InvalidArgument{"lod", std::to_string(lod), fmt::format("at most {}", mesh.lods.size())});
+    }
+    const Submesh part = Draw{.mesh = &mesh, .submesh = submesh, .lod = lod}.part();
     const View<std::uint32_t> all = mesh.indices.view<std::uint32_t>();
     std::vector<std::uint32_t> indices(part.index_count);
     for (std::size_t i = 0; i < indices.size(); ++i) {

@@ -1,20 +1,21 @@
 #include <fmt/core.h>
-#include <meshoptimizer.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "core/budget.hpp"
 #include "core/parallel.hpp"
-#include "mesh/has_hub.hpp"
 #include "mesh/match_vertices.hpp"
 #include "mesh/used_vertices.hpp"
 #include "mesh/vertex_remap.hpp"
 #include "meshkiln/details.hpp"
+#include "steps/joined_lods.hpp"
+#include "steps/simplify.hpp"
 #include "steps/step.hpp"
 
 namespace meshkiln {
 namespace {
+
+using step::Goal;
 
 /// The primitive's indices with equal vertices merged, because the simplifier takes any repeated
 /// position for a seam.
@@ -25,84 +26,6 @@ Array<std::uint32_t> welded_indices(Primitive primitive) {
   const Buffer<std::uint32_t> firsts = first_equal(all_streams(primitive), used.size());
   for (std::uint32_t& index : indices) index = used[firsts[index]];
   return std::move(indices).share();
-}
-
-struct Goal {
-  float ratio = 1;
-  /// In the units of the positions.
-  float max_error = 0;
-  bool lock_borders = false;
-};
-
-/// Some triangles, with only the positions that they use.
-struct Patch {
-  Patch(const Array<std::uint32_t>& triangles, const Stream& all_positions)
-      : indices(copy_indices(Stream::of(triangles))),
-        sources(renumber(indices.span(), all_positions.count)),
-        positions(gather(all_positions, sources.span()).to_array<Vec3>()) {}
-
-  /// The first `count` indices, over the primitive's vertices again.
-  [[nodiscard]] Array<std::uint32_t> restored(std::size_t count) const {
-    Buffer<std::uint32_t> result(count);
-    for (std::size_t i = 0; i < count; ++i) result[i] = sources[indices[i]];
-    return std::move(result).share();
-  }
-
-  Buffer<std::uint32_t> indices;
-  Array<std::uint32_t> sources;
-  Array<Vec3> positions;
-};
-
-/// Gives the triangles back as they are where they would vanish, have no size or take minutes.
-Lod simplify_whole(const Array<std::uint32_t>& triangles, const Stream& positions, Goal goal) {
-  Patch patch(triangles, positions);
-  const float* points = &patch.positions.front().x;
-  const float size = meshopt_simplifyScale(points, patch.positions.size(), sizeof(Vec3));
-  if (!(size > 0) || !std::isfinite(size)) return {triangles};
-  if (has_hub(patch.indices.span(), patch.positions.size())) return {triangles};
-
-  const double wanted = std::max(1.0, static_cast<double>(triangles.size()) / 3 * goal.ratio);
-  // The simplifier's own: edges and collapses for each corner, quadrics and tables for each vertex.
-  const auto working_memory = count_memory(triangles.size() * 24 + patch.positions.size() * 96);
-  float error = 0;
-  const std::size_t count = meshopt_simplify(
-      patch.indices.data(), patch.indices.data(), triangles.size(), points, patch.positions.size(),
-      sizeof(Vec3), 3 * static_cast<std::size_t>(wanted), goal.max_error / size,
-      goal.lock_borders ? unsigned{meshopt_SimplifyLockBorder} : 0U, &error);
-  if (count == 0) return {triangles};
-  meshopt_optimizeVertexCache(patch.indices.data(), patch.indices.data(), count,
-                              patch.positions.size());
-  return {patch.restored(count), error * size};
-}
-
-/// Once its tables outgrow the processor's cache, the simplifier takes several times as long for
-/// each triangle. So a large surface is cut into regions, whose borders hold still for this level.
-Lod simplify(const Array<std::uint32_t>& triangles, const Stream& positions, Goal goal,
-             const Executor& executor) {
-  constexpr std::size_t region_triangles = 128'000;
-  const std::size_t count = triangles.size() / 3;
-  if (count < 2 * region_triangles) return simplify_whole(triangles, positions, goal);
-
-  Patch all(triangles, positions);
-  std::shared_ptr<void> sort_memory = count_memory(triangles.size() * 16);
-  meshopt_spatialSortTriangles(all.indices.data(), all.indices.data(), triangles.size(),
-                               &all.positions.front().x, all.positions.size(), sizeof(Vec3));
-  sort_memory.reset();
-  const Array<std::uint32_t> sorted = all.restored(triangles.size());
-  goal.lock_borders = true;
-  std::vector<Lod> regions(count / region_triangles);
-  parallel_for(executor, regions.size(), [&](std::size_t i) {
-    const std::size_t begin = count * i / regions.size();
-    const std::size_t end = count * (i + 1) / regions.size();
-    regions[i] = simplify_whole(sorted.slice(3 * begin, 3 * (end - begin)), positions, goal);
-  });
-
-  std::size_t kept = 0;
-  for (const Lod& region : regions) kept += region.indices.size();
-  Buffer<std::uint32_t> joined(kept);
-  std::uint32_t* out = joined.data();
-  for (const Lod& region : regions) out = std::ranges::copy(region.indices, out).out;
-  return {std::move(joined).share(), std::ranges::max(regions, {}, &Lod::error).error};
 }
 
 Goal goal_of(const Mesh& mesh, const LodOptions& options) {
@@ -124,21 +47,52 @@ LodChain build_chain(const Primitive& primitive, std::size_t levels, Goal goal,
                      const Executor& executor) {
   if (primitive.topology != Topology::triangles || levels == 0) return {};
   const Stream& positions = primitive.find(Semantic::position)->stream;
-  // A level that saves almost nothing is not worth its memory.
-  const double most_kept = std::max(0.9, (1.0 + goal.ratio) / 2);
 
   LodChain chain;
   Lod last{welded_indices(primitive)};
   while (chain.size() < levels) {
     Goal rest = goal;
     rest.max_error -= last.error;
-    const Lod next = simplify(last.indices, positions, rest, executor);
-    const auto before = static_cast<double>(last.indices.size());
-    if (static_cast<double>(next.indices.size()) > most_kept * before) break;
+    const Lod next = step::simplify(last.indices, positions, rest, executor);
+    if (!step::is_worth_a_level(last.indices.size(), next.indices.size(), goal.ratio)) break;
     last = {next.indices, std::min(last.error + next.error, goal.max_error)};
     chain.push_back(last);
   }
   return chain;
+}
+
+/// How near a mesh's last level is to what was asked for, in triangles.
+struct LodReach {
+  LodReach(const Mesh& mesh, std::span<const LodChain> chains, const LodOptions& options) {
+    for (std::size_t i = 0; i < chains.size(); ++i) {
+      const std::size_t own = mesh.primitives[i].triangle_count();
+      full += own;
+      kept += chains[i].empty() ? own : chains[i].back().indices.size() / 3;
+      levels = std::max(levels, chains[i].size());
+    }
+    auto aim = static_cast<double>(full);
+    for (std::uint32_t level = 0; level < options.levels; ++level) aim *= options.ratio;
+    wanted = static_cast<std::size_t>(std::ceil(aim));
+  }
+
+  [[nodiscard]] bool is_short() const { return kept > wanted + wanted / 10 + 2; }
+
+  std::size_t full = 0;
+  std::size_t kept = 0;
+  std::size_t wanted = 0;
+  std::size_t levels = 0;
+};
+
+/// Hard edges and the borders between materials hold still for as long as that reaches the goal.
+void join_if_short(const Mesh& mesh, const LodOptions& options, const Executor& executor,
+                   std::vector<LodChain>& chains) {
+  const LodReach apart(mesh, chains, options);
+  if (options.keep_edges || !apart.is_short() || apart.full > UINT32_MAX / 3) return;
+  // Borders that hold still let levels be mixed, which is worth some more triangles.
+  if (apart.kept <= 2 * apart.wanted && !step::has_hard_edges(mesh)) return;
+  std::vector<LodChain> joined =
+      step::build_joined_lods(mesh, options.levels, goal_of(mesh, options), executor);
+  if (LodReach(mesh, joined, options).kept < apart.kept) chains = std::move(joined);
 }
 
 }  // namespace
@@ -166,7 +120,41 @@ std::vector<std::vector<LodChain>> step::build_lods(std::span<const Mesh> meshes
   run_sized(executor, sizes, TaskKind::parallel, [&](std::size_t i) {
     *jobs[i].chain = build_chain(*jobs[i].primitive, options.levels, jobs[i].goal, executor);
   });
+  sizes.clear();
+  for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
+    const LodReach reach(meshes[mesh], chains[mesh], options);
+    sizes.push_back(reach.is_short() ? 3 * reach.full : 0);
+  }
+  run_sized(executor, sizes, TaskKind::parallel,
+            [&](std::size_t i) { join_if_short(meshes[i], options, executor, chains[i]); });
   return chains;
+}
+
+std::vector<Diagnostic> step::unreached_lods(const Scene& scene,
+                                             std::span<const std::vector<LodChain>> lods,
+                                             const LodOptions& options) {
+  // Nobody misses the levels of a collision mesh, nor of one that is a level itself.
+  std::vector<bool> is_marked(scene.meshes.size());
+  for (const Node& node : scene.nodes) {
+    if (node.mesh && (node.lod_level || node.collision != Collision::none)) {
+      is_marked[node.mesh.value] = true;
+    }
+  }
+  std::vector<Diagnostic> warnings;
+  for (std::size_t i = 0; i < scene.meshes.size(); ++i) {
+    const LodReach reach(scene.meshes[i], lods[i], options);
+    if (!reach.is_short() || is_marked[i]) continue;
+    Diagnostic& warning = warnings.emplace_back(diagnose(
+        FeatureApproximated{
+            fmt::format("LOD {} of mesh '{}', with {} of its {} triangles, cannot be reached",
+                        options.levels, scene.meshes[i].name, reach.wanted, reach.full),
+            fmt::format("LOD {}, with {}", reach.levels, reach.kept)},
+        {.pointer = fmt::format("/meshes/{}", i)}));
+    warning.hint =
+        "allow more error (lods.maxError, --lod-error), ask for fewer levels, or give the mesh "
+        "fewer seams in its UVs and colours";
+  }
+  return warnings;
 }
 
 Result<std::vector<LodChain>> build_lods(const Mesh& mesh, const LodOptions& options,

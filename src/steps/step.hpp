@@ -59,5 +59,11 @@ void optimize(std::span<Mesh> meshes, const OptimizeOptions& options, const Exec
 [[nodiscard]] std::vector<std::vector<LodChain>> build_lods(std::span<const Mesh> meshes,
                                                             const LodOptions& options,
                                                             const Executor& executor);
+/// A warning for each mesh whose last level has clearly more triangles than were asked for.
+[[nodiscard]] std::vector<Diagnostic> unreached_lods(const Scene& scene,
+                                                     std::span<const std::vector<LodChain>> lods,
+                                                     const LodOptions& options);
+[[nodiscard]] NodeShapes build_collision(const Scene& scene, const CollisionOptions& options,
+                                         const Executor& executor);
 
 }  // namespace meshkiln::step

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "meshkiln/material_steps.hpp"
+#include "steps/convex_hull.hpp"
 #include "steps/step.hpp"
 
 namespace meshkiln::step {
@@ -127,7 +128,32 @@ Rows lod_rows(LodOptions& o) {
           {"ratio", number(o.ratio, {.low = 0, .high = 1, .is_open = true}),
            "The share of triangles that each level keeps", "--lod-ratio SHARE"},
           {"maxError", number(o.max_error, {0, 1}),
-           "The largest error, as a share of the mesh's longest side", "--lod-error SHARE"}};
+           "The largest error, as a share of the mesh's longest side", "--lod-error SHARE"},
+          {"keepEdges", &o.keep_edges, "Hold hard edges and the borders of materials in place",
+           "--lod-keep-edges"}};
+}
+
+Rows collision_rows(CollisionOptions& o) {
+  return {{"shape", choice(o.shape, {"convex", "mesh"}),
+           "Give each mesh a convex hull or a simplified mesh to collide with",
+           option::step_flag("--collision")},
+          {"maxVertices", number(o.max_vertices, {4, most_hull_vertices}),
+           "The most vertices of a hull", "--collision-vertices N"},
+          {"ratio", number(o.ratio, {0, 1}),
+           "The share of triangles that a collision mesh aims for", "--collision-ratio SHARE"},
+          {"maxError", number(o.max_error, {0, 1}),
+           "Its largest error, as a share of the mesh's longest side", "--collision-error SHARE"}};
+}
+
+void run_lods(Run& run) {
+  run.result.lods = build_lods(run.scene.meshes, *run.options.lods, run.executor);
+  run.warnings.add(unreached_lods(run.scene, run.result.lods, *run.options.lods));
+}
+
+void run_collision(Run& run) {
+  NodeShapes made = build_collision(run.scene, *run.options.collision, run.executor);
+  run.result.shapes = std::move(made.shapes);
+  run.warnings.add(std::move(made.warnings));
 }
 
 void run_min_roughness(Run& run) {
@@ -222,8 +248,9 @@ std::vector<Step> table(ProcessOptions& options) {
       {{"optimize", object(options.optimize, optimize_rows),
         "Reorder for the vertex cache, overdraw and vertex fetch", "--optimize"},
        [](Run& r) { optimize(r.scene.meshes, *r.options.optimize, r.executor); }},
-      {{"lods", object(options.lods, lod_rows), "Build levels of detail"},
-       [](Run& r) { r.result.lods = build_lods(r.scene.meshes, *r.options.lods, r.executor); }},
+      {{"lods", object(options.lods, lod_rows), "Build levels of detail"}, run_lods},
+      {{"collision", object(options.collision, collision_rows), "Build collision shapes"},
+       run_collision},
   };
 }
 

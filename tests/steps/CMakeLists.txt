@@ -1,6 +1,8 @@
 meshkiln_add_tests(steps
   cleanup_test.cpp
   clips_test.cpp
+  collision_test.cpp
+  flat_lods_test.cpp
   meshes.cpp
   property_test.cpp
   shading_test.cpp

@@ -143,6 +143,15 @@ TEST_F(ConvertFlags, ALodTakesThePlaceOfTheMesh) {
   EXPECT_THAT(outcome.out, HasSubstr("simplified 1600 triangles to "));
 }
 
+TEST_F(ConvertFlags, ACollisionShapeIsWrittenAsAHiddenChild) {
+  const Scene scene = convert(glb(scene_with({cube()})), {"--collision", "convex"});
+
+  const Node& hull = scene[scene.nodes.at(0).children.at(0)];
+  EXPECT_EQ(hull.collision, Collision::convex);
+  EXPECT_FALSE(hull.visible);
+  EXPECT_EQ(scene[hull.mesh].primitives.at(0).vertex_count(), 8);
+}
+
 TEST_F(ConvertFlags, AHugeFanIsOptimizedWholeAndNotSimplified) {
   constexpr std::uint32_t count = 20'000;
   std::vector<Vec3> positions{{0, 1, 0}, {0, 0, 0}};

@@ -146,12 +146,22 @@ TEST(StepProperties, EveryLodIsAValidPrimitiveWithFewerTriangles) {
   std::size_t levels = 0;
   for_random_scenes([&](Scene scene) -> AssertionResult {
     const Processed result = value_of(process(scene, {.lods = LodOptions{.max_error = 0.5f}}));
-    for (const Lod& lod : result.lods.at(0).at(0)) {
-      Scene simpler = scene;
-      value_of(use_lod(first_of(simpler), lod));
-      if (first_of(simpler).triangle_count() >= first_of(scene).triangle_count()) {
-        return AssertionFailure() << "it is no simpler";
+    const std::vector<LodChain>& chains = result.lods.at(0);
+    std::size_t longest = 0;
+    for (const LodChain& chain : chains) longest = std::max(longest, chain.size());
+    Scene simpler = scene;
+    for (std::size_t level = 0; level < longest; ++level) {
+      std::size_t before = 0;
+      std::size_t after = 0;
+      for (std::size_t i = 0; i < chains.size(); ++i) {
+        if (level >= chains[i].size()) continue;
+        Primitive& primitive = simpler.meshes[0].primitives[i];
+        before += primitive.triangle_count();
+        primitive = scene.meshes[0].primitives[i];
+        value_of(use_lod(primitive, chains[i][level]));
+        after += primitive.triangle_count();
       }
+      if (after >= before) return AssertionFailure() << "it is no simpler";
       if (auto valid = is_valid(simpler); !valid) return valid;
       ++levels;
     }

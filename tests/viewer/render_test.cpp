@@ -298,6 +298,30 @@ TEST_F(View, DebugViewsShowNormalsUvsEdgesAndBackFaces) {
   EXPECT_EQ(front(scene).coverage(), 0);
 }
 
+TEST_F(View, ALevelOfDetailIsShownWhetherAuthoredOrMadeOnTheSpot) {
+  Scene scene = in_front_of_red({.base_color = {0, 1, 0, 1}, .unlit = true});
+  scene.nodes[0].name = "Wall_LOD0";
+  scene.nodes[1].name = "Wall_LOD1";
+  EXPECT_EQ(front(scene).center(), green);
+  EXPECT_EQ(front(scene, {"--lod", "1"}).center(), red);
+
+  const Scene ball = scene_of(make_sphere().value());
+  const Picture full = front(ball, {"--view", "wireframe"});
+  EXPECT_GT(front(ball, {"--view", "wireframe", "--lod", "3"}).change_from(full.texels), 0.05);
+}
+
+TEST_F(View, CollisionShapesAreOutlinedInGreen) {
+  const auto greens = [&](const Scene& scene, const Words& words) {
+    return std::ranges::count_if(front(scene, words).texels,
+                                 [](Texel t) { return t[1] > t[2] + 50; });
+  };
+  Scene scene = scene_of(make_cube().value());
+  EXPECT_EQ(greens(scene, {"--view", "collision"}), 0);
+  EXPECT_GT(greens(scene, {"--collision", "convex"}), 50);
+  scene.root_lists[0].nodes.push_back(scene.add(Node{.name = "USP_Cube", .mesh = MeshIndex(0)}));
+  EXPECT_GT(greens(scene, {"--view", "collision"}), 50);
+}
+
 TEST_F(View, TheSkeletonViewDrawsBonesThroughTheMesh) {
   const Picture picture = render({source_path("samples/robot.glb"), "--view", "skeleton"});
   EXPECT_GT(std::ranges::count_if(picture.texels, [](Texel t) { return t[0] > t[2] + 80; }), 40);

@@ -29,6 +29,13 @@ struct Draw {
   std::span<const float> morph_weights{};
   /// If there are any, it is drawn once for each, at `world * to_matrix(instance)`.
   std::span<const Transform> instances{};
+  /// 0 for the full mesh, and n for `mesh->lods[n - 1]`.
+  std::uint32_t lod = 0;
+
+  /// The indices to draw, at that level of detail.
+  [[nodiscard]] const Submesh& part() const {
+    return (lod == 0 ? mesh->submeshes : mesh->lods[lod - 1].submeshes)[submesh];
+  }
 };
 
 /// One copy of a scene, with a place, a pose and materials of its own.
@@ -101,6 +108,15 @@ class MESHKILN_API Instance {
   [[nodiscard]] std::span<const Mat4> palette(std::uint32_t skin) const { return palettes_[skin]; }
   /// Each submesh of each visible node, in the order of the nodes.
   [[nodiscard]] std::span<const Draw> draws() const { return draws_; }
+  /// Each is in the space of `world()[shape.node]`, whether that node is visible or not.
+  [[nodiscard]] std::span<const SceneShape> shapes() const { return scene_->shapes; }
+
+  /// Gives each group and each other mesh the coarsest level that `view` allows, where the last
+  /// `update` left it. `draws()` shows that at once, and until the next choice. A coarser level of
+  /// a group is visible if the first node of its finest is.
+  void select_lods(const LodView& view);
+  /// The same with one level for all, or the last of those that have fewer. Instances start at 0.
+  void set_lod(std::uint32_t level);
 
  private:
   friend Result<Instance> instantiate(Handle<SceneAsset> scene);
@@ -112,6 +128,9 @@ class MESHKILN_API Instance {
     bool visible = true;
     /// It and all above it are visible.
     bool shown = true;
+    /// The node whose `visible` counts for it. `none` for a level of detail that is passed over.
+    std::uint32_t visible_as = none;
+    std::uint32_t lod = 0;
   };
 
   /// What replaces the material of one submesh of one node.
@@ -129,6 +148,9 @@ class MESHKILN_API Instance {
   void play_layer(Layer& top, float seconds);
   [[nodiscard]] Draw draw_of(std::uint32_t node, std::uint32_t submesh);
   void list_draws();
+  void show_level(const LodGroup& group, std::size_t level);
+  template <class Pick>
+  void choose_lods(const Pick& pick);
 
   Handle<SceneAsset> scene_;
   std::vector<NodeState> nodes_;

@@ -12,9 +12,11 @@
 namespace meshkiln::runtime {
 
 /// One submesh in the importer's terms, without its material, so that `positions()` and the like
-/// give floats whatever the layout. Its indices count from its own first vertex.
+/// give floats whatever the layout. Its indices count from its own first vertex. `lod` is as
+/// in `Draw`.
 [[nodiscard]] MESHKILN_API Result<Primitive> to_primitive(const MeshAsset& mesh,
-                                                          std::uint32_t submesh);
+                                                          std::uint32_t submesh,
+                                                          std::uint32_t lod = 0);
 
 /// In the world. A draw with instances gives all of its vertices and indices once for each.
 struct PosedVertices {

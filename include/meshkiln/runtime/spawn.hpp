@@ -26,6 +26,10 @@ class SceneVisitor {
                     std::span<const Entity> /*joints*/) {}
   virtual void camera(Entity /*entity*/, const Camera& /*camera*/) {}
   virtual void light(Entity /*entity*/, const Light& /*light*/) {}
+  /// A hidden collision mesh is reported here, and not to `mesh`.
+  virtual void shape(Entity /*entity*/, const SceneShape& /*shape*/) {}
+  /// `entities` has one for each node of the scene, which the group's numbers index.
+  virtual void lod_group(const LodGroup& /*group*/, std::span<const Entity> /*entities*/) {}
 };
 
 /// Returns the entity of each node, which is what `BoundClip::nodes` indexes. The first is the
@@ -44,12 +48,15 @@ std::vector<Entity> spawn(const SceneAsset& scene, SceneVisitor<Entity>& visitor
   }
   for (std::size_t i = 0; i < entities.size(); ++i) {
     const SceneNode& node = scene.nodes[i];
-    if (node.mesh) visitor.mesh(entities[i], node);
+    const bool is_only_shape = node.collision != Collision::none && !node.visible;
+    if (node.mesh && !is_only_shape) visitor.mesh(entities[i], node);
     if (node.skin != none)
       visitor.skin(entities[i], scene.skins[node.skin].skin, joints[node.skin]);
     if (node.camera != none) visitor.camera(entities[i], scene.cameras[node.camera]);
     if (node.light != none) visitor.light(entities[i], scene.lights[node.light]);
   }
+  for (const SceneShape& shape : scene.shapes) visitor.shape(entities[shape.node], shape);
+  for (const LodGroup& group : scene.lod_groups) visitor.lod_group(group, entities);
   return entities;
 }
 

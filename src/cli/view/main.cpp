@@ -1,5 +1,7 @@
 // meshkiln-view, which `meshkiln view` runs: the flags, the console and the files around viewer/.
 
+#include <algorithm>
+
 #include "cli/console.hpp"
 #include "cli/load_flags.hpp"
 #include "cli/parser.hpp"
@@ -19,28 +21,35 @@ struct ViewFlags : viewer::Options {
   float seconds = unset<float>;
   unsigned turns = unset<unsigned>;
   bool force = false;
+  std::string collision;
   LoadFlags loading;
 };
 
 /// The load and the cook share one memory limit.
-Result<viewer::Subject> open_model(const LoadFlags& flags, const std::string& path,
+Result<viewer::Subject> open_model(const ViewFlags& view_flags, const std::string& path,
                                    const FileSystem& files) {
+  const LoadFlags& flags = view_flags.loading;
   MESHKILN_TRY(const Limits limits, flags.trust.limits());
   Budget budget(limits);
   const Budget::Entry entry(&budget);
   MESHKILN_TRY(Model model,
                fit_within(limits, [&] { return flags.load(path, {.file_system = &files}); }));
   const ThreadExecutor executor(flags.threads);
-  return viewer::cook_model(
-      std::move(model),
-      {.process = {.strict = flags.strict, .executor = &executor}, .limits = limits});
+  ProcessOptions steps{.strict = flags.strict, .executor = &executor};
+  if (view_flags.lod > 0) steps.lods = LodOptions{.levels = std::min(view_flags.lod, 32U)};
+  if (!view_flags.collision.empty()) {
+    steps.collision = CollisionOptions{view_flags.collision == "mesh" ? GeneratedShape::mesh
+                                                                      : GeneratedShape::convex};
+  }
+  return viewer::cook_model(std::move(model), {.process = steps, .limits = limits});
 }
 
 Result<Exit> view(ViewFlags& flags) {
   MESHKILN_CHECK(flags.loading.trust.limits());
   if (flags.seconds != unset<float>) flags.time = flags.seconds;
   if (flags.turns != unset<unsigned>) flags.turntable = flags.turns;
-  const viewer::Host host{.open_model = std::bind_front(open_model, flags.loading),
+  if (!flags.collision.empty()) flags.view = "collision";
+  const viewer::Host host{.open_model = std::bind_front(open_model, flags),
                           .report = print_diagnostic,
                           .project = project_of_folder(".").root,
                           .read_mode = flags.loading.read_mode()};
@@ -86,6 +95,13 @@ Command view_command(ViewFlags& flags) {
             "What to show",
             "",
             {viewer::view_mode_names.begin(), viewer::view_mode_names.end()}},
+           {"--lod", &flags.lod, "Show this level of detail, made on the spot for a model file",
+            "N"},
+           {"--collision",
+            &flags.collision,
+            "Make collision shapes for a model file, and show them",
+            "",
+            {"convex", "mesh"}},
            {"--yaw", &flags.yaw, "The camera's angle from the front (default 30)", "DEGREES"},
            {"--pitch", &flags.pitch, "Its angle above the horizon (default 20)", "DEGREES"}},
       .run = [&flags] {

@@ -27,7 +27,7 @@ Result<CookedScene> cook_scene(Scene scene, const CookSceneOptions& options) {
         first_ids(scene, assets, options.source ? options.source : derive_guid({}, scene.name));
     const PackJob job{options.pack, options.limits, executor_or_default(options.process.executor)};
     MESHKILN_TRY(WrittenPack written, fit_within(options.limits, [&] {
-                   return write_pack(scene, assets, ids, processed.lods, job);
+                   return write_pack(scene, assets, ids, processed, job);
                  }));
     MESHKILN_CHECK(check_strict(options.process.strict, written.warnings));
 

@@ -16,9 +16,10 @@ struct PackInput {
   const Scene& scene;
   const AssetList& assets;
   const AssetIds& ids;
-  std::span<const std::vector<LodChain>> lods;
+  const Processed& processed;
   const PackJob& job;
   const NodeTree& tree;
+  std::span<const NodeShape> authored_shapes;
 
   /// Nil for none.
   [[nodiscard]] Guid guid(AssetKind kind, std::size_t index) const {

@@ -31,7 +31,7 @@ class MeshEncoder {
  public:
   MeshEncoder(const PackInput& input, std::size_t index)
       : input_(input), mesh_(input.scene.meshes[index]) {
-    if (index < input.lods.size()) chains_ = input.lods[index];
+    if (index < input.processed.lods.size()) chains_ = input.processed.lods[index];
   }
 
   Result<EncodedAsset> encode() {

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "project/pack/encode.hpp"
+#include "project/pack/encode_scene_parts.hpp"
 #include "scene/hierarchy.hpp"
 
 namespace meshkiln {
@@ -37,6 +38,8 @@ class SceneEncoder {
       list_.add(node);
       nodes.push_back(write_node(node));
     }
+    const TableList<fb::LodGroup> groups = write_lod_groups(scene_, roots, list_, out_);
+    const TableList<fb::Shape> shapes = write_shapes(input_, list_, out_);
     // Joints may lie outside the scene. They come along, without what they hold.
     const TableList<fb::SceneSkin> skins = write_skins();
     for (const NodeIndex node : list_.nodes().subspan(nodes.size())) {
@@ -48,8 +51,9 @@ class SceneEncoder {
     TableList<fb::Light> lights;
     for (const LightIndex light : lights_.in_order()) lights.push_back(write(scene_[light]));
     const std::vector<fb::Guid> clips = list_clips();
-    return out_.finish(
-        fb::CreateSceneDirect(out_.builder(), &nodes, &skins, &cameras, &lights, &clips));
+    return out_.finish(fb::CreateSceneDirect(out_.builder(), &nodes, &skins, &cameras, &lights,
+                                             &clips, groups.empty() ? nullptr : &groups,
+                                             shapes.empty() ? nullptr : &shapes));
   }
 
  private:

@@ -66,11 +66,12 @@ void identify(EncodedAsset& asset, AssetKind kind, const AssetId& id) {
 }  // namespace
 
 Result<WrittenPack> write_pack(const Scene& scene, const AssetList& assets, const AssetIds& ids,
-                               std::span<const std::vector<LodChain>> lods, const PackJob& job) {
+                               const Processed& processed, const PackJob& job) {
   return guarded([&]() -> Result<WrittenPack> {
     const auto tables = count_tables(scene);
     const NodeTree tree(scene);
-    const PackInput input{scene, assets, ids, lods, job, tree};
+    MESHKILN_TRY(const NodeShapes authored, authored_collision(scene, &job.executor));
+    const PackInput input{scene, assets, ids, processed, job, tree, authored.shapes};
     const std::vector<Task> tasks = list_tasks(assets, ids);
     std::vector<EncodedAsset> encoded(tasks.size());
     PackData data(tasks.size(), job);
@@ -86,8 +87,11 @@ Result<WrittenPack> write_pack(const Scene& scene, const AssetList& assets, cons
       return data.add(i, std::move(encoded[i].data));
     };
     MESHKILN_CHECK(parallel_try(job.executor, tasks.size(), run));
-    return assemble_pack(encoded, data, ids.source,
-                         input.guid(AssetKind::scene, scene.default_roots.value));
+    MESHKILN_TRY(WrittenPack pack,
+                 assemble_pack(encoded, data, ids.source,
+                               input.guid(AssetKind::scene, scene.default_roots.value)));
+    pack.warnings.insert(pack.warnings.end(), authored.warnings.begin(), authored.warnings.end());
+    return pack;
   });
 }
 

@@ -8,14 +8,14 @@
 
 #include "meshkiln/executor.hpp"
 #include "meshkiln/limits.hpp"
+#include "meshkiln/process.hpp"
 #include "meshkiln/project/pack_options.hpp"
-#include "meshkiln/steps.hpp"
 #include "project/identity/assets.hpp"
 
 namespace meshkiln {
 
 /// Raised whenever the same input would give other bytes, which makes every pack stale.
-inline constexpr std::uint32_t pack_writer_revision = 3;
+inline constexpr std::uint32_t pack_writer_revision = 4;
 
 /// A line of a pack's table of contents.
 struct PackedAsset {
@@ -45,14 +45,13 @@ struct PackJob {
   std::string target{};
 };
 
-/// Packs every asset of a processed scene but its shared textures. `lods` is `Processed::lods`.
+/// Packs every asset of a processed scene but its shared textures.
 ///
 /// A texture that cannot be made is packed as a placeholder, after a warning with
 /// `texture_missing`, `texture_load_failed` or `unsupported_image_type`: the caller decides whether
 /// that is fatal.
 [[nodiscard]] Result<WrittenPack> write_pack(const Scene& scene, const AssetList& assets,
-                                             const AssetIds& ids,
-                                             std::span<const std::vector<LodChain>> lods,
+                                             const AssetIds& ids, const Processed& processed,
                                              const PackJob& job);
 
 /// A pack that holds one shared texture. `source` is the image file's GUID. An image that cannot be
