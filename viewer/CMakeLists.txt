@@ -19,6 +19,7 @@ add_custom_command(OUTPUT shaders.cpp
   VERBATIM)
 
 add_library(meshkiln_viewer OBJECT
+  added_clips.cpp
   camera.cpp
   collision.cpp
   context.cpp

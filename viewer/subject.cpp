@@ -6,6 +6,7 @@
 #include <iostream>
 #include <set>
 
+#include "added_clips.hpp"
 #include "meshkiln/details.hpp"
 #include "meshkiln/runtime/runtime.hpp"
 #include "meshkiln/shapes.hpp"
@@ -135,6 +136,25 @@ Result<Subject> open_asset(const Source& source, FileWatcher& watcher) {
   return subject;
 }
 
+Result<void> open_added_clips(Subject& subject, const Source& source, const Host& host,
+                              FileWatcher& watcher) {
+  std::vector<AddedClips> added;
+  for (const std::string& origin : source.add_clips) {
+    const Source other{origin, parse_guid(origin).value_or(Guid()), source.catalog};
+    const Result<Subject> opened =
+        other.guid ? open_asset(other, watcher) : open_file(other, host, watcher);
+    if (!opened) return fail(opened.error());
+    std::ranges::copy(opened->files, std::back_inserter(subject.files));
+    added.push_back({origin, {}});
+    // A clip's own GUID has started it.
+    const Handle<ClipAsset> chosen = opened->instance.playing();
+    for (const BoundClip& bound : opened->instance.scene()->clips) {
+      if (!chosen || bound.clip == chosen) added.back().clips.push_back(bound.clip);
+    }
+  }
+  return added.empty() ? Result<void>() : bind_added_clips(subject, added, source.bind);
+}
+
 void warn_of_ktx2(Subject& subject) {
   std::set<const TextureAsset*> seen;
   for (const Draw& draw : subject.instance.draws()) {
@@ -203,6 +223,10 @@ Result<Subject> open_subject(const Source& source, const Host& host, FileWatcher
       diagnostic.where.file = source.guid ? source.catalog : source.path;
     }
   };
+  if (subject) {
+    const Result<void> added = open_added_clips(*subject, source, host, watcher);
+    if (!added) subject = fail(added.error());
+  }
   if (!subject) {
     locate(subject.error());
     return subject;

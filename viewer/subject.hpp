@@ -19,6 +19,9 @@ struct Source {
   std::string path{};
   Guid guid{};
   std::string catalog{};
+  /// Files or GUIDs whose clips are bound to it.
+  std::vector<std::string> add_clips{};
+  BindOptions bind{};
 };
 
 struct Subject {

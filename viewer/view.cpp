@@ -25,14 +25,16 @@ std::string catalog_of(const Options& options, const Host& host) {
   return (project / ".cooked/catalog.json").string();
 }
 
-Result<Source> source_of(const Options& options, const Host& host) {
+Result<Source> source_of(const Options& options) {
   if (!options.file.empty() && !options.guid.empty()) {
     return invalid("--guid", "given with a file", "left out");
   }
   const std::optional<Guid> guid = parse_guid(options.guid.empty() ? options.file : options.guid);
-  if (guid && *guid) return Source{.guid = *guid, .catalog = catalog_of(options, host)};
+  if (guid && *guid) return Source{.guid = *guid};
   if (!options.guid.empty()) return invalid("--guid", options.guid, "an asset's GUID");
-  if (!options.project.empty() || !options.catalog.empty()) {
+  const auto is_guid = [](const std::string& word) { return parse_guid(word).has_value(); };
+  if ((!options.project.empty() || !options.catalog.empty()) &&
+      std::ranges::none_of(options.add_clips, is_guid)) {
     return invalid(options.project.empty() ? "--catalog" : "--project", "given without a GUID",
                    "left out, or come with --guid");
   }
@@ -108,8 +110,14 @@ Result<Pictures> view_as_pictures(const Options& options, const Source& source,
 }  // namespace
 
 Result<Pictures> view(const Options& options, const Host& host) {
-  const Result<Source> source = source_of(options, host);
+  Result<Source> source = source_of(options);
   if (!source) return fail(source.error());
+  if (!options.add_clips.empty() && is_folder(*source)) {
+    return invalid("--add-clips", "given with a folder", "given with one model");
+  }
+  source->catalog = catalog_of(options, host);
+  source->add_clips = options.add_clips;
+  source->bind = options.bind;
   const Result<Staging> staging = staging_of(options);
   if (!staging) return fail(staging.error());
   if (!options.png.empty()) return view_as_pictures(options, *source, *staging, host);

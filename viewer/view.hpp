@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "pictures.hpp"
 #include "subject.hpp"
@@ -28,6 +29,9 @@ struct Options {
   float yaw = 30;
   float pitch = 20;
   unsigned lod = 0;
+  std::vector<std::string> add_clips{};
+  /// What `--joint` gives.
+  BindOptions bind{};
 };
 
 /// Shows a window until it is closed. With `png` it renders without a display instead, and returns

@@ -2,6 +2,7 @@
 
 // Everything for importing, processing and writing models.
 
+#include "meshkiln/add_clips.hpp"
 #include "meshkiln/checks.hpp"
 #include "meshkiln/clip_steps.hpp"
 #include "meshkiln/details.hpp"

@@ -8,6 +8,7 @@ configure_file(completion/scripts.cpp.in scripts.cpp @ONLY)
 
 # What the command shares with the viewer.
 add_library(meshkiln_cli_support STATIC
+  clip_flags.cpp
   completion/complete.cpp
   console.cpp
   load_flags.cpp

@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "cli/clip_flags.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/load_flags.hpp"
@@ -9,6 +10,8 @@
 #include "core/overwrite.hpp"
 #include "core/paths.hpp"
 #include "core/try.hpp"
+#include "core/warnings.hpp"
+#include "meshkiln/add_clips.hpp"
 #include "meshkiln/executor.hpp"
 
 namespace meshkiln::cli {
@@ -19,6 +22,7 @@ struct ConvertFlags {
   std::string output;
   bool force = false;
   LoadFlags load;
+  ClipFlags clips;
   ProcessFlags process;
 };
 
@@ -27,7 +31,23 @@ Result<void> check_output(const ConvertFlags& flags) {
   if (flags.force) return {};
   InputFiles inputs;
   inputs.add(flags.input);
+  for (const std::string& file : flags.clips.files) inputs.add(file);
   return check_overwrite(flags.output, inputs);
+}
+
+Result<void> add_clip_files(Model& model, const ConvertFlags& flags, const BindOptions& bind) {
+  if (flags.clips.files.empty()) return {};
+  std::vector<ClipFile> files;
+  for (const std::string& path : flags.clips.files) {
+    MESHKILN_TRY(Model loaded, flags.load.load(path, {.fill_normals = false, .materials = false}));
+    print_diagnostics(loaded.warnings);
+    model.files.insert(model.files.end(), loaded.files.begin(), loaded.files.end());
+    files.push_back({path, std::move(loaded.scene)});
+  }
+  MESHKILN_TRY(const std::vector<Diagnostic> warnings, add_clips(model.scene, files, bind));
+  MESHKILN_CHECK(check_strict(flags.load.strict, warnings));
+  print_diagnostics(warnings);
+  return {};
 }
 
 Exit convert(const ConvertFlags& flags) {
@@ -40,6 +60,9 @@ Exit convert(const ConvertFlags& flags) {
   Result<ProcessOptions> steps = flags.process.options(extension);
   if (!steps) return report_failure(steps.error());
 
+  const Result<BindOptions> bind = flags.clips.options();
+  if (!bind) return report_failure(bind.error());
+
   const Result<Limits> limits = flags.load.trust.limits();
   if (!limits) return report_failure(limits.error());
 
@@ -51,6 +74,9 @@ Exit convert(const ConvertFlags& flags) {
   Result<Model> model = fit_within(*limits, [&] { return flags.load.load(flags.input, load); });
   if (!model) return report_failure(model.error());
   print_diagnostics(model->warnings);
+  const Result<void> added =
+      within_budget(*limits, [&] { return add_clip_files(*model, flags, *bind); });
+  if (!added) return report_failure(added.error());
 
   // The reader has added the missing normals. Unsound ones are the writer's to repair and report.
   if (load.fill_normals) steps->normals.mode = Generate::keep;
@@ -82,12 +108,14 @@ Command convert_command() {
       .summary = "Convert a model to GLB, glTF or OBJ",
       .examples = {"meshkiln convert house.obj house.glb",
                    "meshkiln convert robot.glb robot.obj --search-path ../textures",
+                   "meshkiln convert hero.fbx hero.glb --add-clips walk.fbx --add-clips run.fbx",
                    "meshkiln convert scan.obj scan.glb --up-axis z --unit 0.01 --lod 2 --optimize"},
       .arguments = {{"IN", &flags->input, "A model in any supported format"},
                     {"OUT", &flags->output, "The file to write: .glb, .gltf or .obj"},
                     {"--force", &flags->force, "Write OUT even if it is an input, or read-only"}},
       .run = [flags] { return convert(*flags); }};
   flags->load.add_to(command.arguments);
+  flags->clips.add_to(command.arguments);
   flags->process.add_to(command.arguments);
   return command;
 }

@@ -1,9 +1,13 @@
 #include "meshkiln/runtime/animation.hpp"
 
+#include <algorithm>
+
 #include "core/guard.hpp"
 #include "meshkiln/details.hpp"
 #include "runtime/clip_binder.hpp"
+#include "runtime/retarget_clip.hpp"
 #include "scene/deform.hpp"
+#include "scene/retarget.hpp"
 
 namespace meshkiln::runtime {
 
@@ -22,10 +26,23 @@ std::string path_of(std::span<const PathStep> nodes, std::uint32_t node) {
   return path;
 }
 
-Result<BoundClip> bind_clip(const Handle<ClipAsset>& clip, const Handle<SceneAsset>& scene) {
+Result<BoundClip> bind_clip(const Handle<ClipAsset>& clip, const Handle<SceneAsset>& scene,
+                            const BindOptions& options) {
   return guarded([&]() -> Result<BoundClip> {
-    if (clip && scene) return ClipBinder(scene).bind(clip);
-    return fail(InvalidArgument{clip ? "scene" : "clip", "null", "a loaded asset"});
+    if (!clip || !scene) {
+      return fail(InvalidArgument{clip ? "scene" : "clip", "null", "a loaded asset"});
+    }
+    if (clip->nodes.empty() || scene->nodes.empty())
+      return fail(rig::nothing_bound(clip->name, ""));
+    const Handle<ClipAsset>& cooked = clip->original ? clip->original : clip;
+    // Within one file paths are exact, and a node of the same name would be another scene's.
+    // Sources' GUIDs cannot tell files apart: `cook_scene` gives those of one name the same.
+    const bool is_own = cooked->pack && cooked->pack == scene->pack && options.joints.empty();
+    Result<BoundClip> bound =
+        is_own ? ClipBinder(scene).bind(cooked) : retarget_clip(cooked, scene, options);
+    const auto is_bound = [](std::uint32_t node) { return node != none; };
+    if (!bound || std::ranges::any_of(bound->nodes, is_bound)) return bound;
+    return fail(rig::nothing_bound(clip->name, bound->missing.empty() ? "" : bound->missing[0]));
   });
 }
 

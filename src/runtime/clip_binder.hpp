@@ -1,14 +1,18 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 #include <vector>
 
 #include "meshkiln/runtime/scene.hpp"
 
 namespace meshkiln::runtime {
 
-/// Finds a scene's nodes by path, for any number of clips.
+/// False for weights of another number of morphs.
+[[nodiscard]] inline bool can_drive(const Channel& channel, const SceneNode& node) {
+  return channel.target != ChannelTarget::weights || channel.width() == node.morph_weights.size();
+}
+
+/// Finds a scene's nodes by path, for any number of its own file's clips.
 class ClipBinder {
  public:
   explicit ClipBinder(Handle<SceneAsset> scene);
@@ -19,7 +23,6 @@ class ClipBinder {
   /// The scene's node for each of the clip's, or none.
   [[nodiscard]] std::vector<std::uint32_t> match(const ClipAsset& clip) const;
   [[nodiscard]] std::uint32_t child_of(std::uint32_t parent, const PathStep& step) const;
-  [[nodiscard]] std::uint32_t only_node_named(std::string_view name) const;
 
   Handle<SceneAsset> scene_;
   /// The nodes below the root, by name, parent and twin.

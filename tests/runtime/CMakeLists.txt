@@ -1,5 +1,5 @@
 meshkiln_add_tests(runtime allocations.cpp instance_test.cpp lod_test.cpp playback_test.cpp
-  registry_test.cpp)
+  registry_test.cpp retarget_test.cpp)
 target_link_libraries(runtime_tests PRIVATE meshkiln_test_cooked)
 
 # It links the runtime and nothing else, as a game does.

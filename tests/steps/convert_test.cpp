@@ -61,6 +61,35 @@ TEST_F(ConvertFlags, AClipFlagHoldsTheOptionsOfOneEdit) {
   }
 }
 
+TEST_F(ConvertFlags, ClipFilesGoOnOneCharacterUnderTheirFilesNames) {
+  const std::string robot = source_path("samples/robot.glb");
+  const Scene own = value_of(load(robot)).scene;
+  Scene moves = own;
+  moves.clips = {own.clips[0]};
+  moves.clips[0].name = "mixamo.com";
+  Node& joint = moves[moves.clips[0].channels[0].node];
+  const std::string pair = "odd=" + std::exchange(joint.name, "odd");
+  value_of(save(moves, scratch / "Stroll.glb"));
+  value_of(save(moves, scratch / "Amble.glb"));
+
+  const Scene all = convert(robot, {"--add-clips", scratch / "Stroll.glb", "--add-clips",
+                                    scratch / "Amble.glb", "--joint", pair, "--strict"});
+  ASSERT_EQ(all.clips.size(), own.clips.size() + 2);
+  EXPECT_EQ(all.clips[own.clips.size()].name, "Stroll");
+  EXPECT_EQ(all.clips.back().name, "Amble");
+  EXPECT_EQ(pose_at(all, all.clips.back(), 0.3f).world, pose_at(all, all.clips[0], 0.3f).world);
+
+  const auto error = [&](const std::string& output, const std::string& flag) {
+    return run_meshkiln(
+               {"convert", robot, scratch / output, "--add-clips", scratch / "Amble.glb", flag})
+        .err;
+  };
+  EXPECT_THAT(error("no.glb", "--strict"), HasSubstr("'odd'"));
+  EXPECT_THAT(error("no.glb", "--joint=odd"), HasSubstr("--joint"));
+  EXPECT_THAT(error("Amble.glb", "--joint=" + pair), HasSubstr("overwrite-refused"));
+  EXPECT_THAT(scratch.files(), testing::ElementsAre("Amble.glb", "Stroll.glb", "out.glb"));
+}
+
 TEST_F(ConvertFlags, FillObeysSmoothingGroupsAndRecomputeDoesNot) {
   EXPECT_EQ(first_of(convert(obj("s off\n" + bent), {})).normals().size(), 6);
   EXPECT_EQ(first_of(convert(obj("s off\n" + bent), {"--normals", "recompute"})).normals().size(),

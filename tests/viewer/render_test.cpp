@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <numbers>
 
+#include "meshkiln/load.hpp"
 #include "meshkiln/save.hpp"
 #include "meshkiln/shapes.hpp"
 #include "support/images.hpp"
@@ -177,6 +178,23 @@ TEST_F(View, AClipMovesTheMeshAlikeInGlbAndFbx) {
   const Picture later = walking("samples/robot.glb", "0.25");
   EXPECT_GT(walking("samples/robot.glb", "0").change_from(later.texels), 0.02);
   EXPECT_LT(walking("samples/robot.fbx", "0.25").change_from(later.texels), 0.005);
+}
+
+TEST_F(View, AClipOfAnotherFilePlaysOnTheCharacter) {
+  const std::string robot = source_path("samples/robot.glb");
+  Scene still = load(robot).value().scene;
+  Scene moves = still;
+  still.clips.clear();
+  std::erase_if(moves.clips, [](const Clip& clip) { return clip.name != "Walk"; });
+  for (Node& node : moves.nodes) node.name = "other:" + node.name;
+  const Picture own = render({robot, "--clip", "Walk", "--time", "0.25", "--yaw", "80"});
+  Words words{saved(still), "--add-clips", saved(moves, "Stroll.glb"), "--time", "0.25",
+              "--yaw",      "80"};
+  EXPECT_LT(render(words).change_from(own.texels), 0.005);
+  words.insert(words.end(), {"--clip", "Stroll"});
+  EXPECT_LT(render(words).change_from(own.texels), 0.005);
+  EXPECT_THAT(view({saved(scene_of(square())), "--add-clips", robot}).err,
+              HasSubstr("invalid-reference"));
 }
 
 TEST_F(View, AMorphMovesVertices) {

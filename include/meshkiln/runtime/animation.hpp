@@ -10,6 +10,7 @@
 
 #include "meshkiln/animation.hpp"
 #include "meshkiln/api.hpp"
+#include "meshkiln/bind_options.hpp"
 #include "meshkiln/runtime/asset.hpp"
 
 namespace meshkiln::runtime {
@@ -71,6 +72,8 @@ struct ClipAsset : Asset {
   /// As in `Clip`.
   std::optional<bool> loop{};
   std::vector<Channel> root_motion{};
+  /// Null, unless `bind_clip` made this clip's keys from those of another.
+  Handle<ClipAsset> original{};
 };
 
 /// How the clip's root motion moves a character between two times, in the space of where it stands
@@ -85,6 +88,7 @@ struct SceneAsset;
 
 /// A clip matched to the nodes of one scene, for all of its instances. Copying allocates nothing.
 struct BoundClip {
+  /// The clip itself, or a copy with keys that are retargeted to the scene.
   Handle<ClipAsset> clip{};
   std::weak_ptr<const SceneAsset> scene{};
   /// The scene's node for each channel, or `none`.
@@ -93,12 +97,15 @@ struct BoundClip {
   Array<std::string> missing{};
 };
 
-/// Matches a clip from any file to a scene by path. Files often wrap one rig in different top
-/// nodes, so until a step of a path has matched, it may match the scene's only node of that name.
+/// Matches a clip from any file to a scene by its joints' names, and retargets it to the scene's
+/// rest pose, size and proportions. That takes time and memory for each key, so keep the result;
+/// playing it costs nothing extra. A clip on its own rig keeps its keys.
 ///
-/// Fails with `invalid_argument` if a handle is null.
+/// Fails with `invalid_reference` if it would move nothing, and with `invalid_argument` if a handle
+/// is null or `options` names a joint that the scene does not have.
 [[nodiscard]] MESHKILN_API Result<BoundClip> bind_clip(const Handle<ClipAsset>& clip,
-                                                       const Handle<SceneAsset>& scene);
+                                                       const Handle<SceneAsset>& scene,
+                                                       const BindOptions& options = {});
 
 /// Writes what the clip gives at `time` into `local`, which has a transform for each node of the
 /// scene, and leaves the rest. For engines that pose entities of their own. Never allocates.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/clip_flags.hpp"
 #include "cli/console.hpp"
 #include "cli/load_flags.hpp"
 #include "cli/parser.hpp"
@@ -23,6 +24,7 @@ struct ViewFlags : viewer::Options {
   bool force = false;
   std::string collision;
   LoadFlags loading;
+  ClipFlags clips;
 };
 
 /// The load and the cook share one memory limit.
@@ -46,6 +48,8 @@ Result<viewer::Subject> open_model(const ViewFlags& view_flags, const std::strin
 
 Result<Exit> view(ViewFlags& flags) {
   MESHKILN_CHECK(flags.loading.trust.limits());
+  MESHKILN_TRY(flags.bind, flags.clips.options());
+  flags.add_clips = flags.clips.files;
   if (flags.seconds != unset<float>) flags.time = flags.seconds;
   if (flags.turns != unset<unsigned>) flags.turntable = flags.turns;
   if (!flags.collision.empty()) flags.view = "collision";
@@ -108,6 +112,7 @@ Command view_command(ViewFlags& flags) {
         const Result<Exit> status = view(flags);
         return status ? *status : report_failure(status.error());
       }};
+  flags.clips.add_to(command.arguments);
   flags.loading.add_to(command.arguments);
   return command;
 }
