@@ -80,8 +80,8 @@ Result<rig::Rig> rig_of_clip(const ClipAsset& clip) {
 Result<BoundClip> retarget_clip(const Handle<ClipAsset>& clip, const Handle<SceneAsset>& scene,
                                 const BindOptions& options) {
   MESHKILN_TRY(const rig::Rig from, rig_of_clip(*clip));
-  MESHKILN_TRY(rig::Retargeted result,
-               rig::retarget(clip->channels, from, rig_of_scene(*scene), options));
+  MESHKILN_TRY(rig::Retargeted result, rig::retarget(clip->channels, clip->root_motion, from,
+                                                     rig_of_scene(*scene), options));
   BoundClip bound{.clip = clip, .scene = scene};
   if (result.changed) {
     const auto copy = std::make_shared<ClipAsset>(*clip);
@@ -89,6 +89,7 @@ Result<BoundClip> retarget_clip(const Handle<ClipAsset>& clip, const Handle<Scen
     copy->nodes.clear();
     for (const rig::Joint& joint : from)
       copy->nodes.push_back({joint.name, joint.parent, joint.twin});
+    copy->root_motion = std::move(result.root_motion);
     copy->channels = std::move(result.channels);
     for (const Channel& channel : clip->channels) {
       if (!channel.node) copy->channels.push_back(channel);

@@ -11,6 +11,7 @@
 #include "core/try.hpp"
 #include "meshkiln/details.hpp"
 #include "scene/deform.hpp"
+#include "scene/rig_alignment.hpp"
 
 namespace meshkiln::rig {
 namespace {
@@ -311,6 +312,17 @@ class KeyRewriter {
   std::vector<Channel> channels_;
 };
 
+void carry_root_motion(Channel& channel, const Travel& travel) {
+  // Conjugating a rotation turns its x, y and z as a vector, and leaves its w.
+  const Travel change{travel.turn, channel.target == ChannelTarget::rotation ? 1 : travel.scale};
+  std::vector<float> values(channel.values.begin(), channel.values.end());
+  for (std::size_t i = 0; i < values.size(); i += channel.width()) {
+    const KeyValue value = key_value(change({values[i], values[i + 1], values[i + 2]}));
+    std::copy_n(value.begin(), 3, &values[i]);
+  }
+  channel.values = Array<float>(std::move(values));
+}
+
 /// Gives the links their channels and targets.
 void link_joints(Pairing& pairing, std::span<const Channel> channels,
                  std::span<const std::uint32_t> targets) {
@@ -329,9 +341,9 @@ void link_joints(Pairing& pairing, std::span<const Channel> channels,
 
 }  // namespace
 
-Result<Retargeted> retarget(std::span<const Channel> channels, const Rig& from, const Rig& to,
-                            const BindOptions& options) {
-  Retargeted result;
+Result<Retargeted> retarget(std::span<const Channel> channels, std::span<const Channel> root_motion,
+                            const Rig& from, const Rig& to, const BindOptions& options) {
+  Retargeted result{.root_motion = {root_motion.begin(), root_motion.end()}};
   MESHKILN_TRY(result.targets, match_joints(from, to, options));
   std::vector<bool> reported(from.size());
   for (const Channel& channel : channels) {
@@ -351,7 +363,7 @@ Result<Retargeted> retarget(std::span<const Channel> channels, const Rig& from, 
   if (result.channels.empty() || needs_no_change(pairing)) return result;
   align(pairing);
   result.changed = true;
-  result.travel = pairing.travel;
+  for (Channel& channel : result.root_motion) carry_root_motion(channel, pairing.travel);
   std::erase_if(result.channels,
                 [](const Channel& channel) { return channel.target != ChannelTarget::weights; });
   for (Channel& channel : KeyRewriter(pairing).run()) {

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "scene/rig.hpp"
-#include "scene/rig_alignment.hpp"
 
 namespace meshkiln::rig {
 
@@ -20,13 +19,14 @@ struct Retargeted {
   std::vector<std::uint32_t> missing{};
   /// False if the channels that found a target suit it as they were.
   bool changed = false;
-  /// What became of the way that the hips go.
-  Travel travel{};
+  /// The root motion, which goes as the hips would have.
+  std::vector<Channel> root_motion{};
 };
 
 /// `channels` name joints of `from`; pointers are left out. No channels come back if none found a
 /// target. Fails as `match_joints` does, or with `non_finite_value` if a key overflows.
-[[nodiscard]] Result<Retargeted> retarget(std::span<const Channel> channels, const Rig& from,
+[[nodiscard]] Result<Retargeted> retarget(std::span<const Channel> channels,
+                                          std::span<const Channel> root_motion, const Rig& from,
                                           const Rig& to, const BindOptions& options);
 
 /// The error for a clip that moves nothing. `example` is one of its joints, or empty.

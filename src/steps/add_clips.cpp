@@ -73,11 +73,12 @@ Result<std::vector<Clip>> retarget_file(const ClipFile& file, const SceneRig& ch
   for (Clip clip : file.scene.clips) {
     pointers += std::erase_if(clip.channels, [](const Channel& channel) { return !channel.node; });
     for (Channel& channel : clip.channels) channel.node.value = own.joint_of[channel.node.value];
-    MESHKILN_TRY(rig::Retargeted result,
-                 rig::retarget(clip.channels, own.joints, character.joints, options));
+    MESHKILN_TRY(rig::Retargeted result, rig::retarget(clip.channels, clip.root_motion, own.joints,
+                                                       character.joints, options));
     missing.insert(result.missing.begin(), result.missing.end());
     if (result.channels.empty()) continue;
     clip.channels = std::move(result.channels);
+    clip.root_motion = std::move(result.root_motion);
     for (Channel& channel : clip.channels) {
       channel.node = character.node_of[result.targets[channel.node.value]];
     }

@@ -280,6 +280,23 @@ TEST(Retarget, AScaleStretchesTheSameWayInOtherAxes) {
               near(Vec3{0, 3, 0}, 1e-3f));
 }
 
+TEST(Retarget, RootMotionGoesAsTheHipsWouldAndTheLoopMarkStays) {
+  Scene from = Figure({.axes = 1}).scene;
+  from.clips[0].loop = true;
+  from.clips[0].root_motion = {
+      channel_of({}, ChannelTarget::translation, {0, 1}, {0, 0, 0, 1, 0, 2})};
+  Scene to = Figure({.size = 3, .faces_back = true}).scene;
+  const Cooked cooked(to);
+  const runtime::BoundClip bound = value_of(bind_clip(cooked_clip(from), cooked.scene));
+  EXPECT_EQ(bound.clip->loop, true);
+  EXPECT_THAT(root_motion_between(*bound.clip, 0, 0.5f).translation,
+              near(Vec3{-1.5f, 0, -3}, 1e-3f));
+
+  value_of(add_clips(to, {{"moves.glb", from}}));
+  EXPECT_EQ(to.clips[1].loop, true);
+  EXPECT_NEAR(to.clips[1].root_motion.at(0).values.back(), -6, 1e-3f);
+}
+
 TEST(Retarget, AClipOnItsOwnRigKeepsItsKeys) {
   const Scene scene = Figure({.axes = 1, .wrapped = true}).scene;
   const runtime::Handle<runtime::ClipAsset> clip = cooked_clip(scene);
