@@ -19,7 +19,9 @@ add_custom_command(OUTPUT shaders.cpp
   VERBATIM)
 
 add_library(meshkiln_viewer OBJECT
+  added_clips.cpp
   camera.cpp
+  collision.cpp
   context.cpp
   gl.cpp
   gpu_materials.cpp

@@ -2,7 +2,9 @@
 
 // Everything for importing, processing and writing models.
 
+#include "meshkiln/add_clips.hpp"
 #include "meshkiln/checks.hpp"
+#include "meshkiln/clip_steps.hpp"
 #include "meshkiln/details.hpp"
 #include "meshkiln/executor.hpp"
 #include "meshkiln/file_system.hpp"

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "meshkiln/api.hpp"
+#include "meshkiln/clip_steps.hpp"
 #include "meshkiln/load_options.hpp"
 #include "meshkiln/space.hpp"
 #include "meshkiln/steps.hpp"
@@ -30,6 +31,9 @@ class OptionalStep : public std::optional<Options> {
 struct ProcessOptions {
   /// For files that state no axes and unit. Lengths in the options below are metres after it.
   AssumeOptions assume{};
+  std::vector<ClipEdit> clips{};
+  /// If one clip is left, and `clips` gave it no name, it takes the scene's, which is the file's.
+  bool name_clip_after_file = false;
   DropOptions drop{};
   /// Raises every material's roughness to at least this, from 0 to 1.
   float min_roughness = 0;
@@ -43,6 +47,7 @@ struct ProcessOptions {
   Space space{};
   OptionalStep<OptimizeOptions> optimize = std::nullopt;
   OptionalStep<LodOptions> lods = std::nullopt;
+  OptionalStep<CollisionOptions> collision = std::nullopt;
 
   /// Fails with the first warning, as an error.
   bool strict = false;
@@ -58,6 +63,8 @@ struct Processed {
   std::vector<Diagnostic> warnings{};
   /// `lods[mesh][primitive]`, over the vertices of the processed scene. Empty unless asked for.
   std::vector<std::vector<LodChain>> lods{};
+  /// What `build_collision` made. Empty unless asked for.
+  std::vector<NodeShape> shapes{};
 
   // What the steps of these names returned.
   std::size_t dropped_triangles = 0;

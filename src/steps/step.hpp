@@ -40,6 +40,9 @@ using Warned = Result<std::vector<Diagnostic>>;
 
 [[nodiscard]] Warned assume_space(Scene& scene, const AssumeOptions& options,
                                   const Executor& executor);
+[[nodiscard]] Result<void> edit_clips(Scene& scene, const std::vector<ClipEdit>& edits);
+/// Notes its `origin` too.
+void rename_clip(Clip& clip, const std::string& name);
 std::size_t drop_by_material(Scene& scene, const DropOptions& options);
 std::size_t limit_influences(std::span<Mesh> meshes, const InfluenceOptions& options,
                              const Executor& executor);
@@ -56,5 +59,11 @@ void optimize(std::span<Mesh> meshes, const OptimizeOptions& options, const Exec
 [[nodiscard]] std::vector<std::vector<LodChain>> build_lods(std::span<const Mesh> meshes,
                                                             const LodOptions& options,
                                                             const Executor& executor);
+/// A warning for each mesh whose last level has clearly more triangles than were asked for.
+[[nodiscard]] std::vector<Diagnostic> unreached_lods(const Scene& scene,
+                                                     std::span<const std::vector<LodChain>> lods,
+                                                     const LodOptions& options);
+[[nodiscard]] NodeShapes build_collision(const Scene& scene, const CollisionOptions& options,
+                                         const Executor& executor);
 
 }  // namespace meshkiln::step

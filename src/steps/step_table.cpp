@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "meshkiln/material_steps.hpp"
+#include "steps/convex_hull.hpp"
 #include "steps/step.hpp"
 
 namespace meshkiln::step {
@@ -20,6 +21,33 @@ Rows assume_rows(AssumeOptions& o) {
       {"guessUp", &o.guess_up, "Choose y or z by the extents", "--up-axis guess"},
       {"unit", number(o.unit, unit_range),
        "The unit of a file that states none: 0.01 for centimetres", "--unit METRES"}};
+}
+
+Rows clip_rows(ClipEdit& o) {
+  constexpr option::Range frames{-1e7f, 1e7f};
+  return {
+      {"name", option::Text{&o.name}, "The clip's name"},
+      {"from", option::Text{&o.from}, "The take: a clip of the file, by name or as #0"},
+      {"start", number(o.start, {.low = 0}), "Seconds into the take"},
+      {"end", number(o.end, {.low = 0}), "Seconds into the take"},
+      {"startFrame", number(o.start_frame, frames), "The first frame, on the author's timeline"},
+      {"endFrame", number(o.end_frame, frames), "The last frame"},
+      {"frameRate", number(o.frame_rate, {1e-3f, 1e6f}), "Frames in a second, if not the file's"},
+      {"loop", &o.loop, "Mark it as looping, or as playing once"},
+      {"drop", &o.drop, "Remove the take"},
+      {"rootMotion", choice(o.root_motion, {"keep", "extract", "drop"}),
+       "What becomes of the root joint's travel and turn"},
+      {"rootJoint", option::Text{&o.root_joint}, "That joint, if not the highest one that moves"},
+      {"rootTurn", &o.root_turn, "Root motion includes the turn about the up axis"},
+      {"rootRise", &o.root_rise, "Root motion includes rising and falling"}};
+}
+
+option::Row clip_row(ClipEdit& o) { return {.value = object(o, clip_rows)}; }
+
+void run_name_clip(Run& run) {
+  std::vector<Clip>& clips = run.scene.clips;
+  if (!run.options.name_clip_after_file || clips.size() != 1 || run.scene.name.empty()) return;
+  if (clips[0].origin.empty()) rename_clip(clips[0], run.scene.name);
 }
 
 option::Row pattern_row(std::string& pattern) {
@@ -100,7 +128,32 @@ Rows lod_rows(LodOptions& o) {
           {"ratio", number(o.ratio, {.low = 0, .high = 1, .is_open = true}),
            "The share of triangles that each level keeps", "--lod-ratio SHARE"},
           {"maxError", number(o.max_error, {0, 1}),
-           "The largest error, as a share of the mesh's longest side", "--lod-error SHARE"}};
+           "The largest error, as a share of the mesh's longest side", "--lod-error SHARE"},
+          {"keepEdges", &o.keep_edges, "Hold hard edges and the borders of materials in place",
+           "--lod-keep-edges"}};
+}
+
+Rows collision_rows(CollisionOptions& o) {
+  return {{"shape", choice(o.shape, {"convex", "mesh"}),
+           "Give each mesh a convex hull or a simplified mesh to collide with",
+           option::step_flag("--collision")},
+          {"maxVertices", number(o.max_vertices, {4, most_hull_vertices}),
+           "The most vertices of a hull", "--collision-vertices N"},
+          {"ratio", number(o.ratio, {0, 1}),
+           "The share of triangles that a collision mesh aims for", "--collision-ratio SHARE"},
+          {"maxError", number(o.max_error, {0, 1}),
+           "Its largest error, as a share of the mesh's longest side", "--collision-error SHARE"}};
+}
+
+void run_lods(Run& run) {
+  run.result.lods = build_lods(run.scene.meshes, *run.options.lods, run.executor);
+  run.warnings.add(unreached_lods(run.scene, run.result.lods, *run.options.lods));
+}
+
+void run_collision(Run& run) {
+  NodeShapes made = build_collision(run.scene, *run.options.collision, run.executor);
+  run.result.shapes = std::move(made.shapes);
+  run.warnings.add(std::move(made.warnings));
 }
 
 void run_min_roughness(Run& run) {
@@ -161,6 +214,12 @@ std::vector<Step> table(ProcessOptions& options) {
   return {
       {{"assume", object(options.assume, assume_rows), "The space of a file that states none"},
        [](Run& r) { r.warnings.add(r.take(assume_space(r.scene, r.options.assume, r.executor))); }},
+      {{"clips", option::list(options.clips, clip_row),
+        "Cut, rename, drop or mark a clip, or take out its root motion", "--clip OPTION=VALUE,..."},
+       [](Run& r) { r.outcome = step::edit_clips(r.scene, r.options.clips); }},
+      {{"nameClipAfterFile", &options.name_clip_after_file,
+        "Give a file's only clip the name of the file", "--name-clip-after-file"},
+       run_name_clip},
       {{"drop", object(options.drop, drop_rows), "Drop what is drawn with some materials"},
        [](Run& r) {
          r.result.dropped_triangles = step::drop_by_material(r.scene, r.options.drop);
@@ -189,8 +248,9 @@ std::vector<Step> table(ProcessOptions& options) {
       {{"optimize", object(options.optimize, optimize_rows),
         "Reorder for the vertex cache, overdraw and vertex fetch", "--optimize"},
        [](Run& r) { optimize(r.scene.meshes, *r.options.optimize, r.executor); }},
-      {{"lods", object(options.lods, lod_rows), "Build levels of detail"},
-       [](Run& r) { r.result.lods = build_lods(r.scene.meshes, *r.options.lods, r.executor); }},
+      {{"lods", object(options.lods, lod_rows), "Build levels of detail"}, run_lods},
+      {{"collision", object(options.collision, collision_rows), "Build collision shapes"},
+       run_collision},
   };
 }
 

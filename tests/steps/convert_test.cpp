@@ -46,6 +46,50 @@ TEST_F(ConvertFlags, MissingNormalsAreFilledAtTheCreaseAngleOrLeftOut) {
   EXPECT_EQ(first_of(convert(obj(bent), {"--normals", "keep"})).normals().size(), 0);
 }
 
+TEST_F(ConvertFlags, AClipFlagHoldsTheOptionsOfOneEdit) {
+  const std::string robot = source_path("samples/robot.fbx");
+  const Scene scene = convert(robot, {"--clip", "name=Raise,from=Wave,endFrame=15,loop", "--clip",
+                                      "from=Walk,rootMotion=extract,rootTurn=false"});
+
+  EXPECT_EQ(scene.clips.back().name, "Raise");
+  EXPECT_FLOAT_EQ(scene.clips.back().duration(), 0.5f);
+  EXPECT_EQ(scene.clips.back().metadata.extras, R"({"loop":true})");
+  EXPECT_EQ(scene.nodes.back().name, "RootMotion");
+  for (const std::string bad : {"end=soon", "end=-1", "loop=2", "rootMotion=yes", "lenght=1"}) {
+    const Outcome refused = run_meshkiln({"convert", robot, scratch / "no.glb", "--clip", bad});
+    EXPECT_THAT(refused.err, HasSubstr("invalid-argument]: --clip cannot be '" + bad));
+  }
+}
+
+TEST_F(ConvertFlags, ClipFilesGoOnOneCharacterUnderTheirFilesNames) {
+  const std::string robot = source_path("samples/robot.glb");
+  const Scene own = value_of(load(robot)).scene;
+  Scene moves = own;
+  moves.clips = {own.clips[0]};
+  moves.clips[0].name = "mixamo.com";
+  Node& joint = moves[moves.clips[0].channels[0].node];
+  const std::string pair = "odd=" + std::exchange(joint.name, "odd");
+  value_of(save(moves, scratch / "Stroll.glb"));
+  value_of(save(moves, scratch / "Amble.glb"));
+
+  const Scene all = convert(robot, {"--add-clips", scratch / "Stroll.glb", "--add-clips",
+                                    scratch / "Amble.glb", "--joint", pair, "--strict"});
+  ASSERT_EQ(all.clips.size(), own.clips.size() + 2);
+  EXPECT_EQ(all.clips[own.clips.size()].name, "Stroll");
+  EXPECT_EQ(all.clips.back().name, "Amble");
+  EXPECT_EQ(pose_at(all, all.clips.back(), 0.3f).world, pose_at(all, all.clips[0], 0.3f).world);
+
+  const auto error = [&](const std::string& output, const std::string& flag) {
+    return run_meshkiln(
+               {"convert", robot, scratch / output, "--add-clips", scratch / "Amble.glb", flag})
+        .err;
+  };
+  EXPECT_THAT(error("no.glb", "--strict"), HasSubstr("'odd'"));
+  EXPECT_THAT(error("no.glb", "--joint=odd"), HasSubstr("--joint"));
+  EXPECT_THAT(error("Amble.glb", "--joint=" + pair), HasSubstr("overwrite-refused"));
+  EXPECT_THAT(scratch.files(), testing::ElementsAre("Amble.glb", "Stroll.glb", "out.glb"));
+}
+
 TEST_F(ConvertFlags, FillObeysSmoothingGroupsAndRecomputeDoesNot) {
   EXPECT_EQ(first_of(convert(obj("s off\n" + bent), {})).normals().size(), 6);
   EXPECT_EQ(first_of(convert(obj("s off\n" + bent), {"--normals", "recompute"})).normals().size(),
@@ -126,6 +170,15 @@ TEST_F(ConvertFlags, ALodTakesThePlaceOfTheMesh) {
   EXPECT_NEAR(static_cast<double>(first_of(scene).triangle_count()), 400, 10);
   EXPECT_LT(first_of(scene).vertex_count(), 300);
   EXPECT_THAT(outcome.out, HasSubstr("simplified 1600 triangles to "));
+}
+
+TEST_F(ConvertFlags, ACollisionShapeIsWrittenAsAHiddenChild) {
+  const Scene scene = convert(glb(scene_with({cube()})), {"--collision", "convex"});
+
+  const Node& hull = scene[scene.nodes.at(0).children.at(0)];
+  EXPECT_EQ(hull.collision, Collision::convex);
+  EXPECT_FALSE(hull.visible);
+  EXPECT_EQ(scene[hull.mesh].primitives.at(0).vertex_count(), 8);
 }
 
 TEST_F(ConvertFlags, AHugeFanIsOptimizedWholeAndNotSimplified) {

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <numbers>
 
+#include "meshkiln/load.hpp"
 #include "meshkiln/save.hpp"
 #include "meshkiln/shapes.hpp"
 #include "support/images.hpp"
@@ -179,6 +180,23 @@ TEST_F(View, AClipMovesTheMeshAlikeInGlbAndFbx) {
   EXPECT_LT(walking("samples/robot.fbx", "0.25").change_from(later.texels), 0.005);
 }
 
+TEST_F(View, AClipOfAnotherFilePlaysOnTheCharacter) {
+  const std::string robot = source_path("samples/robot.glb");
+  Scene still = load(robot).value().scene;
+  Scene moves = still;
+  still.clips.clear();
+  std::erase_if(moves.clips, [](const Clip& clip) { return clip.name != "Walk"; });
+  for (Node& node : moves.nodes) node.name = "other:" + node.name;
+  const Picture own = render({robot, "--clip", "Walk", "--time", "0.25", "--yaw", "80"});
+  Words words{saved(still), "--add-clips", saved(moves, "Stroll.glb"), "--time", "0.25",
+              "--yaw",      "80"};
+  EXPECT_LT(render(words).change_from(own.texels), 0.005);
+  words.insert(words.end(), {"--clip", "Stroll"});
+  EXPECT_LT(render(words).change_from(own.texels), 0.005);
+  EXPECT_THAT(view({saved(scene_of(square())), "--add-clips", robot}).err,
+              HasSubstr("invalid-reference"));
+}
+
 TEST_F(View, AMorphMovesVertices) {
   Scene scene = scene_of(square(), unlit);
   scene.meshes[0].morphs = {{.weight = 0.5f}};
@@ -296,6 +314,30 @@ TEST_F(View, DebugViewsShowNormalsUvsEdgesAndBackFaces) {
   const Texel turned = front(scene, {"--view", "backfaces"}).center();
   EXPECT_GT(turned[0], turned[2] + 150);
   EXPECT_EQ(front(scene).coverage(), 0);
+}
+
+TEST_F(View, ALevelOfDetailIsShownWhetherAuthoredOrMadeOnTheSpot) {
+  Scene scene = in_front_of_red({.base_color = {0, 1, 0, 1}, .unlit = true});
+  scene.nodes[0].name = "Wall_LOD0";
+  scene.nodes[1].name = "Wall_LOD1";
+  EXPECT_EQ(front(scene).center(), green);
+  EXPECT_EQ(front(scene, {"--lod", "1"}).center(), red);
+
+  const Scene ball = scene_of(make_sphere().value());
+  const Picture full = front(ball, {"--view", "wireframe"});
+  EXPECT_GT(front(ball, {"--view", "wireframe", "--lod", "3"}).change_from(full.texels), 0.05);
+}
+
+TEST_F(View, CollisionShapesAreOutlinedInGreen) {
+  const auto greens = [&](const Scene& scene, const Words& words) {
+    return std::ranges::count_if(front(scene, words).texels,
+                                 [](Texel t) { return t[1] > t[2] + 50; });
+  };
+  Scene scene = scene_of(make_cube().value());
+  EXPECT_EQ(greens(scene, {"--view", "collision"}), 0);
+  EXPECT_GT(greens(scene, {"--collision", "convex"}), 50);
+  scene.root_lists[0].nodes.push_back(scene.add(Node{.name = "USP_Cube", .mesh = MeshIndex(0)}));
+  EXPECT_GT(greens(scene, {"--view", "collision"}), 50);
 }
 
 TEST_F(View, TheSkeletonViewDrawsBonesThroughTheMesh) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 
 #include "meshkiln/animation.hpp"
 #include "meshkiln/api.hpp"
+#include "meshkiln/bind_options.hpp"
 #include "meshkiln/runtime/asset.hpp"
 
 namespace meshkiln::runtime {
@@ -67,12 +69,26 @@ struct ClipAsset : Asset {
   /// `Channel::node` is a position in `nodes`. Read one with `sample`. Instances leave pointer
   /// channels, whose indices are the source file's, to the engine.
   std::vector<Channel> channels{};
+  /// As in `Clip`.
+  std::optional<bool> loop{};
+  std::vector<Channel> root_motion{};
+  /// Null, unless `bind_clip` made this clip's keys from those of another.
+  Handle<ClipAsset> original{};
 };
+
+/// How the clip's root motion moves a character between two times, in the space of where it stands
+/// at the first. Times outside the clip lie in other laps of a loop, and `to` may be the earlier.
+[[nodiscard]] MESHKILN_API Transform root_motion_between(const ClipAsset& clip, float from,
+                                                         float to);
+
+/// `place` after a root motion, which turns and scales with it.
+[[nodiscard]] MESHKILN_API Transform moved(const Transform& place, const Transform& motion);
 
 struct SceneAsset;
 
 /// A clip matched to the nodes of one scene, for all of its instances. Copying allocates nothing.
 struct BoundClip {
+  /// The clip itself, or a copy with keys that are retargeted to the scene.
   Handle<ClipAsset> clip{};
   std::weak_ptr<const SceneAsset> scene{};
   /// The scene's node for each channel, or `none`.
@@ -81,12 +97,15 @@ struct BoundClip {
   Array<std::string> missing{};
 };
 
-/// Matches a clip from any file to a scene by path. Files often wrap one rig in different top
-/// nodes, so until a step of a path has matched, it may match the scene's only node of that name.
+/// Matches a clip from any file to a scene by its joints' names, and retargets it to the scene's
+/// rest pose, size and proportions. That takes time and memory for each key, so keep the result;
+/// playing it costs nothing extra. A clip on its own rig keeps its keys.
 ///
-/// Fails with `invalid_argument` if a handle is null.
+/// Fails with `invalid_reference` if it would move nothing, and with `invalid_argument` if a handle
+/// is null or `options` names a joint that the scene does not have.
 [[nodiscard]] MESHKILN_API Result<BoundClip> bind_clip(const Handle<ClipAsset>& clip,
-                                                       const Handle<SceneAsset>& scene);
+                                                       const Handle<SceneAsset>& scene,
+                                                       const BindOptions& options = {});
 
 /// Writes what the clip gives at `time` into `local`, which has a transform for each node of the
 /// scene, and leaves the rest. For engines that pose entities of their own. Never allocates.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "project/identity/assets.hpp"
@@ -36,6 +37,9 @@ struct SourceAsset {
 
 /// What a texture without a name is called, such as "Wood/normal".
 [[nodiscard]] std::string role_of(const Material& material, TextureSlot slot);
+
+/// The shape of a clip with this `Clip::origin`.
+[[nodiscard]] std::uint32_t shape_of_origin(std::string_view origin);
 
 /// Every asset but the shared textures, by kind and index.
 [[nodiscard]] std::vector<SourceAsset> describe_assets(const Scene& scene, const AssetList& list);

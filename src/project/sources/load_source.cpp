@@ -3,13 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "assimp/child.hpp"
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
 #include "core/try.hpp"
 #include "input/allowed_roots.hpp"
 #include "load/load.hpp"
 #include "project/identity/superseded.hpp"
+#include "project/sources/bridged.hpp"
 #include "project/sources/missing_files.hpp"
 #include "scene/hazards.hpp"
 
@@ -63,6 +66,17 @@ std::vector<Diagnostic> confine_search_paths(LoadOptions& options, const Recorde
   return warnings;
 }
 
+/// Runs the steps that decide which clips there are, and takes them out of the settings.
+Result<void> edit_clips_first(LoadedSource& loaded, const Limits& limits) {
+  ProcessOptions& steps = loaded.settings.process;
+  if (steps.clips.empty() && !steps.name_clip_after_file) return {};
+  MESHKILN_CHECK(process(loaded.model.scene,
+                         {.clips = std::exchange(steps.clips, {}),
+                          .name_clip_after_file = std::exchange(steps.name_clip_after_file, false),
+                          .limits = limits}));
+  return {};
+}
+
 }  // namespace
 
 Result<Model> load_in_project(const Project& project, const SourceSearch& search,
@@ -80,7 +94,11 @@ Result<Model> load_in_project(const Project& project, const SourceSearch& search
     folder = join_paths(project.defaults.of(path).folder, folder);
   }
   const std::vector<Diagnostic> refused = confine_search_paths(options, recorder);
-  MESHKILN_TRY(Model model, load_without_hazards(to_native(path), options));
+  const std::optional<Format> bridge = bridge_for(project, path);
+  if (bridge) options.formats = {&*bridge};
+  MESHKILN_TRY(
+      Model model,
+      load_without_hazards(to_native(path), options).map_error(assimp::explain_missing_bridge));
   model.warnings.insert(model.warnings.begin(), refused.begin(), refused.end());
   return model;
 }
@@ -99,6 +117,7 @@ Result<LoadedSource> load_source(Project& project, const Source& source, const R
   loaded.side_files.renamed = search.renamed();
   record_missing_files(project, source, loaded);
 
+  MESHKILN_CHECK(edit_clips_first(loaded, project.options.limits));
   const ProcessOptions& steps = loaded.settings.process;
   if (!steps.drop.patterns.empty() || steps.degenerates) {
     MESHKILN_CHECK(finish_processing(loaded, project.options.limits, executor));

@@ -160,7 +160,7 @@ void study_model(Project& project, Fingerprint& fingerprint, const std::vector<E
   const auto describe = [&](Reading reading) -> Result<Described> {
     const Recorder files(project.files);
     const LoadOptions options = options_for(
-        reading, read_settings(project.defaults.of(path).settings, {}).value_or(Settings{}).load);
+        reading, read_settings(project.defaults.settings_of(path), {}).value_or(Settings{}).load);
     // NOLINTNEXTLINE(misc-const-correctness): the load uses it.
     SourceSearch search(project, *fingerprint.source, files);
     MESHKILN_TRY(const Model model,
