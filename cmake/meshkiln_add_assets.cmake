@@ -8,8 +8,8 @@
 
 cmake_policy(VERSION 3.25)
 
-# The models below `dir`, relative to it, as a cook of it would find them. Excluded ones are
-# among them: their steps give empty parts, and run again when the settings change.
+# The models and imported images below `dir`, relative to it, as a cook of it would find them.
+# Excluded ones are among them: their steps give empty parts, and run again when the settings change.
 function(_meshkiln_find_models result dir)
   string(REGEX REPLACE "([][*?])" "[\\1]" literal_dir "${dir}")
   set(patterns)
@@ -23,13 +23,21 @@ function(_meshkiln_find_models result dir)
     list(APPEND patterns "${pattern}" "${pattern}.[gG][zZ]")
   endforeach()
   file(GLOB_RECURSE models RELATIVE "${dir}" CONFIGURE_DEPENDS ${patterns})
-  # A file in a format of the bridge to Assimp is a source once it has been imported.
+  # A file in a format of the bridge to Assimp is a source once it has been imported, and so is
+  # an image whose sidecar gives it a use.
   file(GLOB_RECURSE others RELATIVE "${dir}" CONFIGURE_DEPENDS "${literal_dir}/*.meta.json")
   list(TRANSFORM others REPLACE "\\.meta\\.json$" "")
   list(REMOVE_ITEM others "" ${models})
   foreach(other IN LISTS others)
     file(STRINGS "${dir}/${other}.meta.json" bridged REGEX "\"importer\": *\"assimp\"")
-    if(bridged)
+    set(sidecar "${dir}/${other}.meta.json")
+    file(READ "${sidecar}" text)
+    string(JSON use ERROR_VARIABLE absent GET "${text}" settings use)
+    # An edit can add or remove the use. CMake does not escape every name for the build tool.
+    if(sidecar MATCHES "^([A-Za-z]:)?[-+A-Za-z0-9_./ ]+$")
+      set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${sidecar}")
+    endif()
+    if(bridged OR use)
       string(REGEX REPLACE "([][*?])" "[\\1]" literal "${other}")
       file(GLOB present RELATIVE "${dir}" CONFIGURE_DEPENDS "${literal_dir}/${literal}")
       list(APPEND models ${present})

@@ -4,7 +4,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "meshkiln/api.hpp"
 #include "meshkiln/limits.hpp"
@@ -14,6 +17,39 @@
 namespace meshkiln {
 
 class FileSystem;
+struct Model;
+
+/// What to set in a material. All else stays as it is.
+struct MaterialChange {
+  /// By glTF's name without "Factor", such as "baseColor", "roughness" or "ior"; also
+  /// "normalScale", "clearcoatNormalScale" and "occlusionStrength". Colours are linear, and a base
+  /// colour of three numbers keeps its alpha.
+  std::map<std::string, std::vector<float>> values{};
+  /// The path of an image file, whose channels must be those of the slot. An empty one empties the
+  /// slot. The image takes the UV set, transform and sampler of the one that it replaces, and the
+  /// slot's factor becomes 1 unless `values` has it.
+  std::map<TextureSlot, std::string> textures{};
+  std::optional<AlphaMode> alpha_mode{};
+  std::optional<bool> double_sided{};
+  std::optional<bool> unlit{};
+};
+
+/// By material name. All materials of that name change.
+using MaterialChanges = std::map<std::string, MaterialChange>;
+
+struct SetMaterialsOptions {
+  Limits limits{};
+  /// Null means the disk.
+  const FileSystem* file_system = nullptr;
+};
+
+/// Changes materials. Textures and images that thereby lose their last user become blank, so that
+/// writers leave them out, and the model's warnings about them go. The new images join its `files`.
+///
+/// Fails, leaving `model` unchanged, with `invalid_reference` for a name that no material has, or
+/// as `assign_texture` does.
+[[nodiscard]] MESHKILN_API Result<void> set_materials(Model& model, const MaterialChanges& changes,
+                                                      const SetMaterialsOptions& options = {});
 
 struct AssignTextureOptions {
   TextureSlot slot = TextureSlot::base_color;

@@ -8,6 +8,7 @@
 #include "meshkiln/api.hpp"
 #include "meshkiln/clip_steps.hpp"
 #include "meshkiln/load_options.hpp"
+#include "meshkiln/material_steps.hpp"
 #include "meshkiln/space.hpp"
 #include "meshkiln/steps.hpp"
 
@@ -35,6 +36,8 @@ struct ProcessOptions {
   /// If one clip is left, and `clips` gave it no name, it takes the scene's, which is the file's.
   bool name_clip_after_file = false;
   DropOptions drop{};
+  /// As `set_materials`. Images are read from the disk.
+  MaterialChanges materials{};
   /// Raises every material's roughness to at least this, from 0 to 1.
   float min_roughness = 0;
   OptionalStep<InfluenceOptions> influences = std::nullopt;
@@ -53,7 +56,7 @@ struct ProcessOptions {
   bool strict = false;
   /// Null means a thread for each core. It must outlive the call.
   const Executor* executor = nullptr;
-  /// Only `memory_bytes` applies.
+  /// Only `memory_bytes` applies, and `file_bytes` to the images of `materials`.
   Limits limits{};
   /// Cancelling leaves the scene unchanged.
   ProgressCallback progress{};

@@ -1,4 +1,5 @@
 #include <memory>
+#include <utility>
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
@@ -9,6 +10,7 @@
 #include "core/overwrite.hpp"
 #include "core/paths.hpp"
 #include "core/try.hpp"
+#include "core/warnings.hpp"
 #include "meshkiln/executor.hpp"
 
 namespace meshkiln::cli {
@@ -30,6 +32,21 @@ Result<void> check_output(const ConvertFlags& flags) {
   return check_overwrite(flags.output, inputs);
 }
 
+/// Materials are set here, since the warnings about what they replace neither show nor fail.
+Result<Model> load_with_materials(const ConvertFlags& flags, const LoadOptions& options,
+                                  const MaterialChanges& changes, const Limits& limits) {
+  if (changes.empty()) return flags.load.load(flags.input, options);
+  LoadFlags lenient = flags.load;
+  lenient.strict = false;
+  MESHKILN_TRY(Model model, lenient.load(flags.input, options));
+  if (Result<void> set = set_materials(model, changes, {limits}); !set) {
+    if (set.error().where.file.empty()) set.error().where.file = flags.input;
+    return fail(std::move(set.error()));
+  }
+  MESHKILN_CHECK(check_strict(flags.load.strict, model.warnings));
+  return model;
+}
+
 Exit convert(const ConvertFlags& flags) {
   // Checked first, so that a typing mistake does not wait for a large model to load.
   if (const Result<void> allowed = check_output(flags); !allowed) {
@@ -48,7 +65,9 @@ Exit convert(const ConvertFlags& flags) {
   if (steps->weld && steps->weld->tolerance > 0) load.fill_normals = false;
   Budget budget(*limits);
   const Budget::Entry entry(&budget);
-  Result<Model> model = fit_within(*limits, [&] { return flags.load.load(flags.input, load); });
+  const MaterialChanges materials = std::exchange(steps->materials, {});
+  Result<Model> model =
+      fit_within(*limits, [&] { return load_with_materials(flags, load, materials, *limits); });
   if (!model) return report_failure(model.error());
   print_diagnostics(model->warnings);
 

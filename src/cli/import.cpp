@@ -23,6 +23,7 @@ struct ImportFlags {
   std::vector<std::string> mappings;
   std::string adopt;
   std::string out;
+  std::string use;
   bool check = false;
   bool dry_run = false;
   bool strict = false;
@@ -52,6 +53,7 @@ Result<ImportReport> run_import(const ImportFlags& flags) {
   options.allowed_roots = flags.trust.allowed_roots;
   options.assimp = flags.trust.assimp();
   options.out = to_native(flags.out);
+  options.use = flags.use;
   options.adopt = to_native(flags.adopt);
   if (flags.dry_run) options.mode = ImportMode::dry_run;
   if (flags.check) options.mode = ImportMode::check;
@@ -168,10 +170,11 @@ Command import_command() {
       .name = "import",
       .summary = "Give models and their parts IDs that survive re-export",
       .examples = {"meshkiln import assets", "meshkiln import assets --check",
+                   "meshkiln import assets/ui --use color",
                    "meshkiln import assets/house.fbx --map mesh:Door=mesh:Gate",
                    "meshkiln import assets/level.glb --adopt assets/level.fbx"},
       .arguments =
-          {{"PATH", &flags->path, "A model, or a folder of models"},
+          {{"PATH", &flags->path, "A model, an image, or a folder"},
            {"--check", &flags->check,
             "Write nothing; fail on a missing or outdated sidecar, a duplicate GUID or "
             "a dangling reference"},
@@ -182,6 +185,11 @@ Command import_command() {
             "Take over the IDs of this model, which is gone, and keep its own too", "MODEL"},
            {"--out", &flags->out,
             "Recover lost sidecars from this cook's output; the default is .cooked", "DIR"},
+           {.name = "--use",
+            .target = &flags->use,
+            .help = "Import the image, or all in the folder, to be cooked as this even if no model "
+                    "uses it",
+            .choices = {"color", "data", "normal"}},
            {"--strict", &flags->strict, "Fail on repeated names and on any warning"},
            all_flag(flags->all),
            flags->trust.root_option(),

@@ -35,6 +35,17 @@ std::string one_of(const std::vector<std::string_view>& names) {
   return text;
 }
 
+/// Empty unless all of `text` is numbers with commas between them.
+std::vector<float> comma_separated_numbers(std::string_view text) {
+  std::vector<float> numbers;
+  const char* end = text.data() + text.size();
+  for (const char* at = text.data();; ++at) {
+    at = parse_number(at, end, numbers.emplace_back(), DecimalComma::no);
+    if (at == end) return numbers;
+    if (at == nullptr || *at != ',') return {};
+  }
+}
+
 /// Returns what `text` must be, or nothing if it was taken.
 std::string set_from_text(const option::Row& row, std::string_view text) {
   if (const auto* number = std::get_if<option::Number>(&row.value)) {
@@ -50,6 +61,14 @@ std::string set_from_text(const option::Row& row, std::string_view text) {
   } else if (const auto* words = std::get_if<option::Text>(&row.value)) {
     *words->value = text;
     if (text.empty()) return "some text";
+  } else if (const auto* numbers = std::get_if<option::Numbers>(&row.value)) {
+    const std::vector<float> given = comma_separated_numbers(text);
+    if (!numbers->allows(given)) return numbers->allowed();
+    numbers->set(given);
+  } else if (const auto* path = std::get_if<option::Path>(&row.value)) {
+    path->set(std::string(text));
+  } else if (std::holds_alternative<option::Object>(row.value)) {
+    return "given one member at a time, after a dot";
   } else if (!text.empty() && text != "true" && text != "false") {
     return "true or false";
   } else if (const auto* is_on = std::get_if<bool*>(&row.value)) {
@@ -89,6 +108,37 @@ Result<void> add_item(const std::string& flag, const option::List& list, const s
   return {};
 }
 
+/// Sets one member of one item in a map of objects, from a word such as "Shell:metallic=0" or
+/// "Shell:textures.baseColor=a.png".
+Result<void> set_map_member(const option::Flag& flag, const option::List& map,
+                            std::string_view word) {
+  // Keys and values may hold colons, as Maya's names and Windows' paths do.
+  const std::size_t equals = word.find('=', word.find(':'));
+  const auto refuse = [&](std::string allowed) {
+    return fail(
+        InvalidArgument{std::string(flag.name), fmt::format("'{}'", word), std::move(allowed)});
+  };
+  if (equals == std::string_view::npos) return refuse(std::string(flag.value_name));
+  const std::size_t colon = word.rfind(':', equals);
+  option::Row row = map.add(std::string(word.substr(0, colon)));
+  for (std::size_t start = colon + 1, end = colon; end < equals; start = end + 1) {
+    end = std::min(word.find('.', start), equals);
+    const auto* object = std::get_if<option::Object>(&row.value);
+    if (object == nullptr) return refuse(fmt::format("without a member after {}", row.name));
+    const option::Rows rows = object->rows(false);
+    const auto found = std::ranges::find(rows, word.substr(start, end - start), &option::Row::name);
+    if (found == rows.end()) {
+      std::vector<std::string_view> names;
+      for (const option::Row& each : rows) names.push_back(each.name);
+      return refuse("about " + one_of(names));
+    }
+    row = *found;
+  }
+  std::string allowed = set_from_text(row, word.substr(equals + 1));
+  if (allowed.empty()) return {};
+  return refuse(std::move(allowed));
+}
+
 }  // namespace
 
 Argument argument_for(const option::Row& row, TypedFlag& typed) {
@@ -124,6 +174,10 @@ Result<void> set_from_flag(const option::Row& row, const TypedFlag& typed) {
       choice->set(static_cast<std::size_t>(found - choice->names.begin()));
   } else if (const auto* text = std::get_if<option::Text>(&row.value)) {
     *text->value = typed.word;
+  } else if (row.flag.value_name.find("MEMBER") != std::string_view::npos) {
+    for (const std::string& word : typed.words) {
+      MESHKILN_CHECK(set_map_member(row.flag, std::get<option::List>(row.value), word));
+    }
   } else if (const auto* list = std::get_if<option::List>(&row.value)) {
     for (const std::string& word : typed.words) MESHKILN_CHECK(add_item(name, *list, word));
   } else {

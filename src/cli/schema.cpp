@@ -53,6 +53,10 @@ void write_row(JsonWriter& out, const option::Row& row, bool may_be_null) {
   } else if (const auto* number = std::get_if<option::Number>(&row.value)) {
     types = {number->kind == option::Number::Kind::whole ? "integer" : "number"};
     write_number(out, *number);
+  } else if (const auto* numbers = std::get_if<option::Numbers>(&row.value)) {
+    types = {"array"};
+    out.field("minItems", numbers->fewest).field("maxItems", numbers->most);
+    write_row(out.key("items"), {.value = numbers->each}, false);
   } else if (const auto* choice = std::get_if<option::Choice>(&row.value)) {
     write_choice(out, *choice, may_be_null);
   } else if (const auto* text = std::get_if<option::Text>(&row.value)) {
@@ -63,10 +67,10 @@ void write_row(JsonWriter& out, const option::Row& row, bool may_be_null) {
     types = {"object"};
     if (!row.name.empty()) types.emplace_back("boolean");
     write_properties(out, object->rows(true));
-  } else {
-    const auto& list = std::get<option::List>(row.value);
-    types = {list.is_map ? "object" : "array"};
-    write_row(out.key(list.is_map ? "additionalProperties" : "items"), list.add({}), list.is_map);
+  } else if (const auto* list = std::get_if<option::List>(&row.value)) {
+    types = {list->is_map ? "object" : "array"};
+    write_row(out.key(list->is_map ? "additionalProperties" : "items"), list->add({}),
+              list->is_map);
   }
   if (may_be_null) types.emplace_back("null");
   out.field("type", types).end_object();

@@ -20,6 +20,7 @@
 #include "material/slots.hpp"
 #include "meshkiln/details.hpp"
 #include "meshkiln/file_system.hpp"
+#include "steps/set_materials.hpp"
 
 namespace meshkiln {
 namespace {
@@ -39,20 +40,6 @@ Result<void> check_arguments(const Scene& scene, MaterialIndex material,
         .name = "transform", .value = fmt::format("{}", value), .allowed = "finite"});
   }
   return {};
-}
-
-Result<Image> read_image(const std::string& path, const AssignTextureOptions& options) {
-  if (path.empty()) return fail(Code::empty_path, "the texture's path is empty");
-  const DiskFileSystem disk;
-  const FileSystem& files = options.file_system != nullptr ? *options.file_system : disk;
-  Image image{.name = to_utf8(stem_of(path)), .authored_path = to_utf8(path), .path = path};
-  MESHKILN_CHECK(
-      check_limit("file_bytes", files.size(path).value_or(0), options.limits.file_bytes));
-  MESHKILN_TRY(image.data, files.read(path));
-  MESHKILN_CHECK(check_limit("file_bytes", image.data.size(), options.limits.file_bytes));
-  image.type = image_type_of(image.data.span(), path);
-  MESHKILN_CHECK(image_size(image));
-  return image;
 }
 
 /// `texture` with no green below `floor`. Empty if that is so already, or cannot be arranged.
@@ -96,11 +83,25 @@ std::size_t raise_roughness(Scene& scene, float minimum) {
 
 }  // namespace
 
+Result<Image> step::read_image_file(const std::string& path, const FileSystem* files,
+                                    const Limits& limits) {
+  if (path.empty()) return fail(Code::empty_path, "the texture's path is empty");
+  const DiskFileSystem disk;
+  if (files == nullptr) files = &disk;
+  Image image{.name = to_utf8(stem_of(path)), .authored_path = to_utf8(path), .path = path};
+  MESHKILN_CHECK(check_limit("file_bytes", files->size(path).value_or(0), limits.file_bytes));
+  MESHKILN_TRY(image.data, files->read(path));
+  MESHKILN_CHECK(check_limit("file_bytes", image.data.size(), limits.file_bytes));
+  image.type = image_type_of(image.data.span(), path);
+  MESHKILN_CHECK(image_size(image));
+  return image;
+}
+
 Result<TextureIndex> assign_texture(Scene& scene, MaterialIndex material, const std::string& path,
                                     const AssignTextureOptions& options) {
   return guarded([&]() -> Result<TextureIndex> {
     MESHKILN_CHECK(check_arguments(scene, material, options));
-    MESHKILN_TRY(Image image, read_image(path, options));
+    MESHKILN_TRY(Image image, step::read_image_file(path, options.file_system, options.limits));
 
     Texture texture{.image = scene.add(std::move(image))};
     if (options.sampler != Sampler{}) texture.sampler = scene.add(options.sampler);

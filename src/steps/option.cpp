@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <numbers>
 
 #include "core/try.hpp"
@@ -68,6 +69,17 @@ std::string Number::allowed() const {
 std::string Number::print(double given) const {
   return kind == Kind::whole ? fmt::format("{}", given)
                              : fmt::format("{}", static_cast<float>(given));
+}
+
+bool Numbers::allows(const std::vector<float>& given) const {
+  return given.size() >= fewest && given.size() <= most &&
+         std::ranges::all_of(given, [&](float value) { return each.allows(value); });
+}
+
+std::string Numbers::allowed() const {
+  if (most == 1) return each.allowed();
+  const std::string other = fewest == most ? "" : fmt::format(" or {}", most);
+  return fmt::format("{}{} numbers, each {}", fewest, other, each.allowed());
 }
 
 Flag::Flag(const char* usage) {

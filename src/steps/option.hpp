@@ -44,6 +44,24 @@ struct Number {
   [[nodiscard]] std::string print(double given) const;
 };
 
+/// A short list of numbers, such as a colour.
+struct Numbers {
+  /// What each must be.
+  Number each{};
+  std::size_t fewest = 1;
+  std::size_t most = 1;
+  std::function<void(const std::vector<float>&)> set{};
+
+  [[nodiscard]] bool allows(const std::vector<float>& given) const;
+  /// Completes "it must be ...".
+  [[nodiscard]] std::string allowed() const;
+};
+
+/// A file's path that has no default. It may be empty.
+struct Path {
+  std::function<void(const std::string&)> set{};
+};
+
 struct Choice {
   std::vector<std::string_view> names{};
   /// A position in `names`. Empty where the default is no fixed choice.
@@ -78,6 +96,7 @@ struct List {
 struct Flag {
   /// `usage` is as "--unit METRES". The flag of a `bool` takes no value, and asks for the opposite
   /// of the default; with a word after it, it is one more choice of the earlier flag of its name.
+  /// That of a map of objects takes "NAME:MEMBER=VALUE".
   Flag(const char* usage = "");
 
   std::string_view name;
@@ -91,7 +110,9 @@ struct Flag {
 struct Row {
   /// Of the setting. That of the field is the same in snake case.
   std::string_view name{};
-  std::variant<bool*, std::optional<bool>*, Number, Choice, Text, Guid*, Object, List> value{};
+  std::variant<bool*, Number, Choice, Text, Guid*, Object, List, Numbers, Path,
+               std::optional<bool>*>
+      value{};
   std::string_view help{};
   Flag flag{};
   bool is_required = false;

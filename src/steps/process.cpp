@@ -2,6 +2,7 @@
 
 #include "core/budget.hpp"
 #include "core/parallel.hpp"
+#include "steps/set_materials.hpp"
 #include "steps/step.hpp"
 #include "steps/step_table.hpp"
 
@@ -29,7 +30,9 @@ Result<Processed> run_steps(Scene& scene, ProcessOptions options) {
 Result<void> validate(const ProcessOptions& options) {
   return guarded([&] {
     ProcessOptions copy = options;
-    return option::check(step::rows_of(copy));
+    return step::check_materials(options.materials).and_then([&] {
+      return option::check(step::rows_of(copy));
+    });
   });
 }
 

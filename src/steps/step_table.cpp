@@ -6,6 +6,7 @@
 
 #include "meshkiln/material_steps.hpp"
 #include "steps/convex_hull.hpp"
+#include "steps/set_materials.hpp"
 #include "steps/step.hpp"
 
 namespace meshkiln::step {
@@ -156,6 +157,12 @@ void run_collision(Run& run) {
   run.warnings.add(std::move(made.warnings));
 }
 
+void run_materials(Run& run) {
+  std::vector<Diagnostic> hazards;
+  run.take(step::set_materials(run.scene, hazards, run.options.materials, {run.options.limits}));
+  run.warnings.add(std::move(hazards));
+}
+
 void run_min_roughness(Run& run) {
   const float minimum = run.options.min_roughness;
   if (minimum > 0) run.take(apply_minimum_roughness(run.scene, {.minimum = minimum}));
@@ -224,6 +231,11 @@ std::vector<Step> table(ProcessOptions& options) {
        [](Run& r) {
          r.result.dropped_triangles = step::drop_by_material(r.scene, r.options.drop);
        }},
+      {{"materials", option::list(options.materials, material_change_row),
+        "Set a value or texture of the material of that name, as in Shell:roughness=0.3 or "
+        "Shell:textures.baseColor=bricks.png",
+        "--material NAME:MEMBER=VALUE"},
+       run_materials},
       {{"minRoughness", number(options.min_roughness, {0, 1}),
         "Raise any lower roughness to this, such as 0.04", "--min-roughness R"},
        run_min_roughness},

@@ -11,9 +11,11 @@ meshkiln_add_tests(project
   hints_test.cpp
   identity_test.cpp
   import_test.cpp
+  imported_images_test.cpp
   last_good_test.cpp
   lost_ids_test.cpp
   messages_test.cpp
+  material_settings_test.cpp
   odd_sources_test.cpp
   ownership_test.cpp
   parts_test.cpp

@@ -63,7 +63,13 @@ void expect_agreement(const Schema& schema, const Schema::json_pointer& at, cons
     if (schema.contains("required") && member.key() != "set") continue;
     expect_agreement(member.value(), at / member.key(), around);
   }
-  if (schema.contains("items")) expect_agreement(schema.at("items"), at / 0, around);
+  if (schema.contains("minItems")) {
+    Schema filled = around;
+    filled[at] = std::vector<int>(schema.at("minItems").get<std::size_t>());
+    expect_agreement(schema.at("items"), at / 0, filled);
+  } else if (schema.contains("items")) {
+    expect_agreement(schema.at("items"), at / 0, around);
+  }
   if (schema.value("additionalProperties", Schema()).is_object()) {
     expect_agreement(schema.at("additionalProperties"), at / "key", around);
   }

@@ -3,6 +3,7 @@ meshkiln_add_tests(steps
   clips_test.cpp
   collision_test.cpp
   flat_lods_test.cpp
+  materials_test.cpp
   meshes.cpp
   property_test.cpp
   shading_test.cpp

@@ -71,7 +71,8 @@ struct CookOptions {
 
 struct MESHKILN_API CookReport {
   std::filesystem::path catalog{};
-  /// The models, sorted by path. A folder that cannot be listed is here too, as failed.
+  /// The models and imported images, sorted by path. A folder that cannot be listed is here too,
+  /// as failed.
   std::vector<CookedSource> sources{};
   /// The packs of the image files that they use.
   std::size_t textures_cooked = 0;

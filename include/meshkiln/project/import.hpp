@@ -57,6 +57,9 @@ struct ImportOptions {
   /// `.cooked`.
   std::filesystem::path out{};
   AssimpOptions assimp{};
+  /// "color", "data" or "normal": imports the image, or all in the folder, for this use. An image
+  /// that is named without one keeps the use that it has, or becomes a colour.
+  std::string use{};
 };
 
 enum class Change : std::uint8_t { added, removed, renamed, changed, restored };

@@ -30,6 +30,7 @@ struct PartOptions {
 };
 
 /// Cooks one model and the image files that it uses into a part: a cooked folder of their own.
+/// `model` may also be an imported image.
 ///
 /// It is a frozen cook that reads no other model and no other model's sidecar. If the model fails,
 /// the report says so, and the last catalog and depfile stand. Otherwise both are written anew,

@@ -18,6 +18,7 @@
 #include "project/output/recovery.hpp"
 #include "project/output/staleness.hpp"
 #include "project/sources/bridged.hpp"
+#include "project/sources/imported_images.hpp"
 #include "project/sources/open_project.hpp"
 #include "project/sources/orphans.hpp"
 #include "project/sources/sidecar_update.hpp"
@@ -27,9 +28,11 @@ namespace {
 
 constexpr std::size_t checks_per_task = 16;
 
-/// One model's way through a cook.
+/// One model's or imported image's way through a cook.
 struct Work {
   Source* model = nullptr;
+  /// Other threads may then change its sidecar, under the project's lock for images.
+  bool is_image = false;
   /// What the catalog will name for it.
   const Receipt* receipt = nullptr;
   std::unique_ptr<Receipt> cooked{};
@@ -66,6 +69,7 @@ class Cook {
     MESHKILN_CHECK(check_claim(output_, claim));
     MESHKILN_CHECK(record_owner(output_, claim));
     recover_sidecars(project_, output_, executor_);
+    for (Source* image : imported_images(project_, place_)) work_.push_back({image, true});
     report_.catalog = to_native(output_.on_disk(catalog_file_name));
     report_.sources.resize(work_.size());
     parallel_ranges(executor_, work_.size(), checks_per_task, [&](std::size_t i, std::size_t end) {
@@ -89,7 +93,8 @@ class Cook {
   [[nodiscard]] Claim make_claim() const {
     Claim claim = claim_of(project_);
     // Packs in a folder that cannot be listed are kept, and that is the fault to report.
-    if (work_.empty() && project_.unlisted.empty() && excluded_in(project_, place_).empty()) {
+    if (work_.empty() && project_.unlisted.empty() && excluded_in(project_, place_).empty() &&
+        imported_images(project_, place_).empty()) {
       const std::string folder = project_.files.on_disk(place_.within);
       claim.empty = "there is no model in " + (folder.empty() ? "this folder" : folder);
       claim.empty_hint = "check the path, and that its drive is mounted";
@@ -106,7 +111,7 @@ class Cook {
     if (receipt == nullptr) return;
     work_[i].receipt = receipt;
     work_[i].outside_inputs = outside_paths(project_.files, receipt->inputs.files, receipt->routes);
-    record_place(source);
+    if (!work_[i].is_image) record_place(source);
   }
 
   [[nodiscard]] bool has_moved(const Source& source) const {
@@ -153,11 +158,12 @@ class Cook {
     Work& work = work_[i];
     Source& source = *work.model;
     const Recorder recorder(project_.files);
-    auto product = kiln_.cook({source, recorder, executor, has_moved(source)}, result);
+    auto product = kiln_.cook(
+        {source, recorder, executor, !work.is_image && has_moved(source), work.is_image}, result);
     const std::vector<Input> inputs = product ? product->receipt.inputs.files : recorder.inputs();
     work.outside_inputs = outside_paths(project_.files, inputs, routes_of(project_, inputs));
     if (!product) return;
-    if (product->outcome == CookOutcome::cached) record_place(source);
+    if (product->outcome == CookOutcome::cached && !work.is_image) record_place(source);
     work.cooked = std::make_unique<Receipt>(std::move(product->receipt));
     work.receipt = work.cooked.get();
     result.pack = receipt_pack(work);
@@ -186,19 +192,38 @@ class Cook {
     }
     receipts.insert(receipts.end(), fresh.begin(), fresh.end());
     drop_superseded(receipts);
-    std::map<Guid, const Receipt*> textures;
-    for (const Receipt* model : receipts) {
-      for (const std::string& name : model->inputs.textures) {
-        const Receipt* texture = kiln_.texture(name);
-        if (texture != nullptr && !texture->assets.empty())
-          textures[texture->assets[0].guid] = texture;
-      }
-    }
-    for (const auto& item : textures) {
+    for (const auto& item : gather_textures(receipts)) {
       receipts.push_back(item.second);
       kiln_.count_texture(item.second->name, report_);
     }
     return receipts;
+  }
+
+  /// Those of the models and of imported images, by GUID. A later version replaces an earlier one.
+  std::map<Guid, const Receipt*> gather_textures(const std::vector<const Receipt*>& models) {
+    std::map<Guid, const Receipt*> textures;
+    const auto add = [&](const Receipt* texture) {
+      if (texture != nullptr && !texture->assets.empty())
+        textures[texture->assets[0].guid] = texture;
+    };
+    std::set<std::string> cooked;
+    for (const Work& work : work_) {
+      if (work.is_image && work.receipt != nullptr) cooked.insert(work.model->path);
+    }
+    const std::vector<const Receipt*> kept = last_good_images(project_, output_, cooked);
+    std::ranges::for_each(kept, add);
+    for (const Receipt* model : models) {
+      for (const std::string& name : model->inputs.textures) add(kiln_.texture(name));
+    }
+    for (Work& work : work_) {
+      if (!work.is_image) continue;
+      add(work.receipt);
+      if (work.receipt != nullptr) continue;
+      const auto last = std::ranges::find_if(
+          kept, [&](const Receipt* receipt) { return receipt->inputs.source == work.model->path; });
+      if (last != kept.end()) work.receipt = *last;
+    }
+    return textures;
   }
 
   void finish_sources(std::vector<CookedSource> refused) {
@@ -215,7 +240,6 @@ class Cook {
                          .reason = "it cannot be listed; its models keep their last packs",
                          .error = folder.error});
     }
-    if (refused.empty()) return;
     report_.sources.insert(report_.sources.end(), refused.begin(), refused.end());
     std::ranges::stable_sort(report_.sources, {}, &CookedSource::source);
   }

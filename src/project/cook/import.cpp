@@ -14,6 +14,8 @@
 #include "meshkiln/details.hpp"
 #include "project/output/recovery.hpp"
 #include "project/sources/bridged.hpp"
+#include "project/sources/imported_images.hpp"
+#include "project/sources/material_settings.hpp"
 #include "project/sources/open_project.hpp"
 #include "project/sources/orphans.hpp"
 #include "project/sources/references.hpp"
@@ -73,13 +75,14 @@ class Importer {
     loaded.settings.strict = loaded.settings.strict || options_.strict;
     MESHKILN_TRY(Identity identity,
                  identify({project_, source, loaded, recorder, executor}, options_.mappings));
+    MESHKILN_CHECK(apply_material_settings(project_, source, recorder, loaded, identity));
     MESHKILN_CHECK(check_warnings(loaded, Stage::import));
     warnings = std::move(loaded.model.warnings);
 
     const Scene& scene = loaded.model.scene;
     for (std::size_t i = 0; i < loaded.image_paths.size(); ++i) {
       const TextureAsset& texture = loaded.assets.textures[i];
-      if (!texture.shared) continue;
+      if (loaded.image_paths[i].empty()) continue;
       MESHKILN_TRY(SharedTexture shared, share_texture(project_, loaded.image_paths[i],
                                                        scene[scene[texture.texture].image].data,
                                                        texture.use, options_.mode));
@@ -154,12 +157,69 @@ class Importer {
   std::map<std::string, ImportedSource> images_;
 };
 
+constexpr std::array all_texture_uses{TextureUse::color, TextureUse::data, TextureUse::normal};
+
+std::optional<TextureUse> parse_texture_use(std::string_view name) {
+  for (const TextureUse use : all_texture_uses) {
+    if (name_of(use) == name) return use;
+  }
+  return std::nullopt;
+}
+
+/// That of its first texture, if models have given it any.
+TextureUse likely_use(const Source& image) {
+  for (const TextureUse use : all_texture_uses) {
+    if (image.sidecar.find(texture_key(use)) != nullptr) return use;
+  }
+  return TextureUse::color;
+}
+
+/// The images that are imported already, and those that this call asks for.
+std::vector<ImportedSource> import_images(Project& project, const Surroundings& place,
+                                          const ImportOptions& options) {
+  std::vector<ImportedSource> reports;
+  for (const auto& item : project.images) {
+    const Source& image = item.second;
+    if (!place.covers(image.path) || project.defaults.exclude(image.path)) continue;
+    std::optional<TextureUse> use;
+    if (is_image_path(image.path)) use = parse_texture_use(options.use);
+    if (!use && !is_imported(project, image)) {
+      if (place.is_folder) continue;
+      use = likely_use(image);
+    }
+    const Result<ImportedImage> imported = within_budget(
+        options.limits, [&] { return import_image(project, image.path, options.mode, use); });
+    reports.push_back(
+        imported ? imported->shared.report
+                 : ImportedSource{.source = image.path,
+                                  .outcome = ImportOutcome::failed,
+                                  .error = project.files.located(imported.error(), image.path)});
+    for (Diagnostic& warning : reports.back().warnings)
+      warning = project.files.located(warning, {});
+  }
+  return reports;
+}
+
+Result<void> check_import_options(const Surroundings& place, const ImportOptions& options) {
+  const bool is_model = !place.is_folder && !is_image_path(place.within);
+  if (!is_model && (!options.mappings.empty() || !options.adopt.empty())) {
+    return fail(InvalidArgument{"the path", place.is_folder ? "a folder" : "an image",
+                                "a single model where IDs are handed over"});
+  }
+  if (options.use.empty()) return {};
+  if (!parse_texture_use(options.use))
+    return fail(InvalidArgument{"the use", "'" + options.use + "'", "color, data or normal"});
+  if (!is_model) return {};
+  return fail(InvalidArgument{"the path", "a model", "an image or a folder where a use is given"});
+}
+
 Result<ImportReport> import_within(Project& project, const Surroundings& place,
                                    const ImportOptions& options) {
   std::vector<Source*> sources;
   for (Source& model : project.models) {
     if (place.covers(model.path)) sources.push_back(&model);
   }
+  const std::vector<ImportedSource> imported = import_images(project, place, options);
   std::vector<Source*> images;
   for (auto& item : project.images) {
     const bool ours = item.second.sidecar.importer == image_importer;
@@ -167,6 +227,7 @@ Result<ImportReport> import_within(Project& project, const Surroundings& place,
       images.push_back(&item.second);
   }
   MESHKILN_TRY(ImportReport report, Importer(project, options).run(sources, images));
+  report.sources.insert(report.sources.end(), imported.begin(), imported.end());
   for (const UnlistedFolder& folder : project.unlisted) {
     if (!place.overlaps(folder.path)) continue;
     report.sources.push_back(
@@ -197,10 +258,7 @@ Result<ImportReport> import_adopting(Project& project, const Surroundings& place
 
 Result<ImportReport> import_path(const std::string& path, const ImportOptions& options) {
   MESHKILN_TRY(const Surroundings place, find_project(path));
-  if (place.is_folder && (!options.mappings.empty() || !options.adopt.empty())) {
-    return fail(
-        InvalidArgument{"the path", "a folder", "a single model where IDs are handed over"});
-  }
+  MESHKILN_CHECK(check_import_options(place, options));
   const bool writes = options.mode == ImportMode::write;
   const platform::FolderLock lock = platform::lock_folder(
       place.root, writes ? platform::LockMode::exclusive : platform::LockMode::shared,

@@ -5,6 +5,8 @@
 #include "core/budget.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
+#include "project/sources/imported_images.hpp"
+#include "project/sources/material_settings.hpp"
 
 namespace meshkiln {
 
@@ -22,6 +24,7 @@ std::optional<Kiln::Product> Kiln::cook(const Job& job, CookedSource& result) {
   const std::vector<Diagnostic> earlier_news = std::exchange(result.warnings, {});
   result.error.reset();
   Result<Product> product = within_budget(project_.options.limits, [&]() -> Result<Product> {
+    if (job.is_image) return cook_image(job, result.warnings);
     if (std::optional<Product> recalled = recall(job.source)) return std::move(*recalled);
     MESHKILN_TRY(Built built, build(job, result.warnings));
     built.receipt.searches = job.recorder.searches();
@@ -55,9 +58,11 @@ Result<Kiln::Built> Kiln::build(const Job& job, std::vector<Diagnostic>& news) {
   // A broken export leaves stored IDs alone. A new source gets its sidecar in any case, since that
   // is where its settings can allow the fault.
   const bool commits_last = source.sidecar_state == SidecarState::own && mode_ == ImportMode::write;
-  if (source.sidecar_state == SidecarState::own) MESHKILN_CHECK(check());
+  if (source.sidecar_state == SidecarState::own && !replaces_materials(loaded.settings))
+    MESHKILN_CHECK(check());
   MESHKILN_TRY(Identity identity,
                identify({project_, source, loaded, job.recorder, job.executor}, {}));
+  MESHKILN_CHECK(apply_material_settings(project_, source, job.recorder, loaded, identity));
   if (job.moved) identity.reconciled.sidecar.path = to_utf8(source.path);
   const auto commit = [&] {
     return commit_sidecar(project_, source, std::move(identity.reconciled), mode_)
@@ -92,13 +97,24 @@ Result<Kiln::Built> Kiln::build(const Job& job, std::vector<Diagnostic>& news) {
   return Built{{.inputs = std::move(inputs), .warnings = std::move(found)}, std::move(pack)};
 }
 
+Result<Kiln::Product> Kiln::cook_image(const Job& job, std::vector<Diagnostic>& news) {
+  MESHKILN_TRY(const ImportedImage imported, import_image(project_, job.source.path, mode_));
+  const std::vector<Diagnostic>& warnings = imported.shared.report.warnings;
+  news.insert(news.end(), warnings.begin(), warnings.end());
+  MESHKILN_TRY(const std::string name,
+               cook_texture(imported.shared, imported.image, imported.use, job.executor));
+  TextureTask& task = task_for(name);
+  const std::scoped_lock lock(task.mutex);
+  return task.product ? *task.product : Product{*output_.find(name)};
+}
+
 Result<std::vector<std::string>> Kiln::cook_textures(const Job& job, LoadedSource& loaded,
                                                      AssetIds& ids, std::vector<Diagnostic>& news) {
   const Scene& scene = loaded.model.scene;
   std::vector<std::string> names;
   for (std::size_t i = 0; i < loaded.image_paths.size(); ++i) {
     const TextureAsset& texture = loaded.assets.textures[i];
-    if (!texture.shared) continue;
+    if (loaded.image_paths[i].empty()) continue;
     const Image& image = scene[scene[texture.texture].image];
     MESHKILN_TRY(const SharedTexture shared,
                  share_texture(project_, loaded.image_paths[i], image.data, texture.use, mode_));
@@ -109,7 +125,7 @@ Result<std::vector<std::string>> Kiln::cook_textures(const Job& job, LoadedSourc
       names.push_back(std::move(*name));
     } else if (fails_a_cook(name.error().code)) {
       name.error().severity = Severity::warning;
-      loaded.model.warnings.push_back(std::move(name.error()));
+      if (!texture.replaced) loaded.model.warnings.push_back(std::move(name.error()));
     } else {
       return fail(std::move(name.error()));
     }

@@ -26,6 +26,8 @@ class Kiln {
     const Executor& executor;
     /// Whether the source is known to have moved since its last cook.
     bool moved = false;
+    /// Whether it is an imported image, of whose `source` only the path is read.
+    bool is_image = false;
   };
 
   struct Product {
@@ -62,6 +64,7 @@ class Kiln {
 
   /// `news` gets the warnings that only this cook gives, since they tell of a sidecar's change.
   Result<Built> build(const Job& job, std::vector<Diagnostic>& news);
+  Result<Product> cook_image(const Job& job, std::vector<Diagnostic>& news);
   Result<std::vector<std::string>> cook_textures(const Job& job, LoadedSource& loaded,
                                                  AssetIds& ids, std::vector<Diagnostic>& news);
   Result<std::string> cook_texture(const SharedTexture& shared, const Image& image, TextureUse use,

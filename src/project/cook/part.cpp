@@ -19,6 +19,7 @@
 #include "project/output/ownership.hpp"
 #include "project/output/recovery.hpp"
 #include "project/output/staleness.hpp"
+#include "project/sources/imported_images.hpp"
 #include "project/sources/open_project.hpp"
 
 namespace meshkiln {
@@ -71,7 +72,10 @@ class PartCook {
  public:
   PartCook(Project& project, const PartOptions& options, cache::Cache* cache)
       : project_(project),
-        model_(project.models.empty() ? project.excluded.front() : project.models.front()),
+        is_image_(is_image_path(project.options.named)),
+        model_(!project.excluded.empty() ? project.excluded.front()
+               : is_image_               ? project.images.begin()->second
+                                         : project.models.front()),
         options_(options),
         executor_(executor_or_default(options.executor)),
         output_(from_native(options.out), executor_),
@@ -80,7 +84,7 @@ class PartCook {
   Result<CookReport> run() {
     MESHKILN_CHECK(check_folder_is_its_own());
     const Claim claim = claim_of(project_);
-    if (project_.models.empty()) return leave_out(claim);
+    if (!project_.excluded.empty()) return leave_out(claim);
     // Without IDs it fails before it writes, for a better reason.
     if (model_.has_ids()) MESHKILN_CHECK(check_claim(output_, claim));
     recover_sidecars(project_, output_, executor_);
@@ -91,7 +95,7 @@ class PartCook {
     if (receipt == nullptr) {
       const auto attempt = [&](std::size_t /*only*/) {
         const Recorder recorder(project_.files);
-        product = kiln_.cook({model_, recorder, executor_}, result);
+        product = kiln_.cook({model_, recorder, executor_, false, is_image_}, result);
       };
       MESHKILN_CHECK(share_memory(options_.limits.memory_bytes, executor_, 1, attempt));
       if (!product) return with_recovery_hint(std::move(report));
@@ -101,6 +105,7 @@ class PartCook {
     report.outside_inputs = outside_paths(project_.files, receipt->inputs.files, receipt->routes);
 
     std::vector<const Receipt*> receipts{receipt};
+    if (is_image_) kiln_.count_texture(receipt->name, report);
     for (const std::string& name : receipt->inputs.textures) {
       receipts.push_back(kiln_.texture(name));
       kiln_.count_texture(name, report);
@@ -134,7 +139,7 @@ class PartCook {
     for (const auto& item : output_.receipts()) {
       const CookInputs& inputs = item.second.inputs;
       const bool own = inputs.source == model_.path || inputs.guid == model_.sidecar.guid;
-      if (own || !inputs.texture.empty()) continue;
+      if (own || (!is_image_ && !inputs.texture.empty())) continue;
       return fail(InvalidArgument{"the output folder", "one that holds " + inputs.source,
                                   "a folder for this model alone"});
     }
@@ -181,6 +186,7 @@ class PartCook {
   }
 
   Project& project_;
+  bool is_image_;
   Source& model_;
   const PartOptions& options_;
   const Executor& executor_;

@@ -26,6 +26,8 @@ struct TextureAsset {
   TextureUse use = TextureUse::color;
   /// An image file with a sidecar and a pack of its own. The model's pack only refers to it.
   bool shared = false;
+  /// No mesh draws with it, so it is no fault if it cannot be decoded.
+  bool replaced = false;
 };
 
 /// The joints of all skins that have any in common.

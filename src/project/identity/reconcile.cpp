@@ -91,9 +91,9 @@ void note_changes(const Entry& now, const Entry* before, bool was_removed,
   if (known != 0 && known != now.traits.content) note(Change::changed);
 }
 
-/// Keeps each of the sidecar's own remaps on the material that it was written for.
-void follow_renames(const Sidecar& stored, Sidecar& sidecar) {
-  const auto remaps = sidecar.settings.find("materialRemaps");
+/// Keeps each of the sidecar's own entries in `setting` on the material that it was written for.
+void follow_renames(const Sidecar& stored, Sidecar& sidecar, const char* setting) {
+  const auto remaps = sidecar.settings.find(setting);
   if (remaps == sidecar.settings.end() || !remaps->is_object()) return;
   std::map<Guid, const Entry*> now;
   std::set<std::string_view> valid;
@@ -168,7 +168,8 @@ Result<Reconciled> reconcile(const Sidecar& stored, std::span<const SourceAsset>
   sort_entries(sidecar.assets);
   sort_entries(sidecar.removed);
   std::ranges::stable_sort(result.changes, {}, &AssetChange::key);
-  follow_renames(stored, sidecar);
+  follow_renames(stored, sidecar, "materialRemaps");
+  follow_renames(stored, sidecar, "materials");
   return result;
 }
 

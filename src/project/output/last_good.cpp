@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "project/identity/reconcile.hpp"
+#include "project/sources/imported_images.hpp"
 #include "project/sources/orphans.hpp"
 
 namespace meshkiln {
@@ -120,6 +121,26 @@ LastGood find_last_good(const Project& project, const Surroundings& place, const
     if (elsewhere || project.hides(path)) last.unseen.push_back(receipt);
   }
   return last;
+}
+
+std::vector<const Receipt*> last_good_images(const Project& project, const Output& output,
+                                             const std::set<std::string>& cooked) {
+  std::set<std::string_view> paths;
+  std::set<Guid> guids;
+  for (const auto& [path, image] : project.images) {
+    if (cooked.contains(path)) continue;
+    // A project file that is in error may be what gives the image its use.
+    if (!is_imported(project, image) && !project.defaults.of(path).error) continue;
+    paths.insert(path);
+    if (image.has_ids()) guids.insert(image.sidecar.guid);
+  }
+  std::vector<const Receipt*> receipts = output.published();
+  std::erase_if(receipts, [&](const Receipt* receipt) {
+    const CookInputs& inputs = receipt->inputs;
+    return !inputs.is_texture() || !(paths.contains(inputs.source) || guids.contains(inputs.guid) ||
+                                     project.hides(inputs.source));
+  });
+  return receipts;
 }
 
 std::vector<Diagnostic> find_retired(const Project& project, const Output& output,

@@ -2,7 +2,9 @@
 
 // What a cook carries over from the last catalog, and what it says of the rest.
 
+#include <set>
 #include <span>
+#include <string>
 #include <unordered_set>
 #include <vector>
 
@@ -24,6 +26,12 @@ struct LastGood {
 
 [[nodiscard]] LastGood find_last_good(const Project& project, const Surroundings& place,
                                       const Output& output);
+
+/// The published textures of the imported images that are not among `cooked`, and of all images in
+/// a folder that cannot be listed.
+[[nodiscard]] std::vector<const Receipt*> last_good_images(const Project& project,
+                                                           const Output& output,
+                                                           const std::set<std::string>& cooked);
 
 /// An `id_retired` for each ID of the last catalog that the next one, of `receipts`, lacks. It
 /// leaves out those that `sources` warn of, and those that are only excluded or out of use.

@@ -48,10 +48,7 @@ Output::Output(std::string folder, const Executor& executor)
   for (std::optional<Receipt>& receipt : found) {
     if (receipt) receipts_.emplace(std::string(receipt->name), std::move(*receipt));
   }
-  for (const auto& item : receipts_) {
-    const CookInputs& inputs = item.second.inputs;
-    if (inputs.texture.empty()) by_source_.emplace(inputs.guid, &item.second);
-  }
+  for (const auto& item : receipts_) by_source_.emplace(item.second.inputs.guid, &item.second);
 }
 
 std::string Output::on_disk(std::string_view name) const { return join_paths(folder_, name); }
@@ -61,10 +58,11 @@ const Receipt* Output::find(const std::string& name) const {
   return found != receipts_.end() ? &found->second : nullptr;
 }
 
-std::vector<const Receipt*> Output::receipts_of(const Guid& source) const {
+std::vector<const Receipt*> Output::receipts_of(const Guid& source,
+                                                std::string_view texture) const {
   std::vector<const Receipt*> receipts;
   for (auto [at, end] = by_source_.equal_range(source); at != end; ++at) {
-    receipts.push_back(at->second);
+    if (at->second->inputs.texture == texture) receipts.push_back(at->second);
   }
   return receipts;
 }

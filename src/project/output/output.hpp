@@ -28,8 +28,10 @@ class Output {
   /// By `Receipt::name`. Null if it was not there when the folder was read.
   [[nodiscard]] const Receipt* find(const std::string& name) const;
   [[nodiscard]] const std::map<std::string, Receipt>& receipts() const { return receipts_; }
-  /// The receipts of a model: more than one only after a cook that did not finish.
-  [[nodiscard]] std::vector<const Receipt*> receipts_of(const Guid& source) const;
+  /// The receipts of a model, or of an image's texture with this key: more than one only after a
+  /// cook that did not finish.
+  [[nodiscard]] std::vector<const Receipt*> receipts_of(const Guid& source,
+                                                        std::string_view texture = {}) const;
 
   /// The catalog as it was when the folder was read.
   [[nodiscard]] const Result<std::vector<CatalogPack>>& catalog() const { return catalog_; }

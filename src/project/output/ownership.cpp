@@ -44,6 +44,15 @@ std::map<std::string, bool> models_in(const Output& output, const Claim& claim) 
   for (const CatalogPack& pack : *output.catalog()) {
     if (!pack.is_image()) models[pack.source] |= std::ranges::any_of(pack.assets, is_claimed);
   }
+  if (!models.empty()) return models;
+  // Without a model, every image is an imported one.
+  for (const CatalogPack& pack : *output.catalog()) {
+    models[pack.source] |= std::ranges::any_of(pack.assets, is_claimed);
+  }
+  // One that has lost its sidecar is not yet known as a source.
+  for (const Receipt* receipt : output.published()) {
+    if (claim.has_source && claim.has_source(*receipt)) models.erase(receipt->inputs.source);
+  }
   return models;
 }
 

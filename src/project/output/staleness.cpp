@@ -1,6 +1,7 @@
 #include "project/output/staleness.hpp"
 
 #include "core/paths.hpp"
+#include "project/sources/imported_images.hpp"
 
 namespace meshkiln {
 namespace {
@@ -87,7 +88,13 @@ const Receipt* current_receipt(Project& project, const Output& output, const Sou
                                CookedSource& result) {
   result.reason = why_new(model);
   if (!model.has_ids()) return nullptr;
-  for (const Receipt* receipt : output.receipts_of(model.sidecar.guid)) {
+  std::string texture;
+  if (model.sidecar.importer == image_importer) {
+    const Result<TextureUse> use = use_of_image(project, model);
+    if (!use) return nullptr;
+    texture = texture_key(*use);
+  }
+  for (const Receipt* receipt : output.receipts_of(model.sidecar.guid, texture)) {
     result.reason = why_stale(project, output, model, *receipt, PackCheck::yes);
     if (!result.reason.empty()) continue;
     for (const Diagnostic& warning : receipt->warnings) {

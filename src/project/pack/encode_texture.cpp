@@ -139,7 +139,8 @@ Result<EncodedAsset> encode_texture(const PackInput& input, std::size_t index) {
   const Code code = encoded.error().code;
   if (code != Code::texture_load_failed && code != Code::unsupported_image_type) return encoded;
   EncodedAsset stand_in = encode_pixels(placeholder_pixels(use), use, input.job, true);
-  stand_in.warnings.push_back(std::move(encoded.error()));
+  if (!input.assets.textures[index].replaced)
+    stand_in.warnings.push_back(std::move(encoded.error()));
   return stand_in;
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "core/number.hpp"
 #include "core/suggestion.hpp"
 #include "core/try.hpp"
 #include "meshkiln/project/details.hpp"
@@ -80,6 +81,7 @@ class SettingsReader : public JsonReader {
 
   void read(bool* target, const Json& json) { *target = boolean(json); }
   void read(std::optional<bool>* target, const Json& json) { *target = boolean(json); }
+  void read(const option::Path& target, const Json& json) { target.set(text(json)); }
   void read(Guid* target, const Json& json) { *target = guid(json); }
 
   void read(const option::Number& target, const Json& json) {
@@ -88,6 +90,14 @@ class SettingsReader : public JsonReader {
                              ? whole_number(json)
                              : std::clamp(number(json), -largest, largest);
     target.allows(given) ? target.set(given) : refuse(json, target.allowed());
+  }
+
+  void read(const option::Numbers& target, const Json& json) {
+    std::vector<float> given;
+    if (json.is_array()) {
+      for (const Json& item : json) given.push_back(to_float(number(item)));
+    }
+    target.allows(given) ? target.set(given) : refuse(json, "a list of " + target.allowed());
   }
 
   void read(const option::Choice& target, const Json& json) {

@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "codecs/texture_use.hpp"
 #include "meshkiln/process.hpp"
 #include "meshkiln/project/pack_options.hpp"
 #include "project/files/json.hpp"
@@ -29,6 +31,8 @@ struct Settings {
   Guid standard_material{};
   /// From a material's name, key or GUID.
   std::map<std::string, Guid> material_remaps{};
+  /// An image file that has one is cooked whether or not a model uses it.
+  std::optional<TextureUse> use{};
 
   [[nodiscard]] bool allows(Code code) const;
 };

@@ -69,6 +69,11 @@ Row path_pattern_row(std::string& pattern) {
 }
 Row material_remap_row(Guid& guid) { return {.value = &guid}; }
 
+option::Choice use_choice(std::optional<TextureUse>& use) {
+  return {.names = {"color", "data", "normal"},
+          .set = [&use](std::size_t i) { use = static_cast<TextureUse>(i); }};
+}
+
 Rows texture_rows(TextureOptions& o) {
   return {{"encoding", option::choice(o.encoding, {"rgba8", "bc", "bc1", "bc3", "bc4", "bc5"}),
            "How texels are stored; bc chooses a block format by the texture's use"},
@@ -89,6 +94,8 @@ option::Rows rows_of(Settings& settings) {
         "The attributes of a vertex, in order; without it, all are kept without loss"},
        {"textures", option::object(settings.pack.textures, texture_rows),
         "How textures are stored"},
+       {"use", use_choice(settings.use),
+        "Cook an image file as this, whether or not a model uses it"},
        {"searchPaths", option::list(settings.load.search_paths, search_path_row),
         "More folders for side files, relative to the meshkiln.json"},
        {"localOrigins", &settings.load.local_origins,

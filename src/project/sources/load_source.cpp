@@ -18,14 +18,6 @@
 namespace meshkiln {
 namespace {
 
-/// The image's path in the project if it has a sidecar, or may be given one. Else empty.
-std::string shared_path(Project& project, const Recorder& recorder, const Image& image) {
-  std::string path = project.files.real_path(image.path);
-  if (is_supported(to_native(path))) return {};
-  const bool within = !is_outside(path) || (!project.options.bounded && !is_absolute(image.path));
-  return within || recorder.kind(sidecar_path(path)) == FileKind::file ? path : std::string();
-}
-
 void list_with_shared_images(Project& project, const Recorder& recorder, LoadedSource& loaded) {
   const Scene& scene = loaded.model.scene;
   loaded.assets = list_assets(
@@ -68,15 +60,27 @@ Result<void> edit_clips_first(LoadedSource& loaded, const Limits& limits) {
   return {};
 }
 
+bool gives_normal_map(const MaterialChanges& changes) {
+  return std::ranges::any_of(changes, [](const auto& change) {
+    return std::ranges::any_of(change.second.textures, [](const auto& texture) {
+      return use_of(texture.first) == TextureUse::normal;
+    });
+  });
+}
+
 }  // namespace
 
-Result<Model> load_in_project(const Project& project, const SourceSearch& search,
-                              LoadOptions options, const Recorder& recorder,
-                              const Executor& executor) {
-  const std::string& path = search.source();
+std::string shared_path(Project& project, const Recorder& recorder, const Image& image) {
+  std::string path = project.files.real_path(image.path);
+  if (is_supported(to_native(path))) return {};
+  const bool within = !is_outside(path) || (!project.options.bounded && !is_absolute(image.path));
+  return within || recorder.kind(sidecar_path(path)) == FileKind::file ? path : std::string();
+}
+
+std::vector<Diagnostic> confine_to_project(const Project& project, const std::string& path,
+                                           LoadOptions& options, const Recorder& recorder) {
   options.limits = project.options.limits;
   options.file_system = &recorder;
-  options.executor = &executor;
   options.allowed_roots = {"."};
   for (const std::string& root : project.options.allowed_roots) {
     options.allowed_roots.push_back(DiskFileSystem().resolve(root));
@@ -84,7 +88,15 @@ Result<Model> load_in_project(const Project& project, const SourceSearch& search
   for (std::string& folder : options.search_paths) {
     folder = join_paths(project.defaults.of(path).folder, folder);
   }
-  const std::vector<Diagnostic> refused = confine_search_paths(options, recorder);
+  return confine_search_paths(options, recorder);
+}
+
+Result<Model> load_in_project(const Project& project, const SourceSearch& search,
+                              LoadOptions options, const Recorder& recorder,
+                              const Executor& executor) {
+  const std::string& path = search.source();
+  options.executor = &executor;
+  const std::vector<Diagnostic> refused = confine_to_project(project, path, options, recorder);
   const std::optional<Format> bridge = bridge_for(project, path);
   if (bridge) options.formats = {&*bridge};
   MESHKILN_TRY(
@@ -131,6 +143,10 @@ Result<void> finish_processing(LoadedSource& loaded, const Limits& limits,
   ProcessOptions steps = loaded.settings.process;
   steps.executor = &executor;
   steps.limits = limits;
+  // `apply_material_settings` sets them. If it has yet to, any material may come to need tangents.
+  if (loaded.assets.bindings.empty() && gives_normal_map(steps.materials))
+    steps.tangents.only_where_needed = false;
+  steps.materials.clear();
   MESHKILN_TRY(loaded.processed, process(loaded.model.scene, steps));
   for (Diagnostic& warning : loaded.processed->warnings) {
     if (warning.code == Code::up_axis_guessed) {

@@ -18,11 +18,22 @@ struct LoadedSource {
   /// by the scene as loaded, so that tuning a step changes no sidecar.
   std::optional<Processed> processed{};
   AssetList assets{};
-  /// For each of `assets.textures`, the path of its image file if it is shared.
+  /// For each of `assets.textures`, the path of its image file if it is shared and in use.
   std::vector<std::string> image_paths{};
   /// What the sidecar should say from now on.
   SideFileRecord side_files{};
 };
+
+/// The image's path in the project if it has a sidecar, or may be given one. Else empty.
+[[nodiscard]] std::string shared_path(Project& project, const Recorder& recorder,
+                                      const Image& image);
+
+/// Gives `options` the project's limits, files and roots for the source at `path`. Returns a
+/// warning for each search path that it has removed.
+[[nodiscard]] std::vector<Diagnostic> confine_to_project(const Project& project,
+                                                         const std::string& path,
+                                                         LoadOptions& options,
+                                                         const Recorder& recorder);
 
 /// `load_without_hazards` under the project's limits, with side files confined to it and its
 /// allowed roots.

@@ -10,6 +10,7 @@
 #include "image/image_type.hpp"
 #include "input/format_table.hpp"
 #include "project/sources/bridged.hpp"
+#include "project/sources/imported_images.hpp"
 #include "project/sources/parent_loops.hpp"
 #include "project/sources/source_search.hpp"
 
@@ -39,9 +40,12 @@ std::vector<Found> classify(const std::vector<std::string>& files, const std::st
     return std::ranges::binary_search(files, path);
   };
   std::vector<Found> found;
-  if (!named.empty() && !exists(named)) found.push_back({Role::model, true, {named}});
+  const Role named_role = is_image_path(named) ? Role::image : Role::model;
+  if (!named.empty() && !exists(named)) found.push_back({named_role, true, {named}});
   for (const std::string& path : files) {
-    if (path == named || format_by_extension(path, built_in) != nullptr) {
+    if (path == named) {
+      found.push_back({named_role, exists(sidecar_path(path)), {path}});
+    } else if (format_by_extension(path, built_in) != nullptr) {
       found.push_back({Role::model, exists(sidecar_path(path)), {path}});
     } else if (path.ends_with(sidecar_suffix)) {
       std::string source = path.substr(0, path.size() - sidecar_suffix.size());
@@ -113,7 +117,11 @@ Result<std::unique_ptr<Project>> open_project(const ProjectOptions& options,
 Result<std::unique_ptr<Project>> open_one_model(const ProjectOptions& options) {
   auto project = std::make_unique<Project>(options);
   MESHKILN_CHECK(check_defaults(*project));
-  add_model(project->read_source(options.named), *project);
+  if (is_image_path(options.named) && !project->defaults.exclude(options.named)) {
+    project->images.emplace(options.named, project->read_source(options.named));
+  } else {
+    add_model(project->read_source(options.named), *project);
+  }
   return project;
 }
 

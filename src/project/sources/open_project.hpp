@@ -12,8 +12,8 @@ namespace meshkiln {
 [[nodiscard]] Result<std::unique_ptr<Project>> open_project(const ProjectOptions& options,
                                                             const Executor& executor);
 
-/// A project of the model `options.named` alone, which may be excluded. It lists no folder, and so
-/// finds no copy or move.
+/// A project of the model or image `options.named` alone, which may be excluded. It lists no
+/// folder, and so finds no copy or move.
 [[nodiscard]] Result<std::unique_ptr<Project>> open_one_model(const ProjectOptions& options);
 
 /// Leaves each GUID with one source. Of those that share a sidecar's own GUID, all but the original

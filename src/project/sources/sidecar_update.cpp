@@ -127,6 +127,7 @@ bool must_change(const Source& source, const Reconciled& next) {
   const bool is_image = source.sidecar.importer == image_importer;
   return source.sidecar_state != SidecarState::own || source.joined ||
          source.sidecar.side_files != next.sidecar.side_files ||
+         source.sidecar.settings != next.sidecar.settings ||
          std::ranges::any_of(next.changes, [&](const AssetChange& change) {
            return !is_image || change.change != Change::changed;
          });
@@ -165,6 +166,7 @@ Result<Identity> identify(const ModelLoad& load, std::span<const IdMapping> mapp
   // Read again, since remaps may have followed a rename.
   const Json defaults = load.project.defaults.settings_of(source.path);
   MESHKILN_TRY(Settings settings, read_settings(merge_settings(defaults, sidecar.settings), {}));
+  identity.materials = std::move(settings.process.materials);
   identity.ids.standard_material = resolve_alias(sidecar.aliases, settings.standard_material);
   identity.ids.material_remaps =
       remaps_of(std::move(settings), identity.ids, loaded.model.scene, sidecar.aliases);
@@ -232,7 +234,7 @@ Result<ImportedSource> commit_sidecar(const Project& project, Source& source, Re
 std::string texture_key(TextureUse use) { return plain_key(AssetKind::texture, name_of(use)); }
 
 Result<SharedTexture> share_texture(Project& project, const std::string& path, const Bytes& file,
-                                    TextureUse use, ImportMode mode) {
+                                    TextureUse use, ImportMode mode, bool imports) {
   const std::uint64_t content = image_file_content(file);
   const std::string key = texture_key(use);
   const std::scoped_lock lock(project.images_mutex);
@@ -244,6 +246,7 @@ Result<SharedTexture> share_texture(Project& project, const std::string& path, c
   Reconciled next{.sidecar = stored_sidecar(image)};
   Sidecar& sidecar = next.sidecar;
   sidecar.importer = image_importer;
+  if (imports) sidecar.settings["use"] = std::string(name_of(use));
   if (sidecar.find(key) == nullptr) {
     const Guid guid = derive_guid(sidecar.guid, key);
     sidecar.assets.push_back({guid, AssetKind::texture, key, std::string(name_of(use))});

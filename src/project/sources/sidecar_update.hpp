@@ -17,6 +17,8 @@ struct Identity {
   AssetIds ids{};
   /// A warning for each ID that it retires.
   std::vector<Diagnostic> retirements{};
+  /// The setting, whose names have followed any rename.
+  MaterialChanges materials{};
 };
 
 /// A source, and what loading it gave.
@@ -50,10 +52,10 @@ struct SharedTexture {
   ImportedSource report{};
 };
 
-/// Sees to it that the sidecar of the image at `path` has a texture for this use. Any thread may
-/// call.
+/// Sees to it that the sidecar of the image at `path` has a texture for this use. With `imports`,
+/// its settings get the use too. Any thread may call.
 [[nodiscard]] Result<SharedTexture> share_texture(Project& project, const std::string& path,
                                                   const Bytes& file, TextureUse use,
-                                                  ImportMode mode);
+                                                  ImportMode mode, bool imports = false);
 
 }  // namespace meshkiln

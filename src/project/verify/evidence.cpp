@@ -11,6 +11,7 @@
 #include "meshkiln/runtime/details.hpp"
 #include "meshkiln/runtime/pack.hpp"
 #include "project/output/staleness.hpp"
+#include "project/sources/imported_images.hpp"
 #include "project/sources/open_project.hpp"
 
 namespace meshkiln {
@@ -72,8 +73,10 @@ Result<Evidence> Evidence::gather(const LookupOptions& options) {
       if (model.has_ids()) evidence.models_[model.sidecar.guid] = &model;
     }
     // A folder that holds only cooked output says nothing of the sources.
-    if (project.models.empty() && project.orphans.empty() && project.unlisted.empty() &&
-        project.excluded.empty())
+    const bool has_images = std::ranges::any_of(
+        project.images, [&](const auto& image) { return is_imported(project, image.second); });
+    if (project.models.empty() && !has_images && project.orphans.empty() &&
+        project.unlisted.empty() && project.excluded.empty())
       evidence.project_.reset();
   }
   Result<std::vector<CatalogPack>> packs = read_catalog(catalog);

@@ -10,6 +10,7 @@
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 #include "meshkiln/runtime/details.hpp"
+#include "project/sources/imported_images.hpp"
 #include "project/sources/references.hpp"
 #include "project/sources/sidecar_update.hpp"
 #include "project/verify/evidence.hpp"
@@ -77,6 +78,7 @@ class Inquiry {
       for (const Source& model : project->models) {
         if (evidence_.place().covers(model.path)) add_uncooked(*project, model, result);
       }
+      for (const auto& image : project->images) add_uncooked_image(*project, image.second, result);
     }
     return finish(std::move(result));
   }
@@ -118,6 +120,20 @@ class Inquiry {
     if (!model.has_ids()) return;
     for (const Entry& entry : model.sidecar.assets) {
       if (!is_cooked(entry.guid)) result.assets.push_back(status_of(entry.guid));
+    }
+  }
+
+  void add_uncooked_image(const Project& project, const Source& image, Verification& result) {
+    if (!evidence_.place().covers(image.path) || !is_imported(project, image)) return;
+    const Result<TextureUse> use =
+        check_own_sidecar(image).and_then([&] { return use_of_image(project, image); });
+    if (!use) return problems_.push_back(project.files.located(use.error(), image.path));
+    const Entry* entry = image.sidecar.find(texture_key(*use));
+    if (entry == nullptr) {
+      problems_.push_back(diagnose(Code::not_cooked, "it has not been cooked for its use",
+                                   evidence_.location_of(image.path)));
+    } else if (!is_cooked(entry->guid)) {
+      result.assets.push_back(status_of(entry->guid));
     }
   }
 
