@@ -35,7 +35,6 @@ std::size_t find_name_part(std::string_view name, std::string_view word) {
   return std::string_view::npos;
 }
 
-/// What follows the number is left out, since exporters add ".001" or a material's name there.
 std::optional<NamedLevel> level_named(std::string_view name) {
   const std::size_t at = find_name_part(name, "lod");
   if (at == std::string_view::npos) return std::nullopt;
@@ -45,7 +44,8 @@ std::optional<NamedLevel> level_named(std::string_view name) {
   // A longer number counts objects, not levels.
   if (digits == 0 || digits > 2) return std::nullopt;
   const std::string_view object = at == 0 ? rest.substr(digits) : name.substr(0, at);
-  return NamedLevel{object.substr(0, object.find_last_not_of("_-. ") + 1),
+  return NamedLevel{std::string(object.substr(0, object.find_last_not_of("_-. ") + 1)) +
+                        (at == 0 ? "" : numbers_after_level(rest.substr(digits))),
                     static_cast<std::uint16_t>(std::stoi(std::string(rest.substr(0, digits))))};
 }
 

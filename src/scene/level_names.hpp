@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "meshkiln/scene.hpp"
@@ -15,7 +16,7 @@ namespace meshkiln {
 [[nodiscard]] std::size_t find_name_part(std::string_view name, std::string_view word);
 
 struct NamedLevel {
-  std::string_view object;
+  std::string object;
   std::uint16_t level = 0;
 };
 

@@ -28,6 +28,8 @@ struct TextureAsset {
   bool shared = false;
   /// If not empty, its name in place of the one that its image or its users would give it.
   std::string name{};
+  /// No mesh draws with it, so it is no fault if it cannot be decoded.
+  bool replaced = false;
 };
 
 /// The joints of all skins that have any in common.
