@@ -57,7 +57,7 @@ std::array<std::string, 4> exr_channel_names(const Imf::ChannelList& channels) {
 /// Checks what opening the file would allocate, and returns how much the library then holds.
 Result<std::uint64_t> exr_decoder_bytes(const Image& image, const Imf::Header& header,
                                         ImageSize size, const Limits& limits) {
-  const Imath::Box2i window = header.dataWindow();
+  const Imath::Box2i& window = header.dataWindow();
   const bool is_deep = header.hasType() && header.type().starts_with("deep");
   if (is_deep || header.channels().findChannel("RY") != nullptr) {
     return fail_to_load(image, "deep and luminance-chroma OpenEXR are not supported");

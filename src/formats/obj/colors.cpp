@@ -5,8 +5,8 @@
 #include <span>
 
 #include "core/parallel.hpp"
-#include "formats/obj/chunk_parser.hpp"
 #include "core/rounding.hpp"
+#include "formats/obj/chunk_parser.hpp"
 #include "input/vertex_colors.hpp"
 
 namespace meshkiln::obj {

@@ -85,6 +85,13 @@ const Source* gone_source(const Project& project, const std::string& path) {
   return nullptr;
 }
 
+bool is_out_of_sight(const Project& project, const Surroundings& place, const Receipt& receipt) {
+  const std::string& path = receipt.inputs.source;
+  // Release 0.1.0 gave the models of a folder paths within that folder.
+  const bool elsewhere = !place.covers(path) && receipt.inputs.cooker == cooker_name();
+  return !project.defaults.exclude(path) && (elsewhere || project.hides(path));
+}
+
 }  // namespace
 
 LastGood find_last_good(const Project& project, const Surroundings& place, const Output& output) {
@@ -115,10 +122,7 @@ LastGood find_last_good(const Project& project, const Surroundings& place, const
     if (taken && last.of_models[i] == nullptr) last.of_models[i] = taken.mapped();
   }
   for (const auto& [path, receipt] : by_path) {
-    // Release 0.1.0 gave the models of a folder paths within that folder.
-    const bool elsewhere = !place.covers(path) && receipt->inputs.cooker == cooker_name();
-    if (project.defaults.exclude(path)) continue;
-    if (elsewhere || project.hides(path)) last.unseen.push_back(receipt);
+    if (is_out_of_sight(project, place, *receipt)) last.unseen.push_back(receipt);
   }
   return last;
 }

@@ -63,10 +63,9 @@ TEST(Encoding, SideFilesAreFoundByTheirDecodedPaths) {
                    "property float s\nproperty float t\nelement face 1\n"
                    "property list uchar int vertex_indices\nend_header\n"
                    "0 0 0 0 0\n1 0 0 1 0\n0 1 0 0 1\n3 0 1 2\n"};
+  const std::string library = "newmtl " + sjis_name + "\nmap_Kd " + picture;
   for (const auto& file : {obj, ply}) {
-    const Files files{file,
-                      {"表.mtl", "newmtl " + sjis_name + "\nmap_Kd " + picture},
-                      {"art/表.png", png_file(1, {grey(9)})}};
+    const Files files{file, {"表.mtl", library}, {"art/表.png", png_file(1, {grey(9)})}};
     const Model model = load_files(files, {.encoding = "cp932"});
     EXPECT_THAT(model.warnings, IsEmpty());
     EXPECT_EQ(model.scene.images.at(0).path, "art/表.png");

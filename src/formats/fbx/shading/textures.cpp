@@ -14,6 +14,16 @@ namespace {
 /// Bounds the search through a shader graph, which may have cycles.
 constexpr std::size_t most_visited = 256;
 
+std::vector<ObjectId> input_textures(const Graph& graph, ObjectId texture) {
+  std::vector<ObjectId> inputs;
+  for (const Link& link : graph.sources(texture)) {
+    const Kind kind = graph[link.object].kind;
+    if (kind == Kind::texture || kind == Kind::layered_texture) inputs.push_back(link.object);
+    if (inputs.size() == most_visited) break;
+  }
+  return inputs;
+}
+
 /// The relative path comes first, since it is the one that survives a move.
 std::array<std::string_view, 2> stated_paths(Record record) {
   const Record absolute = record["FileName"] ? record["FileName"] : record["Filename"];
@@ -147,12 +157,7 @@ TextureReader::Found TextureReader::find_image_texture(ObjectId start) const {
       continue;
     }
 
-    std::vector<ObjectId> inputs;
-    for (const Link& link : graph_.sources(id)) {
-      const Kind kind = graph_[link.object].kind;
-      if (kind == Kind::texture || kind == Kind::layered_texture) inputs.push_back(link.object);
-      if (inputs.size() == most_visited) break;
-    }
+    std::vector<ObjectId> inputs = input_textures(graph_, id);
     if (inputs.size() > 1) (is_layered ? current.is_layered : current.is_processed) = true;
     for (; !inputs.empty(); inputs.pop_back()) {
       current.texture = inputs.back();
