@@ -7,6 +7,7 @@
 #include "meshkiln/bind_options.hpp"
 #include "meshkiln/result.hpp"
 #include "meshkiln/scene.hpp"
+#include "meshkiln/space.hpp"
 
 namespace meshkiln {
 
@@ -18,11 +19,13 @@ struct ClipFile {
 };
 
 /// Appends the files' clips to `character`, retargeted to its rest pose, size and proportions.
-/// Returns warnings for the animated nodes that it lacks.
+/// Returns warnings for the animated nodes that it lacks. `up` is that of all the scenes, and
+/// differs from Y only after a change of space.
 ///
 /// Fails, changing nothing, with `invalid_reference` if no clip of a file moves anything of the
 /// character, and with `invalid_argument` if `options` names a joint that it does not have.
 [[nodiscard]] MESHKILN_API Result<std::vector<Diagnostic>> add_clips(
-    Scene& character, const std::vector<ClipFile>& files, const BindOptions& options = {});
+    Scene& character, const std::vector<ClipFile>& files, const BindOptions& options = {},
+    Axis up = Axis::y);
 
 }  // namespace meshkiln

@@ -36,12 +36,16 @@ Result<void> check_output(const ConvertFlags& flags) {
   return check_overwrite(flags.output, inputs);
 }
 
-Result<void> add_clip_files(Model& model, const ConvertFlags& flags, const BindOptions& bind) {
+Result<void> add_clip_files(Model& model, const ConvertFlags& flags, const BindOptions& bind,
+                            const ProcessOptions& steps) {
   if (flags.clips.files.empty()) return {};
   std::vector<ClipFile> files;
   for (const std::string& path : flags.clips.files) {
     MESHKILN_TRY(Model loaded, flags.load.load(path, {.fill_normals = false, .materials = false}));
     print_diagnostics(loaded.warnings);
+    if (steps.name_clip_after_file && loaded.scene.clips.size() == 1) {
+      loaded.scene.clips[0].name = stem_of(path);
+    }
     model.files.insert(model.files.end(), loaded.files.begin(), loaded.files.end());
     files.push_back({path, std::move(loaded.scene)});
   }
@@ -93,7 +97,7 @@ Exit convert(const ConvertFlags& flags) {
   if (!model) return report_failure(model.error());
   print_diagnostics(model->warnings);
   const Result<void> added =
-      within_budget(*limits, [&] { return add_clip_files(*model, flags, *bind); });
+      within_budget(*limits, [&] { return add_clip_files(*model, flags, *bind, *steps); });
   if (!added) return report_failure(added.error());
 
   // The reader has added the missing normals. Unsound ones are the writer's to repair and report.

@@ -75,13 +75,28 @@ Result<rig::Rig> rig_of_clip(const ClipAsset& clip) {
   return joints.take();
 }
 
+/// The up axis of a pack's scenes, which all have the same. `usual` if it has none.
+Axis up_axis_of(const Asset& asset, Axis usual) {
+  if (!asset.pack) return usual;
+  for (const PackEntry& entry : asset.pack->assets()) {
+    if (entry.kind != AssetKind::scene) continue;
+    const auto* table = verified_root<fb::Scene>(entry.body);
+    if (table != nullptr && table->up() <= fb::Axis::z) return static_cast<Axis>(table->up());
+  }
+  return usual;
+}
+
 }  // namespace
 
 Result<BoundClip> retarget_clip(const Handle<ClipAsset>& clip, const Handle<SceneAsset>& scene,
                                 const BindOptions& options) {
-  MESHKILN_TRY(const rig::Rig from, rig_of_clip(*clip));
-  MESHKILN_TRY(rig::Retargeted result, rig::retarget(clip->channels, clip->root_motion, from,
-                                                     rig_of_scene(*scene), options));
+  MESHKILN_TRY(rig::Rig from, rig_of_clip(*clip));
+  rig::Rig to = rig_of_scene(*scene);
+  const Axis up = up_axis_of(*clip, Axis::y);
+  from[root_node].rest = rig::upright(up);
+  to[root_node].rest = rig::upright(up_axis_of(*scene, up));
+  MESHKILN_TRY(rig::Retargeted result,
+               rig::retarget(clip->channels, clip->root_motion, from, to, options));
   BoundClip bound{.clip = clip, .scene = scene};
   if (result.changed) {
     const auto copy = std::make_shared<ClipAsset>(*clip);

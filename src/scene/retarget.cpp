@@ -49,9 +49,8 @@ bool equal_but_rounding(std::span<const float> a, std::span<const float> b, Chan
 
 /// Whether the keys suit the other rig as they are: it is the same, or theirs has no rest pose.
 bool needs_no_change(const Pairing& pairing) {
-  if (std::ranges::all_of(pairing.from, [](const Joint& j) { return j.rest == Transform{}; })) {
-    return true;
-  }
+  const auto is_unplaced = [](const Joint& joint) { return joint.rest == Transform{}; };
+  if (std::all_of(pairing.from.begin() + 1, pairing.from.end(), is_unplaced)) return true;
   for (std::size_t i = 1; i < pairing.links.size(); ++i) {
     const Link& link = pairing.links[i];
     if (link.target == absent) continue;
@@ -60,6 +59,11 @@ bool needs_no_change(const Pairing& pairing) {
     if (from.rest != to.rest || pairing.links[from.parent].target != to.parent) return false;
   }
   return true;
+}
+
+/// The turn of `travel`, from the axes of one file to those of the other.
+Quat turn_between_files(const Pairing& pairing, const Travel& travel) {
+  return inverted(pairing.to_world[0].rotation) * travel.turn * pairing.from_world[0].rotation;
 }
 
 /// The times at which to sample what follows several channels.
@@ -147,11 +151,12 @@ class KeyRewriter {
 
   /// Where a roaming joint's target is, in its world.
   [[nodiscard]] Frame roamed(std::uint32_t joint) const {
-    if (joint == 0) return {};
+    if (joint == 0) return pair_.to_world[0];
     Frame world;
     for (std::uint32_t i = joint; i != 0; i = pair_.from[i].parent) {
       world = Frame::of(pose_[i]) * world;
     }
+    world = pair_.from_world[0] * world;
     const Link& tie = pair_.links[joint];
     return {tie.to_origin + tie.travel(world.position - tie.from_origin),
             tie.travel.turn * world.rotation * tie.axes, pair_.to_world[tie.target].scale};
@@ -168,8 +173,9 @@ class KeyRewriter {
   /// From the axes of the anchor's source to those of the target's parent.
   [[nodiscard]] Quat into_parent() const {
     const std::uint32_t anchor = link().anchor;
-    return inverted(parent_in_anchor().rotation) *
-           (anchor == 0 ? link().travel.turn : inverted(pair_.links[anchor].axes));
+    return inverted(parent_in_anchor().rotation) * (anchor == 0
+                                                        ? turn_between_files(pair_, link().travel)
+                                                        : inverted(pair_.links[anchor].axes));
   }
 
   /// The nearest joint that both the source and its anchor's hang from, or are.
@@ -208,15 +214,29 @@ class KeyRewriter {
     });
   }
 
-  /// The target keeps its bone, and slides from there as far as the source does from its own.
+  /// From a slide in the source's parent to one in the target's: the ratio of their bones, or of
+  /// the rigs if one has no length to speak of.
+  [[nodiscard]] float slide_scale(bool is_absolute) const {
+    const Frame& from_parent = pair_.from_world[source().parent];
+    const Frame& to_parent = pair_.to_world[target().parent];
+    const float of_rigs = link().travel.scale * from_parent.scale / to_parent.scale;
+    const float from = length(source().rest.translation);
+    const float to = length(target().rest.translation);
+    const bool have_length = from * from_parent.scale > 1e-5f * length(from_parent.position) &&
+                             to * to_parent.scale > 1e-5f * length(to_parent.position) &&
+                             to < 10 * of_rigs * from;
+    return have_length && !is_absolute ? to / from : of_rigs;
+  }
+
+  /// The target keeps its bone, and slides from there by the same share of it as the source does.
   void place_on_bone() {
     const Channel* keys = link().keys(ChannelTarget::translation);
     if (keys == nullptr) return;
     const Frame& parent = pair_.from_world[source().parent];
     const Quat axes =
         into_parent() * inverted(pair_.from_world[link().anchor].rotation) * parent.rotation;
-    const float size = link().travel.scale * parent.scale / pair_.to_world[target().parent].scale;
     const bool is_absolute = link().ignores_rest && strays(keys, source().rest.translation, 0.1f);
+    const float size = slide_scale(is_absolute);
     const Vec3 from = is_absolute ? Vec3{} : source().rest.translation;
     const Vec3 to = is_absolute ? Vec3{} : target().rest.translation;
     add(ChannelTarget::translation, {keys},
@@ -363,7 +383,8 @@ Result<Retargeted> retarget(std::span<const Channel> channels, std::span<const C
   if (result.channels.empty() || needs_no_change(pairing)) return result;
   align(pairing);
   result.changed = true;
-  for (Channel& channel : result.root_motion) carry_root_motion(channel, pairing.travel);
+  const Travel travel{turn_between_files(pairing, pairing.travel), pairing.travel.scale};
+  for (Channel& channel : result.root_motion) carry_root_motion(channel, travel);
   std::erase_if(result.channels,
                 [](const Channel& channel) { return channel.target != ChannelTarget::weights; });
   for (Channel& channel : KeyRewriter(pairing).run()) {

@@ -20,6 +20,7 @@ constexpr float build_angle = 20;
 
 std::vector<Frame> rest_frames(const Rig& joints) {
   std::vector<Frame> world(joints.size());
+  world[0] = Frame::of(joints[0].rest);
   for (std::size_t i = 1; i < joints.size(); ++i) {
     world[i] = world[joints[i].parent] * Frame::of(joints[i].rest);
   }
@@ -116,7 +117,8 @@ class SkeletonAligner {
 
   [[nodiscard]] Quat posed(std::uint32_t joint, Reference reference) const {
     if (reference == Reference::as_target) return target(joint).rotation;
-    return reference == Reference::rest ? travel_.turn * source(joint).rotation : Quat{};
+    return reference == Reference::rest ? travel_.turn * source(joint).rotation
+                                        : source(0).rotation;
   }
 
   void append_bones(std::uint32_t joint, Quat rotation, std::vector<Bone>& bones) const {
@@ -233,6 +235,10 @@ class SkeletonAligner {
     std::uint32_t foot = absent;
     float from = 0;
     float to = 0;
+    /// The joint below the hips that leads to the foot, and the part of `from` that lies below it.
+    /// Unlike the hips' own bone, that part does not depend on how a pelvis is built.
+    std::uint32_t thigh = absent;
+    float below_thigh = 0;
   };
 
   /// Zero unless both have legs.
@@ -244,6 +250,8 @@ class SkeletonAligner {
       const std::uint32_t above = pair_.links[joint].anchor;
       const Quat turn = target(above).rotation * inverted(pair_.links[above].axes) *
                         inverted(source(above).rotation);
+      legs.thigh = joint;
+      legs.below_thigh = legs.from;
       legs.from -= rotate(turn, source(joint).position - source(above).position).y;
     }
     return legs.to > shortest && legs.from > 0 ? legs : Legs{};
@@ -264,6 +272,14 @@ class SkeletonAligner {
     return legs;
   }
 
+  /// Whether another joint of the source rests as high as `foot`, as in a pose that was built.
+  [[nodiscard]] bool has_level_feet(const Legs& legs) const {
+    return std::ranges::any_of(body_, [&](std::uint32_t joint) {
+      const Vec3 way = rotate(travel_.turn, source(joint).position - source(legs.foot).position);
+      return std::abs(way.y) < 1e-3f * length(way);
+    });
+  }
+
   void place_hips(const Legs& legs) {
     Link& link = pair_.links[hips_];
     const Vec3 from_floor = standing_point(pair_.from, pair_.from_world, hips_, legs.from);
@@ -271,20 +287,27 @@ class SkeletonAligner {
     const auto height = [&](Vec3 above) {
       return rotate(travel_.turn, source(hips_).position - above).y;
     };
-    const bool crouches =
-        legs.to > 0 && std::abs(height(source(legs.foot).position) / legs.from - 1) > 0.05f;
+    const float foot = legs.to > 0 ? height(source(legs.foot).position) : 0;
+    const bool has_knee = legs.below_thigh > 0;
+    const float leg = has_knee ? legs.below_thigh : legs.from;
+    const float drop = has_knee ? foot - height(source(legs.thigh).position) : foot;
+    const bool crouches = std::abs(drop - leg) > 0.05f * leg;
     if (is_posed_ || crouches) {
       link.from_origin = from_floor;
       link.to_origin = to_floor;
-      return;
     }
+    if (!(legs.to > 0) || crouches) return;
+    // A clip that starts from a T pose also rests in its first frame.
+    if (is_posed_ && (same_axes_ || !has_level_feet(legs))) return;
     // Where both stand on their floors, heights also count the soles.
     const float from = height(from_floor);
     const float to = target(hips_).position.y - to_floor.y;
-    const auto stands = [](float hips, float leg) {
-      return hips > 0.9f * leg && hips < 1.5f * leg;
+    const auto stands = [](float hips, float sole, float size) {
+      return hips > 0 && sole > -0.1f * size && sole < 0.5f * size;
     };
-    if (stands(from, legs.from) && stands(to, legs.to)) travel_.scale = to / from;
+    if (stands(from, from - foot, std::max(leg, foot)) && stands(to, to - legs.to, legs.to)) {
+      travel_.scale = to / from;
+    }
   }
 
   void place() {

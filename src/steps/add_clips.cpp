@@ -15,13 +15,15 @@
 #include "meshkiln/details.hpp"
 #include "scene/hierarchy.hpp"
 #include "scene/retarget.hpp"
+#include "scene/root_motion_node.hpp"
 
 namespace meshkiln {
 namespace {
 
 /// A scene's nodes as a rig.
 struct SceneRig {
-  explicit SceneRig(const Scene& scene) : joint_of(scene.nodes.size()) {
+  SceneRig(const Scene& scene, const Transform& root)
+      : joints{rig::Joint{.rest = root}}, joint_of(scene.nodes.size()) {
     const std::vector<NodeIndex> parents = parents_of(scene);
     std::map<std::pair<std::uint32_t, std::string_view>, std::uint32_t> twins;
     for (const NodeIndex index : depth_first(scene, parentless_nodes(scene))) {
@@ -39,7 +41,7 @@ struct SceneRig {
     }
   }
 
-  rig::Rig joints{rig::Joint{}};
+  rig::Rig joints;
   std::vector<NodeIndex> node_of{NodeIndex()};
   std::vector<std::uint32_t> joint_of;
 };
@@ -66,11 +68,15 @@ Diagnostic unmatched_joints(const ClipFile& file, const rig::Rig& joints,
 Result<std::vector<Clip>> retarget_file(const ClipFile& file, const SceneRig& character,
                                         const BindOptions& options,
                                         std::vector<Diagnostic>& warnings) {
-  const SceneRig own(file.scene);
+  const SceneRig own(file.scene, character.joints[0].rest);
+  const NodeIndex track = find_root_motion_node(file.scene);
   std::vector<Clip> clips;
   std::set<std::uint32_t> missing;
   std::size_t pointers = 0;
   for (Clip clip : file.scene.clips) {
+    take_root_motion(clip, track);
+    // So that the clip is not taken for one of the character's file, and named after that.
+    if (clip.origin.empty()) clip.origin = clip.name + '\n';
     pointers += std::erase_if(clip.channels, [](const Channel& channel) { return !channel.node; });
     for (Channel& channel : clip.channels) channel.node.value = own.joint_of[channel.node.value];
     MESHKILN_TRY(rig::Retargeted result, rig::retarget(clip.channels, clip.root_motion, own.joints,
@@ -146,9 +152,9 @@ void name_after_files(const Scene& character, const std::vector<ClipFile>& files
 }  // namespace
 
 Result<std::vector<Diagnostic>> add_clips(Scene& character, const std::vector<ClipFile>& files,
-                                          const BindOptions& options) {
+                                          const BindOptions& options, Axis up) {
   return guarded([&]() -> Result<std::vector<Diagnostic>> {
-    const SceneRig target(character);
+    const SceneRig target(character, rig::upright(up));
     std::vector<Diagnostic> warnings;
     std::vector<std::vector<Clip>> added;
     for (const ClipFile& file : files) {

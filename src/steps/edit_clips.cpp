@@ -8,6 +8,7 @@
 #include "core/budget.hpp"
 #include "meshkiln/details.hpp"
 #include "scene/extensions.hpp"
+#include "scene/root_motion_node.hpp"
 #include "steps/clip_keys.hpp"
 #include "steps/step.hpp"
 
@@ -73,7 +74,10 @@ class ClipEditor {
     if (edit_.loop) clip.loop = edit_.loop;
     if (edit_.root_motion != RootMotion::keep) {
       MESHKILN_TRY(const NodeIndex joint, find_joint(take));
-      if (joint) MESHKILN_CHECK(step::remove_root_motion(scene_, take, joint, edit_, clip));
+      // The joint of a take with a track plays in place, so a second track would be empty.
+      const bool is_done = edit_.root_motion == RootMotion::extract && !take.root_motion.empty();
+      if (joint && !is_done)
+        MESHKILN_CHECK(step::remove_root_motion(scene_, take, joint, edit_, clip));
     } else if (!edit_.root_joint.empty()) {
       return refuse("rootMotion", "keep with a rootJoint", "extract or drop");
     }
@@ -173,6 +177,8 @@ void step::rename_clip(Clip& clip, const std::string& name) {
 
 Result<void> step::edit_clips(Scene& scene, const std::vector<ClipEdit>& edits) {
   if (edits.empty()) return {};
+  const NodeIndex track = find_root_motion_node(scene);
+  for (Clip& take : scene.clips) take_root_motion(take, track);
   std::vector<std::optional<Clip>> clips(scene.clips.begin(), scene.clips.end());
   std::vector<bool> is_edited(clips.size());
   std::map<std::string, std::size_t> named_by;

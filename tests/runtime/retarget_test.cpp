@@ -5,7 +5,10 @@
 #include <numbers>
 
 #include "meshkiln/add_clips.hpp"
+#include "meshkiln/load.hpp"
 #include "meshkiln/pose.hpp"
+#include "meshkiln/process.hpp"
+#include "meshkiln/save.hpp"
 #include "pack/cooked.hpp"
 #include "support/scratch.hpp"
 
@@ -295,6 +298,101 @@ TEST(Retarget, RootMotionGoesAsTheHipsWouldAndTheLoopMarkStays) {
   value_of(add_clips(to, {{"moves.glb", from}}));
   EXPECT_EQ(to.clips[1].loop, true);
   EXPECT_NEAR(to.clips[1].root_motion.at(0).values.back(), -6, 1e-3f);
+}
+
+void expect_own_motion_in(const Space& space, Scene from, Scene to) {
+  const Cooked clips(from, {.process = {.space = space}});
+  const Cooked cooked(to, {.process = {.space = space}});
+  const runtime::BoundClip bound = value_of(bind_clip(clips.scene->clips.at(0).clip, cooked.scene));
+  const runtime::BoundClip from_y = value_of(bind_clip(cooked_clip(from), cooked.scene));
+  value_of(change_space(from, {.to = space}));
+  value_of(change_space(to, {.to = space}));
+  value_of(add_clips(to, {{"moves.glb", from}}, {}, space.up));
+  const std::vector<Mat4> own = pose_at(to, to.clips[0], 0.7f).world;
+  EXPECT_LT(worst_gap(pose_at(to, to.clips[1], 0.7f).world, own, 0.2f), 1e-3f);
+  EXPECT_LT(worst_gap(played(to, bound, 0.7f), own, 0.2f), 1e-3f);
+  if (space.handedness == Handedness::left) return;
+  EXPECT_LT(worst_gap(played(to, from_y, 0.7f), own, 0.2f), 1e-3f);
+}
+
+TEST(Retarget, AnyAxisMayBeUp) {
+  for (const Space& space : {Space{Axis::z}, Space{Axis::x}, Space{Axis::z, Handedness::left}}) {
+    expect_own_motion_in(space, Figure({.axes = 1, .size = 0.4f, .arms = 1.7f}).scene,
+                         Figure({.size = 3, .wrapped = true, .faces_back = true}).scene);
+    expect_own_motion_in(space, Figure({.rest = RestPose::first_frame}).scene,
+                         Figure({.axes = 1, .size = 2}).scene);
+  }
+}
+
+TEST(Retarget, AJointSlidesByTheSameShareOfItsBone) {
+  Scene from = Figure({.axes = 1}).scene;
+  const auto [x, y, z] = from.nodes[5].transform.translation * 1.5f;
+  from.clips[0].channels[11] = channel_of(NodeIndex(5), ChannelTarget::translation, {0}, {x, y, z});
+  Scene to = Figure({.size = 4, .arms = 0.25f}).scene;
+  value_of(add_clips(to, {{"moves.glb", from}}));
+  const std::vector<Mat4> world = pose_at(to, to.clips[1], 0).world;
+  EXPECT_NEAR(length(transform_point(world[5], {}) - transform_point(world[4], {})), 0.45f, 1e-3f);
+}
+
+TEST(Retarget, AStandingRigScalesTheHipsByTheirHeights) {
+  // Short legs on thick soles, which start above the hips.
+  Scene from = Figure({}).scene;
+  from.nodes[0].transform.translation.y = 0.4f;
+  for (const std::size_t leg : {10U, 14U}) {
+    from.nodes[leg].transform.translation.y = 0.1f;
+    from.nodes[leg + 1].transform.translation.y = -0.15f;
+    from.nodes[leg + 2].transform.translation.y = -0.15f;
+  }
+  // The second clip starts in the rest pose.
+  from.clips.clear();
+  for (const float first : {0.3f, 0.4f}) {
+    from.add(Clip{
+        "Sit",
+        {channel_of(NodeIndex(0), ChannelTarget::translation, {0, 1}, {0, first, 0, 0, 0.1f, 0})}});
+  }
+  Scene to = Figure({.axes = 1}).scene;
+  value_of(add_clips(to, {{"moves.glb", from}}));
+  const auto hips = [&](std::size_t clip, float time) {
+    return transform_point(pose_at(to, to.clips[clip], time).world[0], {}).y;
+  };
+  EXPECT_NEAR(hips(1, 0), 0.75f, 1e-3f);
+  EXPECT_NEAR(hips(1, 1), 0.25f, 1e-3f);
+  EXPECT_NEAR(hips(2, 0), 1, 1e-3f);
+}
+
+Scene through_glb(const Scene& scene) {
+  const Scratch scratch;
+  value_of(save(scene, scratch / "saved.glb"));
+  return value_of(load(scratch / "saved.glb")).scene;
+}
+
+TEST(Retarget, RootMotionSurvivesAGlb) {
+  Scene walk = Figure({.axes = 1}).scene;
+  const ProcessOptions extract{.clips = {{.root_motion = RootMotion::extract}}};
+  value_of(process(walk, extract));
+  Scene saved = through_glb(walk);
+  Scene to = Figure({.size = 3}).scene;
+  EXPECT_THAT(value_of(add_clips(to, {{"walk.glb", saved}})), IsEmpty());
+  const float way = walk.clips[0].root_motion.at(0).values.back();
+  ASSERT_GT(way, 1);
+  EXPECT_NEAR(to.clips[1].root_motion.at(0).values.back(), 3 * way, 1e-2f);
+
+  value_of(process(saved, extract));
+  EXPECT_EQ(saved.clips[0].root_motion.at(0).values.back(), way);
+  const Scene again = through_glb(saved);
+  EXPECT_EQ(std::ranges::count(again.nodes, "RootMotion", &Node::name), 1);
+  EXPECT_EQ(again.clips[0].channels.size(), walk.clips[0].channels.size() + 2);
+}
+
+TEST(Retarget, AnAddedClipIsNotNamedAfterTheCharactersFile) {
+  Scene from = Figure({}).scene;
+  from.clips[0].name = "mixamo.com";
+  Scene to = Figure({}).scene;
+  to.name = "hero";
+  to.clips.clear();
+  value_of(add_clips(to, {{"Waving.glb", from}}));
+  value_of(process(to, {.name_clip_after_file = true}));
+  EXPECT_EQ(to.clips.at(0).name, "Waving");
 }
 
 TEST(Retarget, AClipOnItsOwnRigKeepsItsKeys) {

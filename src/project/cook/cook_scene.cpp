@@ -25,7 +25,10 @@ Result<CookedScene> cook_scene(Scene scene, const CookSceneOptions& options) {
     const AssetList assets = list_assets(scene);
     const AssetIds ids =
         first_ids(scene, assets, options.source ? options.source : derive_guid({}, scene.name));
-    const PackJob job{options.pack, options.limits, executor_or_default(options.process.executor)};
+    const PackJob job{.options = options.pack,
+                      .limits = options.limits,
+                      .executor = executor_or_default(options.process.executor),
+                      .up = options.process.space.up};
     MESHKILN_TRY(WrittenPack written, fit_within(options.limits, [&] {
                    return write_pack(scene, assets, ids, processed, job);
                  }));

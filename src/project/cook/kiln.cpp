@@ -87,10 +87,10 @@ Result<Kiln::Built> Kiln::build(const Job& job, std::vector<Diagnostic>& news) {
   }
 
   MESHKILN_CHECK(finish_processing(loaded, project_.options.limits, job.executor));
-  MESHKILN_TRY(
-      WrittenPack pack,
-      write_pack(loaded.model.scene, loaded.assets, identity.ids, *loaded.processed,
-                 {loaded.settings.pack, project_.options.limits, job.executor, pack_path(inputs)}));
+  MESHKILN_TRY(WrittenPack pack,
+               write_pack(loaded.model.scene, loaded.assets, identity.ids, *loaded.processed,
+                          {loaded.settings.pack, project_.options.limits, job.executor,
+                           pack_path(inputs), loaded.settings.process.space.up}));
   found.insert(found.end(), pack.warnings.begin(), pack.warnings.end());
   MESHKILN_CHECK(check());
   if (commits_last) MESHKILN_CHECK(commit());

@@ -53,7 +53,8 @@ class SceneEncoder {
     const std::vector<fb::Guid> clips = list_clips();
     return out_.finish(fb::CreateSceneDirect(out_.builder(), &nodes, &skins, &cameras, &lights,
                                              &clips, groups.empty() ? nullptr : &groups,
-                                             shapes.empty() ? nullptr : &shapes));
+                                             shapes.empty() ? nullptr : &shapes,
+                                             static_cast<fb::Axis>(input_.job.up)));
   }
 
  private:

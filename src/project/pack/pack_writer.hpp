@@ -15,7 +15,7 @@
 namespace meshkiln {
 
 /// Raised whenever the same input would give other bytes, which makes every pack stale.
-inline constexpr std::uint32_t pack_writer_revision = 4;
+inline constexpr std::uint32_t pack_writer_revision = 5;
 
 /// A line of a pack's table of contents.
 struct PackedAsset {
@@ -43,6 +43,8 @@ struct PackJob {
   /// The file that the pack will become. A large pack's data waits in temporary files beside it.
   /// If it is empty, all stays in memory.
   std::string target{};
+  /// Of the space that the scene is in.
+  Axis up = Axis::y;
 };
 
 /// Packs every asset of a processed scene but its shared textures.

@@ -11,6 +11,7 @@
 #include "save/gltf/repair/passes.hpp"
 #include "scene/extensions.hpp"
 #include "scene/node_marks.hpp"
+#include "scene/root_motion_node.hpp"
 
 namespace meshkiln::gltf {
 namespace {
@@ -48,18 +49,23 @@ void store_loop_mark(Clip& clip, Place place, WriteLog& log) {
   extras = with_member(extras, "loop", *clip.loop ? "true" : "false");
 }
 
-/// glTF has no root motion, so its tracks move one more top node, which holds nothing.
+/// glTF has no root motion, so its tracks move a top node of their own, which holds nothing.
 void store_root_motion(Scene& scene) {
-  NodeIndex node;
+  if (std::ranges::all_of(scene.clips, [](const Clip& clip) { return clip.root_motion.empty(); }))
+    return;
+  NodeIndex node = find_root_motion_node(scene);
+  if (!node) node = scene.add(Node{.name = std::string(root_motion_node_name)});
   for (Clip& clip : scene.clips) {
+    if (clip.root_motion.empty()) continue;
+    std::erase_if(clip.channels, [&](const Channel& old) { return old.node == node; });
     for (Channel& channel : std::exchange(clip.root_motion, {})) {
-      if (!node) node = scene.add(Node{.name = "RootMotion"});
       channel.node = node;
       clip.channels.push_back(std::move(channel));
     }
   }
-  if (!node) return;
-  for (RootList& roots : scene.root_lists) roots.nodes.push_back(node);
+  for (RootList& roots : scene.root_lists) {
+    if (std::ranges::count(roots.nodes, node) == 0) roots.nodes.push_back(node);
+  }
 }
 
 void repair_metadata(Scene& scene, WriteLog& log) {
