@@ -30,11 +30,19 @@ struct NameSpelling {
   std::set<std::string> words;
 };
 
+/// As in "diffuse" and "albedoMap", which other tools call it.
+bool means_base_color(const NameSpelling& typed) {
+  std::set<std::string> words = typed.words;
+  for (const char* filler : {"color", "map", "texture"}) words.erase(filler);
+  return words.size() == 1 && (words.contains("diffuse") || words.contains("albedo"));
+}
+
 /// The lower, the likelier. Empty for names that are not related.
 std::optional<std::pair<int, std::size_t>> remoteness_of(const NameSpelling& typed,
                                                          const NameSpelling& name) {
   const std::size_t edits = edit_distance(typed.letters, name.letters);
   if (edits * 4 <= std::max(typed.letters.size(), name.letters.size())) return std::pair(0, edits);
+  if (name.letters == "basecolor" && means_base_color(typed)) return std::pair(0, edits);
   if (typed.letters.size() < 3) return std::nullopt;
   if (name.letters.starts_with(typed.letters)) return std::pair(1, edits);
   if (std::ranges::includes(name.words, typed.words) ||

@@ -9,8 +9,8 @@ namespace meshkiln::step {
 /// The part of `take` between two times, moved to start at zero. 0 <= start <= end <= duration.
 [[nodiscard]] Clip cut_clip(const Clip& take, float start, float end);
 
-/// Of the nodes that `take` moves, or else turns, or else animates, the one with the most below it.
-/// None if it animates no node's place.
+/// The hips, as a rule: the highest node that `take` moves or turns, or the top joint of its
+/// skeleton if that node does not travel. None if it animates no node's place.
 [[nodiscard]] NodeIndex find_root_joint(const Scene& scene, const Clip& take);
 
 /// Holds `joint` where `take` starts, in `clip`, which is `take` or a cut of it. The edit says

@@ -101,8 +101,22 @@ NodeShapes make_shapes(const Scene& scene, std::vector<NodeShape> shapes,
   return result;
 }
 
-/// What collision meshes are named after: "Wall" for "UCX_Wall", "UCX_Wall_02" and "Wall-colonly".
+/// With "Rock" for "Rock_LOD0".
+std::set<std::string> names_of_drawn_nodes(const Scene& scene) {
+  std::set<std::string> names;
+  for (const Node& node : scene.nodes) {
+    if (!node.mesh || node.collision != Collision::none) continue;
+    const std::string_view name = name_to_mark_by(scene, node);
+    names.emplace(name);
+    if (const auto level = level_named(name)) names.insert(level->object);
+  }
+  return names;
+}
+
+/// What collision meshes are named after: "Wall" for "UCX_Wall" and "Wall-colonly", and for
+/// "UCX_Wall_02" unless there is a "Wall_02".
 std::set<std::string_view> names_with_collision(const Scene& scene) {
+  const std::set<std::string> drawn = names_of_drawn_nodes(scene);
   std::set<std::string_view> names;
   for (const Node& node : scene.nodes) {
     const std::string_view name = name_to_mark_by(scene, node);
@@ -110,6 +124,7 @@ std::set<std::string_view> names_with_collision(const Scene& scene) {
     const bool has_prefix = name[0] == 'U' && name[3] == '_';
     const std::string_view stem = has_prefix ? name.substr(4) : name.substr(0, name.rfind('-'));
     names.insert(stem);
+    if (drawn.contains(std::string(stem))) continue;
     const std::size_t last = stem.find_last_not_of("0123456789");
     if (last < stem.size() && (stem[last] == '_' || stem[last] == '.')) {
       names.insert(stem.substr(0, last));

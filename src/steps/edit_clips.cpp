@@ -64,8 +64,10 @@ class ClipEditor {
   /// Empty for a take that is dropped.
   [[nodiscard]] Result<std::optional<Clip>> apply(const Clip& take) const {
     if (edit_.drop) {
-      if (!has_range()) return std::nullopt;
-      return refuse("drop", "true with a range", "in an entry of its own, since it drops a take");
+      const std::string_view other = option_against_drop();
+      if (other.empty()) return std::nullopt;
+      return refuse("drop", fmt::format("true with {}", other),
+                    "in an entry of its own, since it drops a take");
     }
     Clip clip = take;
     if (!edit_.name.empty()) step::rename_clip(clip, edit_.name);
@@ -83,6 +85,16 @@ class ClipEditor {
  private:
   [[nodiscard]] bool has_range() const {
     return edit_.start || edit_.end || edit_.start_frame || edit_.end_frame;
+  }
+
+  /// One that means nothing for a take that is dropped, or empty.
+  [[nodiscard]] std::string_view option_against_drop() const {
+    if (has_range()) return "a range";
+    if (edit_.loop) return "loop";
+    if (edit_.root_motion != RootMotion::keep) return "rootMotion";
+    if (!edit_.root_joint.empty()) return "rootJoint";
+    if (!edit_.root_turn) return "rootTurn";
+    return edit_.root_rise ? "rootRise" : "";
   }
 
   [[nodiscard]] std::string list_takes() const {

@@ -167,9 +167,8 @@ bool has_changing_keys(const Channel& channel) {
   return false;
 }
 
-}  // namespace
-
-NodeIndex find_root_joint(const Scene& scene, const Clip& take) {
+/// Of the nodes that travel, or else turn, the one with the most below it.
+NodeIndex find_chief_mover(const Scene& scene, const Clip& take) {
   std::vector<std::size_t> sizes(scene.nodes.size(), 1);
   std::vector<NodeIndex> order = depth_first(scene, parentless_nodes(scene));
   std::reverse(order.begin(), order.end());
@@ -186,6 +185,34 @@ NodeIndex find_root_joint(const Scene& scene, const Clip& take) {
     best = rank;
     joint = channel.node;
   }
+  return joint;
+}
+
+}  // namespace
+
+NodeIndex find_root_joint(const Scene& scene, const Clip& take) {
+  NodeIndex joint = find_chief_mover(scene, take);
+  if (!joint) return joint;
+  std::vector<bool> moves(scene.nodes.size());
+  std::vector<bool> travels(scene.nodes.size());
+  for (const Channel& channel : take.channels) {
+    if (channel.target > ChannelTarget::rotation || !has_changing_keys(channel)) continue;
+    moves[channel.node.value] = true;
+    if (channel.target == ChannelTarget::translation) travels[channel.node.value] = true;
+  }
+  // That may be a prop in a hand, which the body carries.
+  const std::vector<NodeIndex> parents = parents_of(scene);
+  for (NodeIndex node = joint; node; node = parents[node.value]) {
+    if (moves[node.value]) joint = node;
+  }
+  if (travels[joint.value]) return joint;
+
+  // Or an arm that waves while the hips stand still.
+  std::vector<bool> is_joint(scene.nodes.size());
+  for (const Skin& skin : scene.skins) {
+    for (const NodeIndex node : skin.joints) is_joint[node.value] = true;
+  }
+  while (parents[joint.value] && is_joint[parents[joint.value].value]) joint = parents[joint.value];
   return joint;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "meshkiln/project/parts.hpp"
+#include "meshkiln/runtime/runtime.hpp"
 #include "project/cook_lines.hpp"
 
 namespace meshkiln::test {
@@ -132,6 +133,39 @@ TEST_F(BridgedSources, ACrashOrAChangeDuringTheReadFailsOnlyThatSource) {
   EXPECT_EQ(failure_with("exit 3"), Code::assimp_crashed);
   EXPECT_EQ(failure_with(fmt::format(R"('{}' "$@"; echo >> "$1/$2")", bridge.program.string())),
             Code::file_changed);
+}
+
+TEST_F(BridgedSources, RootMotionGoesByTheAssumedSpaceAndShiftsNoMeshFingerprint) {
+  project.write("box.obj", obj_text({{"Box"}}));
+  project.write("walk.bvh", R"(HIERARCHY
+ROOT Hips
+{
+OFFSET 0 0 1
+CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation
+End Site
+{
+OFFSET 0 0 0.5
+}
+}
+MOTION
+Frames: 3
+Frame Time: 0.5
+0 0 1 0 0 0
+0 -1 1.2 0 0 0
+0 -2 1.1 0 0 0
+)");
+  project.write("meshkiln.json", R"({"settings": {"assimp": ["*.bvh"], "assume": {"up": "z"}}})");
+  cook();
+  const std::vector<Entry> before = project.sidecar("box.obj").assets;
+  project.edit("meshkiln.json", R"("assume")",
+               R"("clips": [{"name": "Go", "rootMotion": "extract"}], "assume")");
+  ASSERT_EQ(cook().count(CookOutcome::failed), 0);
+
+  const auto registry = value_of(runtime::Registry::open(project / ".cooked/catalog.json"));
+  const auto clip =
+      value_of(registry.load<runtime::ClipAsset>(project.ids("walk.bvh").at("clip:Go")));
+  EXPECT_THAT(runtime::root_motion_between(*clip, 0, 0.5f).translation, near(Vec3{0, 0, 1}));
+  EXPECT_EQ(project.sidecar("box.obj").assets, before);
 }
 
 }  // namespace

@@ -133,5 +133,18 @@ TEST_F(ImportedImages, AnotherProjectDoesNotReplaceTheirOutput) {
             Code::overwrite_refused);
 }
 
+TEST(UseOfAModel, IsRefusedInItsOwnSidecarAlone) {
+  const SmallProject project;
+  project.write("box.obj", obj_text({{"Box"}}));
+  project.write("meshkiln.json",
+                R"({"overrides": [{"files": ["*"], "settings": {"use": "data"}}]})");
+  EXPECT_EQ(project.cook().count(CookOutcome::failed), 0);
+
+  project.set("box.obj", R"({"use": "color"})");
+  const Diagnostic error = failure_of(project.cook());
+  EXPECT_EQ(error.code, Code::unknown_setting);
+  EXPECT_EQ(error.where.pointer, "/settings/use");
+}
+
 }  // namespace
 }  // namespace meshkiln::test

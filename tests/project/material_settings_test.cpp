@@ -117,7 +117,7 @@ TEST_F(MaterialSettings, AnImageThatCannotBeHadFailsTheSourceAndNamesTheSetting)
   }
 }
 
-TEST_F(MaterialSettings, ANameWithoutAMaterialIsAnErrorOnlyInASidecar) {
+TEST_F(MaterialSettings, ANameWithoutAMaterialIsAnErrorInASidecarButNotForAllSources) {
   project.write("meshkiln.json", R"({"settings": {"materials": {
       "Other": {"textures": {"normal": "none.png"}}, "material:Paint": {"unlit": true}}}})");
   EXPECT_TRUE(cooked()->values.unlit);
@@ -127,6 +127,41 @@ TEST_F(MaterialSettings, ANameWithoutAMaterialIsAnErrorOnlyInASidecar) {
   const Diagnostic error = failure_of(project.import());
   EXPECT_EQ(error.code, Code::invalid_reference);
   EXPECT_THAT(error.hint, HasSubstr("'Paint'"));
+}
+
+TEST_F(MaterialSettings, ANameWithoutAMaterialIsAnErrorInAnOverrideThatNamesTheFile) {
+  const auto misspell_for = [&](const std::string& files) {
+    project.write("meshkiln.json", R"({"overrides": [{"files": [")" + files +
+                                       R"("], "settings": {"materials": {"Pant": {}}}}]})");
+    return project.import();
+  };
+  for (const char* files : {"props/box.obj", "Box.obj"}) {
+    const Diagnostic error = failure_of(misspell_for(files));
+    EXPECT_EQ(error.code, Code::invalid_reference);
+    EXPECT_THAT(error.where.file, testing::EndsWith("meshkiln.json"));
+    EXPECT_EQ(error.where.pointer, "/overrides/0/settings/materials");
+  }
+  for (const char* files : {"props", "props/", "*.obj", "props/bo?.obj", "other/box.obj"}) {
+    misspell_for(files);
+    EXPECT_EQ(project.cook().count(CookOutcome::failed), 0) << files;
+  }
+}
+
+TEST_F(MaterialSettings, OtherToolsNamesForTheBaseColorLeadToIt) {
+  for (const std::string slot : {"diffuse", "albedo", "diffuseMap"}) {
+    project.set(box, R"({"materials": {"Paint": {"textures": {")" + slot + R"(": "a.png"}}}})");
+    EXPECT_EQ(failure_of(project.import()).hint, "did you mean 'baseColor'?") << slot;
+  }
+  project.set(box, R"({"materials": {"Paint": {"textures": {"diffuseTrans": "a.png"}}}})");
+  EXPECT_EQ(failure_of(project.import()).hint, "did you mean 'diffuseTransmission'?");
+}
+
+TEST_F(MaterialSettings, AreOfferedForAMissingTexture) {
+  project.remove("props/old.png");
+  const Diagnostic error = failure_of(project.cook());
+
+  EXPECT_EQ(error.code, Code::texture_missing);
+  EXPECT_THAT(error.hint, HasSubstr(R"("materials")"));
 }
 
 TEST_F(MaterialSettings, AReplacedOrRemappedTextureThatIsGoneOrBrokenIsNoFault) {

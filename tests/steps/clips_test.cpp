@@ -127,6 +127,11 @@ TEST(EditClips, ABadEditIsNamedAndChangesNothing) {
       {{.name = "Cut", .end = 1, .end_frame = 3}, "clips[1].endFrame"},
       {{.name = "Whole", .end = 1}, "clips[1].name"},
       {{.end = 1, .drop = true}, "clips[1].drop"},
+      {{.loop = false, .drop = true}, "clips[1].drop"},
+      {{.drop = true, .root_motion = RootMotion::extract}, "clips[1].drop"},
+      {{.drop = true, .root_joint = "Hips"}, "clips[1].drop"},
+      {{.drop = true, .root_turn = false}, "clips[1].drop"},
+      {{.drop = true, .root_rise = true}, "clips[1].drop"},
       {{.root_motion = RootMotion::drop, .root_joint = "Nose"}, "clips[1].rootJoint"}};
   for (const auto& [edit, field] : cases) {
     Scene scene = strolling_scene();
@@ -161,6 +166,29 @@ TEST(RootMotionStep, TheJointKeepsItsRiseAndLosesItsTravelAndTurn) {
   const Mat4 track = track_at(extracted.clips[0], 2);
   EXPECT_THAT(transform_point(track, {1, 0, 0}), near(Vec3{1, 0, 4}));
   EXPECT_THAT(transform_vector(track, {0, 0, 1}), near(Vec3{1, 0, 0}));
+}
+
+TEST(RootMotionStep, TheUsualJointIsNotAPropThatTheHipsCarry) {
+  Scene scene = strolling_scene();
+  scene.clips[0].channels[0].node = NodeIndex(2);
+  const Scene extracted = with_clip_edits(scene, {{.root_motion = RootMotion::extract}});
+
+  const Mat4 track = track_at(extracted.clips[0], 2);
+  EXPECT_THAT(transform_point(track, {}), near(Vec3{0, 0, 0}));
+  EXPECT_THAT(transform_vector(track, {0, 0, 1}), near(Vec3{1, 0, 0}));
+  EXPECT_THAT(node_at(extracted, 0, 2, 2), near(Vec3{1, 2, 4}));
+}
+
+TEST(RootMotionStep, TheUsualJointIsTheHipsThoughOnlyAnArmOrTheChestMoves) {
+  Scene scene = load_sample("robot.glb").scene;
+  for (const std::string& take : clip_names(scene)) {
+    const ClipEdit edit{.from = take, .root_motion = RootMotion::extract, .root_joint = "Nose"};
+    EXPECT_THAT(error_of(edit_clips(scene, {edit})).hint, HasSubstr("such as 'Hips'")) << take;
+  }
+  const Scene waving =
+      with_clip_edits(scene, {{.from = "Wave", .root_motion = RootMotion::extract}});
+  for (std::size_t node = 0; node < scene.nodes.size(); ++node)
+    EXPECT_THAT(node_at(waving, 2, node, 0.5f), near(node_at(scene, 2, node, 0.5f))) << node;
 }
 
 TEST(RootMotionStep, TheTurnCanStayAndTheRiseCanGo) {

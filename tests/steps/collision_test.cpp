@@ -133,5 +133,18 @@ TEST(GeneratedCollision, OnlyVisibleNodesWithoutACollisionMeshGetAShape) {
               ElementsAre(testing::Field(&NodeShape::node, node_named(scene, "Rock_LOD0"))));
 }
 
+TEST(GeneratedCollision, ACollisionMeshOfANumberedObjectIsNotThatOfItsNamesake) {
+  for (const std::string numbered : {"Box_1", "Box_1_LOD0"}) {
+    const Scene scene = load_text("a.obj",
+                                  "v 0 0 0\nv 1 0 0\nv 0 1 0\no Box\nf 1 2 3\n"
+                                  "o UBX_Box_1\nf 1 2 3\no " +
+                                      numbered + "\nf 1 2 3\n")
+                            .scene;
+
+    EXPECT_THAT(value_of(build_collision(scene)).shapes,
+                ElementsAre(testing::Field(&NodeShape::node, node_named(scene, "Box"))));
+  }
+}
+
 }  // namespace
 }  // namespace meshkiln::test

@@ -50,6 +50,7 @@ bool fits_start(const std::vector<std::string>& pattern, const std::vector<std::
 PathPatterns::PathPatterns(std::span<const std::string> written) {
   for (const std::string& each : written) {
     const std::string text = bare_pattern(each);
+    if (text.find_first_of("*?") != std::string::npos) has_wildcard_ = true;
     Pattern pattern{folded_parts(text), each.starts_with('!')};
     // A name alone counts at any depth, and only a folder has something after it.
     if (text.find('/') >= text.size() - 1) pattern.parts.emplace(pattern.parts.begin(), any_parts);
@@ -72,6 +73,14 @@ bool PathPatterns::match(std::string_view path) const {
     return fits_start(each.parts, parts);
   });
   return last != patterns_.rend() && !last->is_exception;
+}
+
+bool PathPatterns::spell_out(std::string_view path) const {
+  if (has_wildcard_ || !match(path)) return false;
+  const std::vector<std::string> parts = folded_parts(path);
+  return std::ranges::any_of(patterns_, [&](const Pattern& each) {
+    return !each.is_exception && each.parts.back() == parts.back() && fits_start(each.parts, parts);
+  });
 }
 
 }  // namespace meshkiln

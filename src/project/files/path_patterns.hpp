@@ -18,6 +18,8 @@ class PathPatterns {
 
   /// Whether the last pattern that fits the file, or a folder above it, is one without a "!".
   [[nodiscard]] bool match(std::string_view path) const;
+  /// Whether it matches by the file's own name, and the list has no wildcard.
+  [[nodiscard]] bool spell_out(std::string_view path) const;
 
  private:
   struct Pattern {
@@ -27,6 +29,7 @@ class PathPatterns {
   };
 
   std::vector<Pattern> patterns_;
+  bool has_wildcard_ = false;
 };
 
 }  // namespace meshkiln

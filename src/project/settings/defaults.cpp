@@ -29,6 +29,15 @@ Json Defaults::settings_of(std::string_view path) const {
   return settings;
 }
 
+std::vector<std::size_t> Defaults::overrides_naming(std::string_view path) const {
+  const File& file = of(path);
+  std::vector<std::size_t> positions;
+  for (std::size_t i = 0; i < file.contents.overrides.size(); ++i) {
+    if (file.contents.overrides[i].files.spell_out(path_below(file, path))) positions.push_back(i);
+  }
+  return positions;
+}
+
 bool Defaults::exclude(std::string_view path) const {
   if (is_outside(path)) return false;
   for (const File* file = &of(path);; file = &of(file->folder)) {

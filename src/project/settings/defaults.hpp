@@ -5,6 +5,7 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 #include <string>
+#include <vector>
 
 #include "project/files/json.hpp"
 #include "project/files/project_files.hpp"
@@ -30,6 +31,8 @@ class Defaults {
   [[nodiscard]] const File& of(std::string_view path) const;
   /// That file's settings, with each of its overrides that fits on top.
   [[nodiscard]] Json settings_of(std::string_view path) const;
+  /// The positions of those overrides whose "files" name this very source, without wildcards.
+  [[nodiscard]] std::vector<std::size_t> overrides_naming(std::string_view path) const;
   /// Whether that file, or one above it, excludes the path.
   [[nodiscard]] bool exclude(std::string_view path) const;
   /// Whether that file's setting "assimp" fits the path.

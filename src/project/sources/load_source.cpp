@@ -11,6 +11,7 @@
 #include "core/try.hpp"
 #include "input/allowed_roots.hpp"
 #include "load/load.hpp"
+#include "meshkiln/project/details.hpp"
 #include "project/identity/superseded.hpp"
 #include "project/sources/bridged.hpp"
 #include "project/sources/missing_files.hpp"
@@ -58,15 +59,42 @@ std::vector<Diagnostic> confine_search_paths(LoadOptions& options, const Recorde
   return warnings;
 }
 
-/// Runs the steps that decide which clips there are, and takes them out of the settings.
+/// Runs the steps that decide which clips there are, and takes them out of the settings. But root
+/// motion depends on `assume`, which has to wait for the IDs, so there they stay to be run again.
 Result<void> edit_clips_first(LoadedSource& loaded, const Limits& limits) {
   ProcessOptions& steps = loaded.settings.process;
   if (steps.clips.empty() && !steps.name_clip_after_file) return {};
-  MESHKILN_CHECK(process(loaded.model.scene,
-                         {.clips = std::exchange(steps.clips, {}),
-                          .name_clip_after_file = std::exchange(steps.name_clip_after_file, false),
-                          .limits = limits}));
+  Scene& scene = loaded.model.scene;
+  const auto moves_root = [](const ClipEdit& edit) { return edit.root_motion != RootMotion::keep; };
+  if (!scene.source.states_space && std::ranges::any_of(steps.clips, moves_root))
+    loaded.takes = scene.clips;
+  MESHKILN_CHECK(process(scene, {.clips = steps.clips,
+                                 .name_clip_after_file = steps.name_clip_after_file,
+                                 .limits = limits}));
+  if (!loaded.takes.empty()) return {};
+  steps.clips.clear();
+  steps.name_clip_after_file = false;
   return {};
+}
+
+/// The project's may fit models as well as images, but a model's own can only be a mistake.
+Result<void> refuse_use_of_model(const Source& source) {
+  if (find_member(source.sidecar.settings, "use") == nullptr) return {};
+  Diagnostic error = diagnose(UnknownSetting{"use"},
+                              {.file = sidecar_path(source.path), .pointer = "/settings/use"});
+  error.message += " of a model";
+  error.hint = "remove it, or move it to the sidecar of an image file";
+  return fail(std::move(error));
+}
+
+/// Hints that are about rival files stay.
+void offer_settings_for_missing_textures(std::vector<Diagnostic>& warnings) {
+  const std::string usual = diagnose(Code::texture_missing, "").hint;
+  for (Diagnostic& warning : warnings) {
+    if (warning.code != Code::texture_missing || warning.hint != usual) continue;
+    warning.hint =
+        R"(copy it beside the model, add its folder to "searchPaths", or replace it in "materials")";
+  }
 }
 
 bool gives_normal_map(const MaterialChanges& changes) {
@@ -119,6 +147,7 @@ Result<LoadedSource> load_source(Project& project, const Source& source, const R
                                  const Executor& executor, Reading reading) {
   if (source.error) return fail(*source.error);
   if (const auto& error = project.defaults.of(source.path).error) return fail(*error);
+  MESHKILN_CHECK(refuse_use_of_model(source));
   LoadedSource loaded;
   MESHKILN_TRY(loaded.settings,
                read_settings(project.settings_of(source), sidecar_path(source.path)));
@@ -128,6 +157,7 @@ Result<LoadedSource> load_source(Project& project, const Source& source, const R
                load_in_project(project, search, loaded.settings.load, recorder, executor));
   loaded.side_files.renamed = search.renamed();
   record_missing_files(project, source, loaded);
+  offer_settings_for_missing_textures(loaded.model.warnings);
 
   MESHKILN_CHECK(edit_clips_first(loaded, project.options.limits));
   const ProcessOptions& steps = loaded.settings.process;
@@ -152,6 +182,7 @@ Result<void> finish_processing(LoadedSource& loaded, const Limits& limits,
   if (loaded.assets.bindings.empty() && gives_normal_map(steps.materials))
     steps.tangents.only_where_needed = false;
   steps.materials.clear();
+  if (!loaded.takes.empty()) loaded.model.scene.clips = std::exchange(loaded.takes, {});
   MESHKILN_TRY(loaded.processed, process(loaded.model.scene, steps));
   for (Diagnostic& warning : loaded.processed->warnings) {
     if (warning.code == Code::up_axis_guessed) {

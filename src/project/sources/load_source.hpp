@@ -18,6 +18,8 @@ struct LoadedSource {
   /// Set if the steps have run already, because some of them add or remove meshes. Otherwise IDs go
   /// by the scene as loaded, so that tuning a step changes no sidecar.
   std::optional<Processed> processed{};
+  /// The clips as loaded, if the steps have yet to edit them again in their proper order.
+  std::vector<Clip> takes{};
   AssetList assets{};
   /// For each of `assets.textures`, the path of its image file if it is shared and in use.
   std::vector<std::string> image_paths{};

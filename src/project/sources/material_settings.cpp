@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
 #include "core/paths.hpp"
@@ -91,10 +92,28 @@ void overlay_change(MaterialChange& change, const MaterialChange& top) {
   if (top.unlit) change.unlit = top.unlit;
 }
 
-/// One for each material. The project's apply wherever they fit, but a sidecar's own are meant for
-/// its materials.
-Result<std::vector<MaterialChange>> changes_for(const Source& source, const Scene& scene,
-                                                const Identity& identity) {
+/// Where settings that are meant for this very source name the material. The project's others apply
+/// wherever they fit.
+std::optional<Location> find_own_mention(const Defaults& defaults, const std::string& path,
+                                         const Sidecar& sidecar, const std::string& name) {
+  const auto mentions = [&](const Json& settings) {
+    const Json* materials = find_member(settings, "materials");
+    return materials != nullptr && materials->contains(name);
+  };
+  if (mentions(sidecar.settings))
+    return Location{.file = sidecar_path(path), .pointer = "/settings/materials"};
+  const Defaults::File& file = defaults.of(path);
+  for (const std::size_t i : defaults.overrides_naming(path)) {
+    if (!mentions(file.contents.overrides[i].settings)) continue;
+    return Location{.file = join_paths(file.folder, project_file_name),
+                    .pointer = fmt::format("/overrides/{}/settings/materials", i)};
+  }
+  return std::nullopt;
+}
+
+/// One for each material.
+Result<std::vector<MaterialChange>> changes_for(const Defaults& defaults, const Source& source,
+                                                const Scene& scene, const Identity& identity) {
   const Sidecar& sidecar = identity.reconciled.sidecar;
   std::vector<MaterialChange> changes(scene.materials.size());
   std::set<std::string> matched;
@@ -107,11 +126,12 @@ Result<std::vector<MaterialChange>> changes_for(const Source& source, const Scen
       matched.insert(name);
     }
   }
-  const Json* own = find_member(sidecar.settings, "materials");
   for (const auto& [name, change] : identity.materials) {
-    if (own == nullptr || !own->contains(name) || matched.contains(name)) continue;
+    if (matched.contains(name)) continue;
+    const std::optional<Location> where = find_own_mention(defaults, source.path, sidecar, name);
+    if (!where) continue;
     Diagnostic error = step::unknown_material(scene, name);
-    error.where = {.file = sidecar_path(source.path), .pointer = "/settings/materials"};
+    error.where = *where;
     return fail(std::move(error));
   }
   return changes;
@@ -139,7 +159,8 @@ void list_given_textures(Project& project, LoadedSource& loaded, std::size_t ind
 Result<void> change_materials(Project& project, const Source& source, const Recorder& recorder,
                               LoadedSource& loaded, Identity& identity) {
   Scene& scene = loaded.model.scene;
-  MESHKILN_TRY(const std::vector<MaterialChange> changes, changes_for(source, scene, identity));
+  MESHKILN_TRY(const std::vector<MaterialChange> changes,
+               changes_for(project.defaults, source, scene, identity));
   GivenImages images(project, source, recorder, loaded);
   const auto add_image = [&](const std::string& path) { return images.add(path); };
   for (std::size_t i = 0; i < changes.size(); ++i) {

@@ -13,7 +13,8 @@ namespace meshkiln {
 /// Changes the materials, lists their new textures as shared ones, and withdraws the warnings about
 /// textures that are replaced or that only remapped materials use.
 ///
-/// Fails if the source's own sidecar names a material that it lacks, or an image cannot be had.
+/// Fails if the source's own sidecar, or an override for it by name, names a material that it
+/// lacks, or if an image cannot be had.
 [[nodiscard]] Result<void> apply_material_settings(Project& project, const Source& source,
                                                    const Recorder& recorder, LoadedSource& loaded,
                                                    Identity& identity);
