@@ -43,7 +43,7 @@ struct ClipEdit {
   /// Removes the take. Other edits can still cut clips from it.
   bool drop = false;
   RootMotion root_motion = RootMotion::keep;
-  /// Empty means the node with the most below it, of those that the take moves.
+  /// Empty means the highest node that the take moves or, if that only turns, its top joint.
   std::string root_joint{};
   /// Whether the root motion includes the joint's turn, and its rise and fall.
   bool root_turn = true;
