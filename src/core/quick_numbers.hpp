@@ -75,7 +75,7 @@ struct Digits {
 };
 
 /// Reads eight bytes.
-inline Digits quick_digits(const char* text) {
+[[gnu::always_inline]] inline Digits quick_digits(const char* text) {
   const std::uint64_t word = load_digits(text);
   const unsigned count = static_cast<unsigned>(std::countr_zero(mark_non_digits(word))) / 8;
   if (count == 0) return {0, 0};
