@@ -95,7 +95,7 @@ class Statements {
       if (!is_map || used_keywords_.contains(keyword)) continue;
       const std::string_view file = parse_map_statement(statement.argument).file;
       if (!names_a_file(file) || used_files_.contains(file)) continue;
-      context_.warn(diagnose(FeatureDropped{fmt::format("a texture on {}", quoted(keyword))},
+      context_.warn(diagnose(FeatureDropped{fmt::format("a texture on {}", obj::quoted(keyword))},
                              locate(statement)));
     }
   }
