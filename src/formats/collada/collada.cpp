@@ -9,6 +9,7 @@
 #include "formats/collada/numbers.hpp"
 #include "formats/collada/space.hpp"
 #include "input/readers.hpp"
+#include "input/zip/archive.hpp"
 #include "mesh/space/change_space.hpp"
 
 namespace meshkiln::collada {
