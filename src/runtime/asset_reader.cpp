@@ -20,10 +20,10 @@ bool AssetReader::require(bool holds, std::string_view fault) {
 
 Bytes AssetReader::blob(const fb::Blob* blob) {
   if (blob == nullptr) return {};
-  const std::size_t present = entry_.data.size();
+  const std::size_t present = holder().data.size();
   const bool fits = blob->offset() <= present && blob->size() <= present - blob->offset();
   if (!require(fits && blob->offset() % blob_alignment == 0, "has a misplaced blob")) return {};
-  return {entry_.data.subspan(blob->offset(), blob->size()), pack_};
+  return {holder().data.subspan(blob->offset(), blob->size()), shared_ ? shared_ : pack_};
 }
 
 Handle<Asset> AssetReader::ref(const Guid& guid, AssetKind kind) {
@@ -82,8 +82,8 @@ std::shared_ptr<T> AssetReader::read_as() {
   const auto owner = std::make_shared<WithRefs>();
   owner->refs = refs_;
   std::shared_ptr<T> asset(owner, &owner->asset);
-  static_cast<Asset&>(*asset) = {static_cast<const AssetInfo&>(entry_), pack_};
-  const auto* table = verified_root<Table>(entry_.body);
+  static_cast<Asset&>(*asset) = {static_cast<const AssetInfo&>(entry_), pack_, shared_};
+  const auto* table = verified_root<Table>(entry_.body.empty() ? holder().body : entry_.body);
   require(table != nullptr, "has a malformed table");
   if (table != nullptr) decode(*this, *table, *asset);
   return asset;

@@ -18,10 +18,10 @@ namespace meshkiln::runtime {
 /// decoder asks `ok()` only before it relies on a value.
 class AssetReader {
  public:
-  /// `refs` are the assets of `entry.refs`, in that order.
+  /// `refs` are the assets of `entry.refs`, in that order. `shared` is what `SharedData::of` gives.
   AssetReader(std::shared_ptr<const Pack> pack, const PackEntry& entry,
-              std::vector<Handle<Asset>> refs)
-      : pack_(std::move(pack)), entry_(entry), refs_(std::move(refs)) {}
+              std::vector<Handle<Asset>> refs, std::shared_ptr<const Pack> shared)
+      : pack_(std::move(pack)), shared_(std::move(shared)), entry_(entry), refs_(std::move(refs)) {}
 
   [[nodiscard]] Result<Handle<Asset>> read();
 
@@ -60,7 +60,13 @@ class AssetReader {
   [[nodiscard]] std::shared_ptr<T> read_as();
   [[nodiscard]] Handle<Asset> read_by_kind();
 
+  /// The entry that has the blobs.
+  [[nodiscard]] const PackEntry& holder() const {
+    return shared_ ? *shared_->shared_data() : entry_;
+  }
+
   std::shared_ptr<const Pack> pack_;
+  std::shared_ptr<const Pack> shared_;
   const PackEntry& entry_;
   std::vector<Handle<Asset>> refs_;
   std::optional<Diagnostic> fault_;

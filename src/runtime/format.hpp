@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "meshkiln/runtime/material.hpp"
 
@@ -17,6 +18,8 @@ static_assert(std::endian::native == std::endian::little, "packs are used in pla
 /// The last two bytes show a transfer that rewrote line ends.
 inline constexpr std::array<char, 8> pack_magic{'M', 'K', 'P', 'A', 'C', 'K', '\r', '\n'};
 inline constexpr std::size_t blob_alignment = 64;
+/// No source's pack starts so, since the stem of its name has no hyphen.
+inline constexpr std::string_view shared_pack_prefix = "shared-data-";
 
 struct PackHeader {
   std::array<char, 8> magic = pack_magic;

@@ -45,7 +45,36 @@ Result<PackHeader> read_header(std::span<const std::byte> file, const std::strin
   return header;
 }
 
+/// Takes the asset's data off the front of `data`.
+Result<PackEntry> take_entry(const fb::Asset& asset, std::span<const std::byte>& data,
+                             const std::string& path) {
+  const std::uint64_t size = asset.data_size();
+  const AssetInfo info{.guid = native<Guid>(asset.guid()),
+                       .kind = static_cast<AssetKind>(asset.kind()),
+                       .key = text_of(asset.key()),
+                       .name = text_of(asset.name()),
+                       .extras = text_of(asset.extras()),
+                       .refs = native_span<Guid>(asset.refs()),
+                       .content = native<ContentId>(asset.content())};
+  if (!known(asset.kind()) || size > data.size() || size % blob_alignment != 0 ||
+      !std::ranges::is_sorted(info.refs) || (asset.shared() && (size != 0 || !info.content))) {
+    return damaged(path, "its table of contents lists an impossible asset");
+  }
+  const PackEntry entry{info, native_span<std::byte>(asset.body()), data.first(size),
+                        asset.checksum(), asset.shared()};
+  data = data.subspan(size);
+  return entry;
+}
+
 }  // namespace
+
+std::string to_string(const ContentId& id) {
+  return fmt::format("{:016x}{:016x}", id.high, id.low);
+}
+
+std::string shared_pack_name(const ContentId& id) {
+  return fmt::format("{}{}.pack", shared_pack_prefix, to_string(id));
+}
 
 Result<Pack> Pack::open(Bytes bytes, std::string path) {
   return guarded([&]() -> Result<Pack> {
@@ -70,21 +99,12 @@ Result<void> Pack::read_contents(std::span<const std::byte> tables,
 
   assets_.reserve(contents->assets()->size());
   for (const fb::Asset* asset : *contents->assets()) {
-    const std::uint64_t size = asset->data_size();
-    const std::span<const Guid> refs = native_span<Guid>(asset->refs());
-    if (!known(asset->kind()) || size > data.size() || size % blob_alignment != 0 ||
-        !std::ranges::is_sorted(refs)) {
-      return damaged(path_, "its table of contents lists an impossible asset");
-    }
-    const AssetInfo info{.guid = native<Guid>(asset->guid()),
-                         .kind = static_cast<AssetKind>(asset->kind()),
-                         .key = text_of(asset->key()),
-                         .name = text_of(asset->name()),
-                         .extras = text_of(asset->extras()),
-                         .refs = refs};
-    assets_.push_back(
-        {info, native_span<std::byte>(asset->body()), data.first(size), asset->checksum()});
-    data = data.subspan(size);
+    MESHKILN_TRY(const PackEntry entry, take_entry(*asset, data, path_));
+    assets_.push_back(entry);
+  }
+  if (contents->shared_data() != nullptr) {
+    MESHKILN_TRY(shared_data_, take_entry(*contents->shared_data(), data, path_));
+    if (!assets_.empty()) return damaged(path_, "it holds both assets and shared data");
   }
   if (!data.empty()) return damaged(path_, "it holds bytes that belong to no asset");
 
@@ -104,7 +124,18 @@ const PackEntry* Pack::find(const Guid& guid) const {
   return place != by_guid_.end() && assets_[*place].guid == guid ? &assets_[*place] : nullptr;
 }
 
+std::vector<ContentId> Pack::shared_needs() const {
+  std::vector<ContentId> ids;
+  for (const PackEntry& asset : assets_) {
+    if (asset.shared) ids.push_back(asset.content);
+  }
+  std::ranges::sort(ids);
+  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+  return ids;
+}
+
 Result<void> Pack::verify() const {
+  if (shared_data_) return verify(*shared_data_);
   for (const PackEntry& asset : assets_) MESHKILN_CHECK(verify(asset));
   return {};
 }
@@ -114,9 +145,8 @@ Result<void> Pack::verify(const PackEntry& asset) const {
     const Bytes data(asset.data, nullptr);
     if (data_checksum({&data, 1}) == asset.checksum) return {};
     const auto offset = static_cast<std::uint64_t>(data.data() - bytes_.data());
-    return fail(PackDamaged{.reason = fmt::format("the data of '{}' does not match its checksum",
-                                                  asset.key),
-                            .asset = asset.guid},
+    const std::string what = shared_data_ ? "its data" : fmt::format("the data of '{}'", asset.key);
+    return fail(PackDamaged{.reason = what + " does not match its checksum", .asset = asset.guid},
                 {.file = path_, .offset = offset});
   });
 }

@@ -10,6 +10,7 @@
 #include "meshkiln/details.hpp"
 #include "runtime/asset_reader.hpp"
 #include "runtime/catalog.hpp"
+#include "runtime/shared_data.hpp"
 
 namespace meshkiln::runtime {
 namespace {
@@ -56,6 +57,7 @@ class Registry::State {
   }
 
   void add(const SharedPack& pack) {
+    if (pack->shared_data() != nullptr) return shared_.add(pack);
     SharedPack& slot = added_[pack->source()];
     if (slot) std::erase_if(added_assets_, [&](const auto& entry) { return entry.second == slot; });
     bool replaces = slot != nullptr;
@@ -167,13 +169,15 @@ class Registry::State {
       return fail(PackDamaged{"its materials' parents form a loop", guid}, {.file = pack->path()});
     }
     if (options_.verify) MESHKILN_CHECK(pack->verify(*entry));
+    MESHKILN_TRY(const SharedPack data,
+                 shared_.of(*pack, *entry, files(mapping_disk_), catalog_path_, options_.verify));
 
     std::vector<Handle<Asset>> refs;
     for (const Guid& ref : entry->refs) {
       MESHKILN_TRY(Handle<Asset> asset, load(resolve(ref), guid, depth + 1));
       refs.push_back(std::move(asset));
     }
-    MESHKILN_TRY(Handle<Asset> asset, AssetReader(pack, *entry, std::move(refs)).read());
+    MESHKILN_TRY(Handle<Asset> asset, AssetReader(pack, *entry, std::move(refs), data).read());
     loaded_[guid] = {asset, loads_++};
     return asset;
   }
@@ -212,6 +216,7 @@ class Registry::State {
   /// Packs from memory, by their source's GUID and by those of their assets.
   std::map<Guid, SharedPack> added_;
   std::unordered_map<Guid, SharedPack> added_assets_;
+  SharedData shared_;
   std::unordered_map<Guid, Loaded> loaded_;
   std::uint64_t loads_ = 0;
 };

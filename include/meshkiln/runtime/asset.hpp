@@ -15,6 +15,8 @@ using Handle = std::shared_ptr<const T>;
 struct Asset : AssetInfo {
   /// Null only for the default material.
   std::shared_ptr<const Pack> pack{};
+  /// Where its data lies instead, or null. All assets with its `content` have the same one.
+  std::shared_ptr<const Pack> shared_pack{};
 };
 
 }  // namespace meshkiln::runtime

@@ -43,7 +43,8 @@ class MESHKILN_API Registry {
 
   /// Offers the assets of a pack in memory, before those of the catalog, and returns the GUID of
   /// its default scene, or nil. It replaces a pack that was added with the same source GUID, as
-  /// `reload` would. Fails as `Pack::open` does.
+  /// `reload` would. The shared packs that a cook's pack needs are those that were added too, or
+  /// lie beside the path `name` or the catalog. Fails as `Pack::open` does.
   [[nodiscard]] Result<Guid> add_pack(Bytes pack, std::string name = {});
 
   /// The asset, with everything that it refers to. While a handle lives, loading its GUID again

@@ -15,7 +15,7 @@
 namespace meshkiln {
 
 /// Raised whenever the same input would give other bytes, which makes every pack stale.
-inline constexpr std::uint32_t pack_writer_revision = 5;
+inline constexpr std::uint32_t pack_writer_revision = 6;
 
 /// A line of a pack's table of contents.
 struct PackedAsset {
