@@ -24,9 +24,12 @@ foreach(format IN LISTS meshkiln_formats)
 endforeach()
 
 option(MESHKILN_ASSIMP "Build the bridge to Assimp for other formats, if Assimp is found" ON)
-option(MESHKILN_DRACO "Read Draco-compressed glTF, if Draco is found" ON)
+option(MESHKILN_DRACO "Read Draco-compressed glTF, if Draco is found or fetched" ON)
 option(MESHKILN_REMOTE_CACHE "Share cooked files over HTTP, if libcurl and OpenSSL are found" ON)
 option(MESHKILN_VIEWER "Build meshkiln-view with the command, if its libraries are found" ON)
+
+option(MESHKILN_SYSTEM_LIBRARIES "Use the system's libraries where it has them" ON)
+option(MESHKILN_DOWNLOAD "Download and build the libraries that are missing" ON)
 
 option(MESHKILN_BUILD_TESTS "Build the tests" OFF)
 option(MESHKILN_BUILD_BENCH "Build meshkiln-bench, which needs Assimp, tinyobjloader and tinygltf" OFF)

@@ -10,14 +10,12 @@ REFERENCES := tests/reference/node_modules/.package-lock.json
 build_preset = cmake --preset $(1) $(2) --log-level=NOTICE && cmake --build --preset $(1) -j $(JOBS)
 tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 scripts = $(shell grep -l '^.!.*$(1)' $(call tracked,.ci tools bench fuzz/run tests/conformance tests/install))
-cross_compile = cmake -S tests/install/cross -B build/cross-$(1) -G Ninja --log-level=NOTICE \
-  -DCMAKE_SYSTEM_NAME=$(2) -DCMAKE_CXX_COMPILER=$(3) && cmake --build build/cross-$(1) -j $(JOBS)
 CXX_FILES = $(call tracked,'*.cpp' '*.hpp')
 PYTHON_FILES = $(sort $(call tracked,'*.py') $(call scripts,python))
 
 .PHONY: all demo test sanitize tsan bench lint format conformance assimp-models dev test-packages clean
-.PHONY: api package check-all check-install check-cross check-current check-fresh
-.PHONY: sanitize-build sanitize-conformance fuzz coverage
+.PHONY: api package check-all check-install check-current check-fresh
+.PHONY: sanitize-build sanitize-conformance fuzz coverage windows-packages arm64-packages
 .NOTPARALLEL:
 
 all:
@@ -91,7 +89,7 @@ package: all
 	rm -rf build/package
 	cpack --config build/release/CPackConfig.cmake -B build/package
 
-check-all: demo test lint api sanitize tsan check-install check-cross check-current check-fresh
+check-all: demo test lint api sanitize tsan check-install check-current check-fresh
 
 check-fresh:
 	@tools/install-packages build fresh
@@ -99,11 +97,6 @@ check-fresh:
 
 check-install: package
 	tests/install/run
-
-check-cross:
-	@tools/install-packages build cross
-	$(call cross_compile,arm64,Linux,aarch64-linux-gnu-g++)
-	$(call cross_compile,windows,Windows,x86_64-w64-mingw32-g++-posix)
 
 check-current: $(REFERENCES) build/conda-forge
 	@tools/install-packages current
@@ -120,6 +113,14 @@ dev: $(REFERENCES)
 
 test-packages:
 	@tools/install-packages build viewer bench test
+
+windows-packages:
+	@tools/install-packages build sources windows
+	@tools/stand-in-sources
+
+arm64-packages:
+	@tools/install-packages build arm64
+	@tools/arm64-sysroot
 
 $(REFERENCES): tests/reference/package-lock.json | test-packages
 	npm ci --prefix tests/reference --no-audit --no-fund

@@ -1,5 +1,5 @@
-find_package(CLI11 REQUIRED)
-pkg_check_modules(assimp_peer REQUIRED IMPORTED_TARGET assimp)
+meshkiln_find_library(assimp)
+find_package(fmt REQUIRED)
 find_package(tinyobjloader REQUIRED)
 find_package(TinyGLTF REQUIRED)
 
@@ -22,7 +22,7 @@ meshkiln_add_program(meshkiln_bench meshkiln-bench
   time_tinyobjloader.cpp)
 target_include_directories(meshkiln_bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(meshkiln_bench PRIVATE
-  meshkiln_project meshkiln_fmt CLI11::CLI11 nlohmann_json::nlohmann_json
-  PkgConfig::assimp_peer tinyobjloader::tinyobjloader TinyGLTF::TinyGLTF)
+  meshkiln_project meshkiln_fmt meshkiln_dep::cli11 meshkiln_dep::json
+  meshkiln_dep::assimp tinyobjloader::tinyobjloader TinyGLTF::TinyGLTF)
 # It prints with fmt, which takes that library too.
 target_link_libraries(meshkiln_bench PRIVATE $<LINK_ONLY:fmt::fmt>)

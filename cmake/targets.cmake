@@ -98,7 +98,7 @@ function(meshkiln_add_library part)
 
   foreach(target IN ITEMS ${archive} ${public})
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-    target_link_libraries(${target} PUBLIC tl::expected)
+    target_link_libraries(${target} PUBLIC meshkiln_dep::expected)
     # In a parent project, only the parts that it links are compiled.
     if(NOT PROJECT_IS_TOP_LEVEL AND NOT MESHKILN_INSTALL)
       set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -8,7 +8,7 @@ meshkiln_configure_target(meshkiln_fuzz_targets)
 target_include_directories(meshkiln_fuzz_targets
   PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(meshkiln_fuzz_targets PUBLIC meshkiln_project meshkiln_runtime
-  nlohmann_json::nlohmann_json)
+  meshkiln_dep::json)
 
 set(fuzzer_sources
   main.cpp
@@ -26,7 +26,7 @@ if(NOT MESHKILN_FUZZ)
 endif()
 
 meshkiln_add_program(meshkiln_fuzz meshkiln-fuzz ${fuzzer_sources})
-target_link_libraries(meshkiln_fuzz PRIVATE meshkiln_fuzz_targets PkgConfig::meshkiln_libdeflate)
+target_link_libraries(meshkiln_fuzz PRIVATE meshkiln_fuzz_targets meshkiln_dep::libdeflate)
 target_compile_options(meshkiln_fuzz PRIVATE -O1 -fno-sanitize=undefined)
 target_link_options(meshkiln_fuzz PRIVATE -fsanitize=fuzzer)
 

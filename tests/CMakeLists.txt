@@ -1,6 +1,3 @@
-find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
-
 # Tests are not optimised: they would take longer to compile than to run.
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   add_compile_options(-O0)
@@ -12,7 +9,7 @@ add_subdirectory(support)
 function(meshkiln_add_tests name)
   add_executable(${name}_tests ${ARGN})
   meshkiln_configure_target(${name}_tests)
-  target_link_libraries(${name}_tests PRIVATE meshkiln_test_support GTest::gmock_main)
+  target_link_libraries(${name}_tests PRIVATE meshkiln_test_support)
   if(MESHKILN_PRECOMPILE)
     target_precompile_headers(${name}_tests REUSE_FROM meshkiln_test_support)
   endif()

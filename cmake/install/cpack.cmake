@@ -12,10 +12,7 @@ set(CPACK_PACKAGE_FILE_NAME
 set(CPACK_STRIP_FILES ON)
 
 # dpkg-shlibdeps adds what the programs load. These are what a program that links the package needs.
-set(debs libexpected-dev)
-foreach(part IN LISTS parts)
-  list(APPEND debs ${meshkiln_${part}_debs})
-endforeach()
+set(debs ${linked_debs})
 list(REMOVE_DUPLICATES debs)
 list(SORT debs)
 list(JOIN debs ", " CPACK_DEBIAN_PACKAGE_DEPENDS)

@@ -12,6 +12,8 @@ foreach(folder IN ITEMS LIBDIR INCLUDEDIR)
     ${CMAKE_INSTALL_FULL_${folder}})
 endforeach()
 
+include(${CMAKE_CURRENT_LIST_DIR}/install_libraries.cmake)
+
 set(component_needs "")
 foreach(part IN LISTS parts)
   meshkiln_archive_of(archive ${part})
@@ -19,10 +21,9 @@ foreach(part IN LISTS parts)
   if(meshkiln_is_shared)
     # A shared library brings its own dependencies.
     set(target ${archive}_shared)
-    foreach(kind IN ITEMS packages modules flags debs)
-      set(meshkiln_${part}_${kind} "")
-    endforeach()
+    set(meshkiln_${part}_libraries "")
   endif()
+  meshkiln_describe_libraries(${part})
   install(TARGETS ${target} EXPORT meshkiln-${part} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(EXPORT meshkiln-${part} NAMESPACE meshkiln:: DESTINATION ${package_folder})
 
@@ -34,14 +35,12 @@ foreach(part IN LISTS parts)
   endforeach()
   string(REPLACE _ - required "${required}")
   string(REPLACE _ - module ${archive})
-  list(JOIN meshkiln_${part}_flags " " flags)
   configure_file(${CMAKE_CURRENT_LIST_DIR}/meshkiln.pc.in ${generated}/${module}.pc @ONLY)
   install(FILES ${generated}/${module}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-  string(APPEND component_needs
-    "  set(needs_${part} PARTS ${lower_parts} PACKAGES ${meshkiln_${part}_packages}"
-    " MODULES ${meshkiln_${part}_modules})\n")
+  string(APPEND component_needs "  set(needs_${part} PARTS ${lower_parts} LIBRARIES ${system})\n")
 endforeach()
+meshkiln_install_fetched()
 string(REPLACE ";" " " component_needs "${component_needs}")
 
 install(DIRECTORY include/meshkiln TYPE INCLUDE)
@@ -80,4 +79,4 @@ configure_file(${CMAKE_CURRENT_LIST_DIR}/meshkiln-config.cmake.in
   ${generated}/meshkiln-config.cmake @ONLY)
 file(GLOB user_modules CONFIGURE_DEPENDS cmake/meshkiln_*.cmake)
 install(FILES ${generated}/meshkiln-config.cmake ${generated}/meshkiln-config-version.cmake
-  ${user_modules} DESTINATION ${package_folder})
+  ${user_modules} cmake/find.cmake cmake/libraries.cmake DESTINATION ${package_folder})

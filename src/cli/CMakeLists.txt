@@ -1,5 +1,3 @@
-find_package(CLI11 REQUIRED)
-
 foreach(shell IN ITEMS bash zsh fish)
   file(READ completion/meshkiln.${shell} ${shell}_script)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS completion/meshkiln.${shell})
@@ -20,7 +18,7 @@ meshkiln_configure_target(meshkiln_cli_support)
 target_include_directories(meshkiln_cli_support PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(meshkiln_cli_support
   PUBLIC meshkiln meshkiln_fmt
-  PRIVATE CLI11::CLI11)
+  PRIVATE meshkiln_dep::cli11)
 
 meshkiln_add_program(meshkiln_cli meshkiln
   convert.cpp

@@ -1,5 +1,5 @@
 meshkiln_add_tests(image decode_test.cpp gpu_texture_test.cpp recipes_test.cpp tiff_exr_test.cpp)
 target_link_libraries(image_tests PRIVATE
-  PkgConfig::meshkiln_libdeflate PkgConfig::meshkiln_openexr PkgConfig::meshkiln_spng
-  PkgConfig::meshkiln_stb PkgConfig::meshkiln_tiff PkgConfig::meshkiln_zstd
-  PkgConfig::meshkiln_turbojpeg PkgConfig::meshkiln_webp)
+  meshkiln_dep::libdeflate meshkiln_dep::openexr meshkiln_dep::imath meshkiln_dep::spng
+  meshkiln_dep::stb meshkiln_dep::tiff meshkiln_dep::zstd
+  meshkiln_dep::turbojpeg meshkiln_dep::webp)

@@ -1,4 +1,4 @@
-# The rest of this folder is run by `make check-install` and `make check-cross`.
+# The rest of this folder is run by `make check-install`.
 if(NOT meshkiln_is_shared)
   return()
 endif()

@@ -1,5 +1,3 @@
-find_package(nlohmann_json REQUIRED)
-
 meshkiln_add_tests(project
   cache_test.cpp
   clip_settings_test.cpp
@@ -36,5 +34,5 @@ endif()
 if(TARGET meshkiln_assimp_worker)
   target_sources(project_tests PRIVATE bridged_test.cpp)
 endif()
-target_link_libraries(project_tests PRIVATE meshkiln_project nlohmann_json::nlohmann_json)
+target_link_libraries(project_tests PRIVATE meshkiln_project meshkiln_dep::json)
 add_dependencies(project_tests meshkiln_cli)

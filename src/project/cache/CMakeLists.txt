@@ -3,7 +3,6 @@ target_sources(meshkiln_project PRIVATE
   cache.cpp
   connection.cpp
   folder_store.cpp)
-target_include_directories(meshkiln_project SYSTEM PRIVATE ${MESHKILN_PROTOZERO_INCLUDE})
 
 if(NOT MESHKILN_REMOTE_CACHE)
   message(STATUS "meshkiln: the remote cache is left out, since MESHKILN_REMOTE_CACHE is off")
@@ -16,6 +15,5 @@ endif()
 # Only the headers of libcurl and libcrypto are used here: http_libraries.hpp says why.
 set(http_sources http_libraries.cpp http_store.cpp url.cpp)
 target_sources(meshkiln_project PRIVATE ${http_sources})
-set(folders ${meshkiln_curl_INCLUDE_DIRS} ${meshkiln_crypto_INCLUDE_DIRS})
 set_source_files_properties(${http_sources} TARGET_DIRECTORY meshkiln_project
-  PROPERTIES INCLUDE_DIRECTORIES "${folders}")
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

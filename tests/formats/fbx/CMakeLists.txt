@@ -9,4 +9,4 @@ meshkiln_add_tests(fbx
   material_test.cpp
   saved_differently_test.cpp
   transform_test.cpp)
-target_link_libraries(fbx_tests PRIVATE PkgConfig::meshkiln_libdeflate)
+target_link_libraries(fbx_tests PRIVATE meshkiln_dep::libdeflate)

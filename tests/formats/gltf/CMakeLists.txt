@@ -8,8 +8,8 @@ meshkiln_add_tests(gltf
   mesh_test.cpp
   meshopt_test.cpp
   scene_test.cpp)
-target_link_libraries(gltf_tests PRIVATE meshoptimizer::meshoptimizer)
+target_link_libraries(gltf_tests PRIVATE meshkiln_dep::meshoptimizer)
 if(meshkiln_has_draco)
-  target_link_libraries(gltf_tests PRIVATE draco::draco)
+  target_link_libraries(gltf_tests PRIVATE meshkiln_dep::draco)
 endif()
 target_compile_definitions(gltf_tests PRIVATE MESHKILN_DRACO=$<BOOL:${meshkiln_has_draco}>)
