@@ -14,8 +14,8 @@ CXX_FILES = $(call tracked,'*.cpp' '*.hpp')
 PYTHON_FILES = $(sort $(call tracked,'*.py') $(call scripts,python))
 
 .PHONY: all demo test sanitize tsan bench lint format conformance assimp-models dev test-packages clean
-.PHONY: api package check-all check-install check-current check-fresh
-.PHONY: sanitize-build sanitize-conformance fuzz coverage windows-packages arm64-packages
+.PHONY: api package check-all check-install check-fetch check-current check-fresh
+.PHONY: sanitize-build sanitize-conformance fuzz coverage stand-in-sources windows-packages arm64-packages
 .NOTPARALLEL:
 
 all:
@@ -89,7 +89,7 @@ package: all
 	rm -rf build/package
 	cpack --config build/release/CPackConfig.cmake -B build/package
 
-check-all: demo test lint api sanitize tsan check-install check-current check-fresh
+check-all: demo test lint api sanitize tsan check-install check-fetch check-current check-fresh
 
 check-fresh:
 	@tools/install-packages build fresh
@@ -97,6 +97,9 @@ check-fresh:
 
 check-install: package
 	tests/install/run
+
+check-fetch: package stand-in-sources
+	tests/install/run fetched
 
 check-current: $(REFERENCES) build/conda-forge
 	@tools/install-packages current
@@ -114,9 +117,12 @@ dev: $(REFERENCES)
 test-packages:
 	@tools/install-packages build viewer bench test
 
-windows-packages:
-	@tools/install-packages build sources windows
+stand-in-sources:
+	@tools/install-packages build sources
 	@tools/stand-in-sources
+
+windows-packages: stand-in-sources
+	@tools/install-packages windows
 
 arm64-packages:
 	@tools/install-packages build arm64

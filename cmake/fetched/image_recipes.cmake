@@ -134,10 +134,13 @@ function(meshkiln_build_openexr)
   endforeach()
 
   set(imf src/lib/OpenEXR/Imf)
-  meshkiln_archive(
-    # These use the same names in their unnamed namespaces.
+  set(unused "Aces|Rgba|Lut|MultiView|TestFile|CheckFile|(Deep.*|Tiled|MultiPart)Output|OutputPart\\.")
+  # The private names of these clash with those of the others.
+  meshkiln_archive(WITHOUT ${unused}
     FILES ${imf}*ScanLineInputFile.cpp ${imf}*TiledInputFile.cpp ${imf}OutputFile.cpp
-    UNITED src/lib/Iex/*Exc.cpp src/lib/IlmThread/*.cpp ${imf}*.cpp
-    WITHOUT "MathFloat|Aces|Rgba|Lut|MultiView|TestFile|Envmap\\.|Output(Part|File)X|(Deep.*|Tiled|MultiPart)Output|OutputPart\\."
+      ${imf}B44Compressor.cpp ${imf}DwaCompressor.cpp ${imf}Huf.cpp
     INCLUDE src/lib/OpenEXR src/lib/Iex src/lib/IlmThread ${generated})
+  # These specialise templates that the others use.
+  meshkiln_add_files(openexr_attributes ${unused} ${imf}*Attribute.cpp)
+  meshkiln_add_files(openexr ${unused} src/lib/Iex/*Exc.cpp src/lib/IlmThread/*.cpp ${imf}*.cpp)
 endfunction()
