@@ -61,6 +61,10 @@ endfunction()
 
 function(meshkiln_build_libdeflate)
   meshkiln_archive(FILES lib/*.c lib/arm/*.c lib/x86/*.c INCLUDE .)
+  if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    # GCC spills AVX registers to a stack that is not aligned for them on Windows.
+    target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
+  endif()
 endfunction()
 
 function(meshkiln_build_lz4)
@@ -109,12 +113,19 @@ function(meshkiln_build_draco)
     compression/*/*.cc compression/*/*/*.cc)
   list(TRANSFORM files PREPEND src/draco/)
   set(unused "_test|/integer_points|timer|cleanup|equivalent|splitter|stripifier")
-  meshkiln_archive(UNITED ${files} WITHOUT "${unused}|encode|encoding|builder|shannon"
-    INCLUDE src ${generated})
+  set(encoder "encode|encoding|builder|shannon")
+  meshkiln_archive(UNITED ${files} WITHOUT "${unused}|${encoder}" INCLUDE src ${generated})
+
   # Only the tests encode.
   if(MESHKILN_BUILD_TESTS)
-    meshkiln_add_files(draco_encoder ${unused} ${files})
-    meshkiln_unoptimised(draco_encoder)
+    list(TRANSFORM files PREPEND ${source}/)
+    file(GLOB files RELATIVE ${source} ${files})
+    list(FILTER files INCLUDE REGEX ${encoder})
+    set(name draco_encoder)
+    set(target meshkiln_dep_${name})
+    meshkiln_archive(UNITED ${files} WITHOUT ${unused})
+    target_link_libraries(${target} PUBLIC meshkiln_dep_draco)
+    meshkiln_unoptimised(${name})
   endif()
 endfunction()
 

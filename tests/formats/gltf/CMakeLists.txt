@@ -10,6 +10,7 @@ meshkiln_add_tests(gltf
   scene_test.cpp)
 target_link_libraries(gltf_tests PRIVATE meshkiln_dep::meshoptimizer)
 if(meshkiln_has_draco)
-  target_link_libraries(gltf_tests PRIVATE meshkiln_dep::draco)
+  target_link_libraries(gltf_tests PRIVATE
+    $<TARGET_NAME_IF_EXISTS:meshkiln_dep_draco_encoder> meshkiln_dep::draco)
 endif()
 target_compile_definitions(gltf_tests PRIVATE MESHKILN_DRACO=$<BOOL:${meshkiln_has_draco}>)
