@@ -98,7 +98,8 @@ check-fresh:
 check-install: package
 	tests/install/run
 
-check-fetch: package stand-in-sources
+check-fetch: stand-in-sources
+	@tools/install-packages package
 	tests/install/run fetched
 
 check-current: $(REFERENCES) build/conda-forge
