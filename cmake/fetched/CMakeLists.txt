@@ -4,7 +4,6 @@
 # project, probe the compiler for minutes, and in several cases be refused by CMake 4.
 enable_language(C)
 include(FetchContent)
-include(GNUInstallDirs)
 
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)

@@ -1,16 +1,10 @@
 # What to compile of each pinned release. image_recipes.cmake has the image codecs.
 
-foreach(name IN ITEMS cli11 fast_float fmt json protozero)
+foreach(name IN ITEMS cli11 expected fast_float fmt json protozero)
   function(meshkiln_build_${name})
     meshkiln_headers(include)
   endfunction()
 endforeach()
-
-function(meshkiln_build_expected)
-  meshkiln_headers(include)
-  target_include_directories(${target} SYSTEM INTERFACE
-    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/meshkiln-fetched>)
-endfunction()
 
 function(meshkiln_build_glm)
   meshkiln_headers("")

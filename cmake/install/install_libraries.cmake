@@ -71,7 +71,9 @@ function(meshkiln_install_fetched)
   endif()
   if(expected IN_LIST meshkiln_fetched)
     get_target_property(source meshkiln_dep_expected MESHKILN_SOURCE)
-    install(DIRECTORY ${source}/include/tl DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/meshkiln-fetched)
+    set(folder ${CMAKE_INSTALL_INCLUDEDIR}/meshkiln-fetched)
+    install(DIRECTORY ${source}/include/tl DESTINATION ${folder})
+    target_include_directories(meshkiln_dep_expected INTERFACE $<INSTALL_INTERFACE:${folder}>)
   endif()
 
   # Programs that hold these libraries must come with their licences.
