@@ -104,6 +104,7 @@ check-fetch: stand-in-sources
 
 check-current: $(REFERENCES) build/conda-forge
 	@tools/install-packages current
+	build/conda-forge/bin/actionlint
 	$(call build_preset,current)
 	ctest --preset current -j $(JOBS)
 

@@ -35,6 +35,7 @@ jobs:
       run:
         shell: cmd
     steps:
+      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - run: npm ci --prefix tests/reference --no-audit --no-fund
       - name: Build with MSVC, and test
