@@ -39,6 +39,7 @@ meshkiln_add_program(meshkiln_cli meshkiln
   save_model.cpp
   schema.cpp
   shape.cpp
+  size_report.cpp
   table.cpp
   verify.cpp)
 add_executable(meshkiln::cli ALIAS meshkiln_cli)

@@ -9,6 +9,7 @@
 #include "cli/console.hpp"
 #include "cli/findings.hpp"
 #include "cli/project_console.hpp"
+#include "cli/size_report.hpp"
 #include "cli/table.hpp"
 #include "cli/trust_flags.hpp"
 #include "core/native_path.hpp"
@@ -33,10 +34,17 @@ struct CookFlags {
   bool watch = false;
   bool list_warnings = false;
   bool all = false;
+  bool sizes = false;
   bool json = false;
   unsigned threads = 0;
   TrustFlags trust;
 };
+
+bool names_one_model(const CookFlags& flags) {
+  std::error_code ignored;
+  return !flags.project.empty() || !flags.depfile.empty() ||
+         std::filesystem::is_regular_file(to_native(flags.path), ignored);
+}
 
 void print_source(const CookedSource& source) {
   const bool keeps = source.error && !source.pack.empty();
@@ -44,7 +52,8 @@ void print_source(const CookedSource& source) {
                                    source.reason, keeps ? "; it keeps its last pack" : "")));
 }
 
-void print_json(const CookReport& report) {
+void print_json(const CookReport& report, const Result<SizeReport>& sizes,
+                const Diagnostic* error) {
   JsonWriter json;
   json.begin_object()
       .field("cooked", report.count(CookOutcome::cooked))
@@ -69,7 +78,8 @@ void print_json(const CookReport& report) {
     json.end_object();
   }
   add_diagnostics(json.end_array(), "warnings", report.warnings);
-  add_error(json, report.first_error());
+  if (sizes && sizes->files != 0) add_sizes(json, *sizes);
+  add_error(json, error);
   print_line(json.end_object().take());
 }
 
@@ -116,16 +126,24 @@ Exit print_report(const Result<CookReport>& report, const CookFlags& flags) {
     if (was_stale || list_warnings) warnings.add(source.warnings, source.source);
     if (source.error) errors.add(*source.error, source.source);
   }
+  // A single model that fails has written no catalog.
+  const bool measures =
+      flags.sizes && (report->first_error() == nullptr || !names_one_model(flags));
+  const Result<SizeReport> sizes = measures ? measure_sizes(report->catalog) : SizeReport();
+  const Diagnostic* error = report->first_error();
+  if (!sizes) errors.add(sizes.error(), {});
+  if (!sizes && error == nullptr) error = &sizes.error();
   warnings.add(report->warnings);
   warnings.print(list_warnings);
   errors.print(flags.all);
   if (json) {
-    print_json(*report);
+    print_json(*report, sizes, error);
   } else {
     print_line(summary_of(*report));
     if (!report->standing_warnings().empty()) print_line(standing_line(*report, list_warnings));
+    if (sizes && sizes->files != 0) print_sizes(*sizes);
   }
-  return report->first_error() == nullptr ? Exit::success : Exit::failure;
+  return error == nullptr ? Exit::success : Exit::failure;
 }
 
 CacheOptions cache_options(const CookFlags& flags) {
@@ -141,12 +159,6 @@ CacheOptions cache_options(const CookFlags& flags) {
           .timeout = std::chrono::seconds(flags.cache_seconds),
           .user = secret("MESHKILN_CACHE_USER"),
           .password = secret("MESHKILN_CACHE_PASSWORD")};
-}
-
-bool names_one_model(const CookFlags& flags) {
-  std::error_code ignored;
-  return !flags.project.empty() || !flags.depfile.empty() ||
-         std::filesystem::is_regular_file(to_native(flags.path), ignored);
 }
 
 Result<void> check_combination(const CookFlags& flags) {
@@ -234,6 +246,7 @@ Command cook_command() {
            {"--watch", &flags->watch, "Cook again on every change, until Ctrl-C"},
            {"--warnings", &flags->list_warnings, "List the warnings of current sources too"},
            all_flag(flags->all),
+           {"--sizes", &flags->sizes, "Report where the bytes went, by kind and by largest asset"},
            {"--project", &flags->project, "One model's project; the default is the one around it",
             "DIR"},
            {"--depfile", &flags->depfile, "Write what one model's cook depends on, as a Make rule",

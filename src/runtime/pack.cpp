@@ -45,6 +45,16 @@ Result<PackHeader> read_header(std::span<const std::byte> file, const std::strin
   return header;
 }
 
+/// Version 1 stores no ID. Its table and the checksum of its blobs stand in for one.
+ContentId content_id(const fb::Asset& asset) {
+  if (asset.content() != nullptr) return native<ContentId>(asset.content());
+  using Kind = fb::AssetKind;
+  const Kind kind = asset.kind();
+  if (kind != Kind::mesh && kind != Kind::texture && kind != Kind::clip) return {};
+  const Bytes body(native_span<std::byte>(asset.body()), nullptr);
+  return {asset.checksum(), asset.checksum() ^ data_checksum({&body, 1})};
+}
+
 /// Takes the asset's data off the front of `data`.
 Result<PackEntry> take_entry(const fb::Asset& asset, std::span<const std::byte>& data,
                              const std::string& path) {
@@ -55,7 +65,7 @@ Result<PackEntry> take_entry(const fb::Asset& asset, std::span<const std::byte>&
                        .name = text_of(asset.name()),
                        .extras = text_of(asset.extras()),
                        .refs = native_span<Guid>(asset.refs()),
-                       .content = native<ContentId>(asset.content())};
+                       .content = content_id(asset)};
   if (!known(asset.kind()) || size > data.size() || size % blob_alignment != 0 ||
       !std::ranges::is_sorted(info.refs) || (asset.shared() && (size != 0 || !info.content))) {
     return damaged(path, "its table of contents lists an impossible asset");

@@ -1,6 +1,10 @@
-add_library(meshkiln_test_cooked STATIC cooked.cpp)
+add_library(meshkiln_test_cooked STATIC balls.cpp cooked.cpp)
 meshkiln_configure_target(meshkiln_test_cooked)
 target_link_libraries(meshkiln_test_cooked PUBLIC meshkiln_test_support meshkiln_project)
 
-meshkiln_add_tests(pack pack_test.cpp texture_test.cpp)
+meshkiln_add_tests(pack frozen_folder_test.cpp pack_test.cpp texture_test.cpp)
 target_link_libraries(pack_tests PRIVATE meshkiln_test_cooked)
+
+add_executable(freeze_packs freeze_packs.cpp)
+meshkiln_configure_target(freeze_packs)
+target_link_libraries(freeze_packs PRIVATE meshkiln_test_cooked)

@@ -1,4 +1,5 @@
 #include <cstring>
+#include <map>
 
 #include "meshkiln/executor.hpp"
 #include "meshkiln/shapes.hpp"
@@ -32,7 +33,7 @@ class PackContents : public testing::TestWithParam<std::string> {
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(Versions, PackContents, testing::Values("fresh", "version1"),
+INSTANTIATE_TEST_SUITE_P(Versions, PackContents, testing::Values("fresh", "version1", "version2"),
                          [](const auto& version) { return version.param; });
 
 TEST_P(PackContents, ListsEveryKindOfAssetWithItsRefs) {
@@ -52,6 +53,14 @@ TEST_P(PackContents, ListsEveryKindOfAssetWithItsRefs) {
       UnorderedElementsAre(cooked.guid_of("material:Wood"), cooked.guid_of("material:Glass")));
   EXPECT_THAT(refs_of(pack.default_scene()), SizeIs(6));
   EXPECT_EQ(pack.find(derive_guid({}, "another")), nullptr);
+}
+
+TEST_P(PackContents, EachMeshTextureAndClipHasAContentIdOfItsOwn) {
+  const Pack pack = value_of(Pack::open(bytes));
+  std::map<ContentId, int> users;
+  for (const PackEntry& asset : pack.assets()) ++users[asset.content];
+  EXPECT_THAT(users, SizeIs(6));
+  EXPECT_EQ(users[ContentId()], 5);
 }
 
 TEST_P(PackContents, AMeshIsOnePairOfAlignedBuffersUsedInPlace) {

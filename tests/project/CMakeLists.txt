@@ -20,6 +20,7 @@ meshkiln_add_tests(project
   random_edits_test.cpp
   released_test.cpp
   schema_test.cpp
+  shared_packs_test.cpp
   sidecar_test.cpp
   small_project.cpp
   spelling_test.cpp
@@ -34,5 +35,5 @@ endif()
 if(TARGET meshkiln_assimp_worker)
   target_sources(project_tests PRIVATE bridged_test.cpp)
 endif()
-target_link_libraries(project_tests PRIVATE meshkiln_project meshkiln_dep::json)
+target_link_libraries(project_tests PRIVATE meshkiln_test_cooked meshkiln_dep::json)
 add_dependencies(project_tests meshkiln_cli)

@@ -214,7 +214,7 @@ TEST_F(HttpCache, AServerThatIsNoCacheCostsOneWarning) {
   EXPECT_THAT(trouble_with(at(Nginx({.directives = "return 200 '<html>';"}))),
               HasSubstr("not an ActionResult"));
   const Nginx flood({.directives = "try_files /flood =404;"});
-  flood.files().write("store/flood", std::string(1 << 20, 'x'));
+  flood.files().write("store/flood", std::string((16 << 20) + 1, 'x'));
   EXPECT_THAT(trouble_with(at(flood)), HasSubstr("too large"));
 }
 

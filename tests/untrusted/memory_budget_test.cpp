@@ -314,6 +314,11 @@ TEST(MemoryBudget, TheCacheIsSharedBetweenBudgetsAndPassesNoPackThatExceedsOne) 
   EXPECT_EQ(cook_anew({}).count(CookOutcome::cooked), 1);
   EXPECT_EQ(cook_anew({.memory_bytes = 9 * mib}).count(CookOutcome::cached), 1);
 
+  // Its shared packs pass one at a time.
+  EXPECT_EQ(cook_anew(few_textures).count(CookOutcome::cached), 1);
+
+  project.write("a.glb", glb_sharing_accessors(120));
+  EXPECT_EQ(cook_anew({}).count(CookOutcome::cooked), 1);
   const CookReport tight = cook_anew(few_textures);
   EXPECT_EQ(tight.count(CookOutcome::cooked), 1);
   EXPECT_THAT(codes_of(tight.warnings), ElementsAre(Code::cache_unavailable));

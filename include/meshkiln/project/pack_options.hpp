@@ -23,6 +23,8 @@ struct TextureOptions {
   bool mips = true;
   /// Larger textures are halved until neither side exceeds this. Zero means no limit.
   std::uint32_t max_size = 0;
+
+  friend bool operator==(const TextureOptions&, const TextureOptions&) = default;
 };
 
 /// How a scene's data is stored in a pack.

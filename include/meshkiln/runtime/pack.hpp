@@ -54,7 +54,7 @@ struct AssetInfo {
   /// The assets that it names: sorted, each once.
   std::span<const Guid> refs{};
   /// Equal for textures or clips that are the same but for their names, and for meshes with the
-  /// same buffers. Nil for the other kinds, and in packs of version 1.
+  /// same buffers. Nil for the other kinds.
   ContentId content{};
 };
 

@@ -6,6 +6,7 @@
 
 #include "core/budget.hpp"
 #include "core/guard.hpp"
+#include "core/paths.hpp"
 #include "core/platform/files.hpp"
 #include "core/platform/stamps.hpp"
 #include "core/try.hpp"
@@ -44,8 +45,19 @@ bool is_described_by(const runtime::Pack& pack, const Receipt& receipt) {
            std::ranges::equal(packed->refs, asset.refs);
   };
   return digest_of(pack.bytes().span()) == receipt.digest && pack.source() == receipt.inputs.guid &&
-         pack.assets().size() == receipt.assets.size() &&
+         pack.shared_needs() == receipt.shared && pack.assets().size() == receipt.assets.size() &&
          std::ranges::all_of(receipt.assets, is_packed);
+}
+
+/// Empty unless the entry has each shared pack of the receipt.
+std::optional<std::vector<BlobId>> shared_blobs(const ActionResult& files, const Receipt& receipt) {
+  std::vector<BlobId> blobs;
+  for (const ContentId& id : receipt.shared) {
+    const auto file = files.find(runtime::shared_pack_name(id));
+    if (file == files.end() || file->second.size > largest_pack) return std::nullopt;
+    blobs.push_back(file->second);
+  }
+  return blobs;
 }
 
 /// Otherwise a pack could take over the GUID of another source's asset.
@@ -123,7 +135,11 @@ std::optional<Record> Cache::read_entry(const std::string& key) {
   if (!text) return std::nullopt;
   Result<Receipt> receipt = guarded([&] { return parse_receipt(*text, receipt_path); });
   if (receipt && (key == exact_key(receipt->name) || key == latest_key(receipt->inputs))) {
-    return Record{std::move(*receipt), pack->second};
+    if (auto shared = shared_blobs(*files, *receipt)) {
+      return Record{std::move(*receipt), pack->second, std::move(*shared)};
+    }
+    connection_.note(unsound("does not name the shared packs of its receipt"));
+    return std::nullopt;
   }
   connection_.note(unsound("has no receipt for the inputs that it is filed under"));
   return std::nullopt;
@@ -135,41 +151,84 @@ std::optional<Record> Cache::find_latest(const CookInputs& inputs) {
   return read_entry(latest_key(inputs));
 }
 
-std::optional<WrittenPack> Cache::fetch(const Record& entry, const Sidecar& sidecar) {
+std::optional<Bytes> Cache::download(const BlobId& blob) {
   // What arrives over a network is copied as it grows.
-  if (!has_room_for(2 * entry.pack.size)) return std::nullopt;
-  std::shared_ptr<void> memory = count_memory(2 * entry.pack.size);
+  if (!has_room_for(2 * blob.size)) return std::nullopt;
+  std::shared_ptr<void> memory = count_memory(2 * blob.size);
   const Budget::Entry counted_above(nullptr);
-  const std::optional<Bytes> bytes = connection_.get_blob(entry.pack);
+  const std::optional<Bytes> bytes = connection_.get_blob(blob);
+  if (!bytes) return std::nullopt;
+  return Bytes(bytes->span(), std::make_shared<std::pair<Bytes, std::shared_ptr<void>>>(
+                                  *bytes, std::move(memory)));
+}
+
+std::optional<WrittenPack> Cache::fetch(const Record& entry, const Sidecar& sidecar,
+                                        SharedPacks& shared) {
+  const Receipt& receipt = entry.receipt;
+  const std::optional<Bytes> bytes = download(entry.pack);
   if (!bytes) return std::nullopt;
   const Result<runtime::Pack> pack = runtime::Pack::open(*bytes);
-  if (pack && pack->verify() && is_described_by(*pack, entry.receipt) &&
-      has_own_ids(entry.receipt, sidecar)) {
-    return WrittenPack{
-        .backing = std::move(memory), .pieces = {*bytes}, .assets = entry.receipt.assets};
+  if (!pack || !pack->verify() || !is_described_by(*pack, receipt) ||
+      !has_own_ids(receipt, sidecar)) {
+    connection_.note(unsound("has a pack that does not fit its receipt or its source"));
+    return std::nullopt;
   }
-  connection_.note(unsound("has a pack that does not fit its receipt or its source"));
-  return std::nullopt;
+  for (std::size_t i = 0; i < entry.shared.size(); ++i) {
+    const auto get = [&]() -> Result<std::vector<Bytes>> {
+      const std::optional<Bytes> data = download(entry.shared[i]);
+      if (data && check_shared_pack(*data, {}, receipt.shared[i])) return std::vector{*data};
+      if (data) connection_.note(unsound("has a shared pack that does not fit its name"));
+      return fail(Code::cache_unavailable, "the cache lacks a shared pack");
+    };
+    if (!shared.provide(receipt.shared[i], get)) return std::nullopt;
+  }
+  return WrittenPack{.pieces = {*bytes}, .assets = receipt.assets, .shared = receipt.shared};
+}
+
+std::optional<BlobId> Cache::upload(const std::string& file,
+                                    const std::function<bool(const Bytes&)>& is_sound) {
+  const std::uint64_t size = platform::stamp_of(file).value_or(platform::FileStamp()).size;
+  if (size > largest_pack || !has_room_for(size)) return std::nullopt;
+  const std::shared_ptr<void> memory = count_memory(size);
+  const Budget::Entry counted_above(nullptr);
+  const Result<Bytes> bytes = guarded([&] { return platform::read_file(file, false); });
+  return bytes && is_sound(*bytes) ? connection_.put_blob(*bytes) : std::nullopt;
+}
+
+std::optional<BlobId> Cache::upload_shared(const std::string& file, const ContentId& id) {
+  std::unique_lock all(mutex_);
+  Upload& own = uploads_[id];
+  all.unlock();
+  const std::scoped_lock lock(own.mutex);
+  if (own.tried) return own.blob;
+  own.blob = upload(
+      file, [&](const Bytes& bytes) { return check_shared_pack(bytes, file, id).has_value(); });
+  own.tried = true;
+  return own.blob;
 }
 
 void Cache::share(const Receipt& receipt, const std::string& pack_file) {
   const bool torn = std::ranges::count(receipt.inputs.files, "changing", &Input::state) != 0;
   if (torn || !connection_.writes()) return;
-  const std::uint64_t size = platform::stamp_of(pack_file).value_or(platform::FileStamp()).size;
-  if (size > largest_pack || !has_room_for(size)) return;
-  const std::shared_ptr<void> memory = count_memory(size);
-  const Budget::Entry counted_above(nullptr);
   const Bytes text = to_bytes(to_string(receipt));
-  const Result<Bytes> pack = guarded([&] { return platform::read_file(pack_file, false); });
-  if (!pack || text.size() > largest_receipt) return;
-  if (digest_of(pack->span()) != receipt.digest) return;
+  if (text.size() > largest_receipt) return;
 
   // Blobs go first, so that no entry names one that is not there yet.
-  const std::optional<BlobId> pack_blob = connection_.put_blob(*pack);
-  if (!pack_blob) return;
-  const std::optional<BlobId> receipt_blob = connection_.put_blob(text);
-  if (!receipt_blob) return;
-  const ActionResult entry{{pack_path, *pack_blob}, {receipt_path, *receipt_blob}};
+  ActionResult entry;
+  const auto add = [&](std::string name, const std::optional<BlobId>& blob) {
+    if (blob) entry[std::move(name)] = *blob;
+    return blob.has_value();
+  };
+  for (const ContentId& id : receipt.shared) {
+    const std::string name = runtime::shared_pack_name(id);
+    if (!add(name, upload_shared(join_paths(folder_of(pack_file), name), id))) return;
+  }
+  const auto is_recorded = [&](const Bytes& pack) {
+    return digest_of(pack.span()) == receipt.digest;
+  };
+  if (!add(pack_path, upload(pack_file, is_recorded))) return;
+  const Budget::Entry uncounted(nullptr);
+  if (!add(receipt_path, connection_.put_blob(text))) return;
   connection_.put_entry(exact_key(receipt.name), entry);
   if (receipt.inputs.texture.empty()) connection_.put_entry(latest_key(receipt.inputs), entry);
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,6 +17,8 @@ namespace meshkiln::cache {
 struct Record {
   Receipt receipt{};
   BlobId pack{};
+  /// One for each of the receipt's shared packs.
+  std::vector<BlobId> shared{};
 };
 
 /// Receipts and packs by their fingerprints. Nothing fails: trouble looks like a miss, and leaves a
@@ -36,10 +40,12 @@ class Cache {
   [[nodiscard]] std::optional<Record> find_latest(const CookInputs& inputs);
 
   /// The entry's pack, if it is sound, is the one that the receipt describes, and holds just the
-  /// assets that `sidecar` has for it.
-  [[nodiscard]] std::optional<WrittenPack> fetch(const Record& entry, const Sidecar& sidecar);
+  /// assets that `sidecar` has for it. The shared packs that it needs are then in `shared`.
+  [[nodiscard]] std::optional<WrittenPack> fetch(const Record& entry, const Sidecar& sidecar,
+                                                 SharedPacks& shared);
 
-  /// Adds the pack in this file, unless the cache is read-only.
+  /// Adds the pack in this file, and the shared packs beside it that it needs, unless the cache is
+  /// read-only.
   void share(const Receipt& receipt, const std::string& pack_file);
   /// The same, unless the cache has an entry for it.
   void offer(const Receipt& receipt, const std::string& pack_file);
@@ -48,6 +54,18 @@ class Cache {
   void add_warning(std::vector<Diagnostic>& warnings) const;
 
  private:
+  /// A shared pack is sent once, however many packs need it.
+  struct Upload {
+    std::mutex mutex;
+    bool tried = false;
+    std::optional<BlobId> blob;
+  };
+
+  /// The bytes hold their memory against the budget.
+  std::optional<Bytes> download(const BlobId& blob);
+  std::optional<BlobId> upload(const std::string& file,
+                               const std::function<bool(const Bytes&)>& is_sound);
+  std::optional<BlobId> upload_shared(const std::string& file, const ContentId& id);
   /// Whether the memory limit leaves room for them. If not, that is the warning.
   bool has_room_for(std::uint64_t bytes);
   std::optional<Record> read_entry(const std::string& key);
@@ -56,6 +74,8 @@ class Cache {
 
   Connection connection_;
   std::string key_prefix_;
+  std::mutex mutex_;
+  std::map<ContentId, Upload> uploads_;
 };
 
 }  // namespace meshkiln::cache

@@ -7,7 +7,8 @@ namespace {
 
 /// What a request may take, beside the time for its bytes, without counting as a delay.
 constexpr std::chrono::milliseconds request_allowance(100);
-constexpr std::uint64_t largest_entry = 64 << 10;
+/// An entry names shared packs in fewer bytes than their receipt does, which has this limit too.
+constexpr std::uint64_t largest_entry = 16 << 20;
 
 std::span<const std::byte> bytes_of(std::string_view text) {
   return std::as_bytes(std::span(text));

@@ -15,7 +15,8 @@ Kiln::Kiln(Project& project, const Output& output, bool frozen, cache::Cache* ca
       output_(output),
       mode_(frozen ? ImportMode::check : ImportMode::write),
       cache_(cache),
-      real_root_(DiskFileSystem().resolve(project.files.on_disk("."))) {
+      real_root_(DiskFileSystem().resolve(project.files.on_disk("."))),
+      shared_packs_(output.folder(), project.files.stamps()) {
   if (!real_root_.ends_with('/')) real_root_ += '/';
 }
 
@@ -90,7 +91,8 @@ Result<Kiln::Built> Kiln::build(const Job& job, std::vector<Diagnostic>& news) {
   MESHKILN_TRY(WrittenPack pack,
                write_pack(loaded.model.scene, loaded.assets, identity.ids, *loaded.processed,
                           {loaded.settings.pack, project_.options.limits, job.executor,
-                           pack_path(inputs), loaded.settings.process.space.up}));
+                           pack_path(inputs), loaded.settings.process.space.up, &shared_packs_})
+                   .map_error([&](Diagnostic error) { return relocated(std::move(error)); }));
   found.insert(found.end(), pack.warnings.begin(), pack.warnings.end());
   MESHKILN_CHECK(check());
   if (commits_last) MESHKILN_CHECK(commit());
@@ -146,11 +148,14 @@ Result<std::string> Kiln::cook_texture(const SharedTexture& shared, const Image&
     MESHKILN_TRY(const Settings settings, read_settings(project_.settings_of(file), {}));
     // Nothing of the model that happened to ask first may get into the pack.
     const Image bare{.path = file.path, .type = image.type, .data = image.data};
-    MESHKILN_TRY(WrittenPack pack,
-                 write_texture_pack(bare, use, file.sidecar.guid, shared.id,
-                                    {settings.pack, project_.options.limits, executor}));
+    const PackJob job{.options = settings.pack,
+                      .limits = project_.options.limits,
+                      .executor = executor,
+                      .shared = &shared_packs_};
+    Result<WrittenPack> pack = write_texture_pack(bare, use, file.sidecar.guid, shared.id, job);
+    if (!pack) return fail(relocated(std::move(pack.error())));
     MESHKILN_TRY(Product stored,
-                 store({{.inputs = std::move(inputs)}, std::move(pack)}, file.sidecar));
+                 store({{.inputs = std::move(inputs)}, std::move(*pack)}, file.sidecar));
     share(stored.receipt);
     return stored;
   };
@@ -185,10 +190,14 @@ Result<Kiln::Product> Kiln::store(Built built, const Sidecar& sidecar) {
   Result<Receipt> receipt =
       output_.store(std::move(built.receipt), std::move(built.pack), project_.files.stamps());
   if (receipt) return Product{std::move(*receipt), built.outcome};
-  // Its path is not relative to the project, as those of the other errors are.
-  std::string& file = receipt.error().where.file;
-  file = path_within(project_.files.root(), file);
-  return fail(std::move(receipt.error()));
+  return fail(relocated(std::move(receipt.error())));
+}
+
+Diagnostic Kiln::relocated(Diagnostic error) const {
+  if (error.code == Code::write_failed) {
+    error.where.file = path_within(project_.files.root(), error.where.file);
+  }
+  return error;
 }
 
 std::string Kiln::pack_path(const CookInputs& inputs) const {

@@ -70,6 +70,8 @@ class Kiln {
   Result<std::string> cook_texture(const SharedTexture& shared, const Image& image, TextureUse use,
                                    const Executor& executor);
   Result<Product> store(Built built, const Sidecar& sidecar);
+  /// Makes the file of a failed write relative to the project, as those of other errors are.
+  [[nodiscard]] Diagnostic relocated(Diagnostic error) const;
   [[nodiscard]] std::string pack_path(const CookInputs& inputs) const;
   void share(const Receipt& receipt);
   TextureTask& task_for(const std::string& name);
@@ -90,6 +92,7 @@ class Kiln {
   cache::Cache* cache_;
   /// The project's folder with every link followed, and a slash.
   std::string real_root_;
+  SharedPacks shared_packs_;
   std::mutex mutex_;
   std::map<std::string, TextureTask> textures_;
 };

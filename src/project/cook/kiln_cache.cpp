@@ -11,7 +11,8 @@ namespace meshkiln {
 std::optional<Kiln::Built> Kiln::fetch(const CookInputs& inputs, const Sidecar& sidecar) {
   if (cache_ == nullptr) return std::nullopt;
   const std::optional<cache::Record> record = cache_->find(inputs.output_name());
-  std::optional<WrittenPack> pack = record ? cache_->fetch(*record, sidecar) : std::nullopt;
+  std::optional<WrittenPack> pack =
+      record ? cache_->fetch(*record, sidecar, shared_packs_) : std::nullopt;
   if (!pack) return std::nullopt;
   return Built{{.inputs = inputs, .warnings = record->receipt.warnings},
                std::move(*pack),
@@ -49,7 +50,8 @@ std::optional<Kiln::Product> Kiln::recall(const Source& source) {
                       std::ranges::all_of(receipt.inputs.textures, [&](const std::string& name) {
                         return recall_texture(name);
                       });
-  std::optional<WrittenPack> pack = stands ? cache_->fetch(*record, source.sidecar) : std::nullopt;
+  std::optional<WrittenPack> pack =
+      stands ? cache_->fetch(*record, source.sidecar, shared_packs_) : std::nullopt;
   if (!pack) return std::nullopt;
   Result<Product> product =
       store({std::move(receipt), std::move(*pack), CookOutcome::cached}, source.sidecar);
@@ -69,7 +71,7 @@ bool Kiln::recall_texture(const std::string& name) {
   const Source image = project_.copy_of_image(inputs.source);
   if (image.sidecar.importer != image_importer) return false;
   if (!why_outdated(project_, image, record->receipt).empty()) return false;
-  std::optional<WrittenPack> pack = cache_->fetch(*record, image.sidecar);
+  std::optional<WrittenPack> pack = cache_->fetch(*record, image.sidecar, shared_packs_);
   if (!pack) return false;
   task.product = store({{.inputs = inputs}, std::move(*pack), CookOutcome::cached}, image.sidecar);
   return task.product->has_value();

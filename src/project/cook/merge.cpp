@@ -131,8 +131,18 @@ Claim claim_for(const std::vector<const Piece*>& pieces, const std::unordered_se
   return claim;
 }
 
+Result<std::vector<Bytes>> read_shared_piece(const Piece& piece, const ContentId& id) {
+  const std::string file = join_paths(piece.folder, runtime::shared_pack_name(id));
+  Result<Bytes> bytes = platform::read_file(file, true);
+  Result<void> sound = bytes ? check_shared_pack(*bytes, file, id) : fail(bytes.error());
+  if (sound) return std::vector{std::move(*bytes)};
+  sound.error().hint = "cook its model again";
+  return fail(std::move(sound.error()));
+}
+
 /// False if the output had it already.
-Result<bool> copy_piece(const Piece& piece, const Output& output, Stamps& stamps) {
+Result<bool> copy_piece(const Piece& piece, const Output& output, SharedPacks& shared,
+                        Stamps& stamps) {
   const Receipt& receipt = piece.receipt;
   const Receipt* present = output.find(receipt.name);
   if (present != nullptr && to_string(*present) == to_string(receipt) &&
@@ -147,7 +157,11 @@ Result<bool> copy_piece(const Piece& piece, const Output& output, Stamps& stamps
     error.hint = "cook its model again";
     return fail(std::move(error));
   }
-  MESHKILN_CHECK(output.store(receipt, {.pieces = {pack}, .assets = receipt.assets}, stamps));
+  for (const ContentId& id : receipt.shared) {
+    MESHKILN_CHECK(shared.provide(id, [&] { return read_shared_piece(piece, id); }));
+  }
+  MESHKILN_CHECK(output.store(
+      receipt, {.pieces = {pack}, .assets = receipt.assets, .shared = receipt.shared}, stamps));
   return true;
 }
 
@@ -172,9 +186,12 @@ Result<MergeReport> merge_folders(std::span<const std::filesystem::path> folders
   MESHKILN_CHECK(record_owner(output, claim));
   Stamps stamps;
   output.load_stamps(stamps);
+  SharedPacks shared(output.folder(), stamps);
   std::atomic<std::size_t> copied = 0;
   MESHKILN_CHECK(parallel_try(executor, pieces.size(), [&](std::size_t i) {
-    return copy_piece(*pieces[i], output, stamps).map([&](bool did) { copied += did ? 1 : 0; });
+    return copy_piece(*pieces[i], output, shared, stamps).map([&](bool did) {
+      copied += did ? 1 : 0;
+    });
   }));
 
   std::vector<const Receipt*> receipts;

@@ -28,6 +28,7 @@ std::string catalog_text(std::vector<const Receipt*> receipts) {
         .field("pack", receipt->pack_file())
         .field("receipt", receipt->receipt_file())
         .field("digest", to_string(receipt->digest));
+    write_shared_field(json, *receipt);
     json.key("assets").begin_array();
     for (const PackedAsset& asset : receipt->assets) {
       write_asset_fields(json.begin_object(), asset);

@@ -80,6 +80,9 @@ std::vector<const Receipt*> Output::published() const {
 }
 
 bool Output::is_intact(const Receipt& receipt, Stamps& stamps) const {
+  for (const ContentId& id : receipt.shared) {
+    if (!check_shared_pack(folder_, id, stamps)) return false;
+  }
   const std::string path = on_disk(receipt.pack_file());
   const std::optional<platform::FileStamp> stamp = platform::stamp_of(path);
   if (!stamp) return false;
@@ -92,6 +95,7 @@ bool Output::is_intact(const Receipt& receipt, Stamps& stamps) const {
 Result<Receipt> Output::store(Receipt receipt, WrittenPack pack, Stamps& stamps) const {
   receipt.digest = digest_of_pieces(pack.pieces);
   receipt.assets = std::move(pack.assets);
+  receipt.shared = std::move(pack.shared);
   receipt.name = receipt.inputs.output_name();
   const std::array<OutputFile, 2> files{
       {{on_disk(receipt.receipt_file()), {to_bytes(to_string(receipt))}},
@@ -120,7 +124,11 @@ void Output::save_stamps(const Stamps& stamps) const {
 
 std::size_t Output::prune(std::span<const Receipt* const> kept) const {
   std::vector<std::string_view> names;
-  for (const Receipt* receipt : kept) names.emplace_back(receipt->name);
+  std::set<ContentId> needed;
+  for (const Receipt* receipt : kept) {
+    names.emplace_back(receipt->name);
+    needed.insert(receipt->shared.begin(), receipt->shared.end());
+  }
   std::ranges::sort(names);
   const auto is_spare = [&](std::string_view name, std::string_view suffix) {
     return is_output_file(name, suffix) &&
@@ -128,10 +136,12 @@ std::size_t Output::prune(std::span<const Receipt* const> kept) const {
   };
   std::size_t packs = 0;
   for (const std::string& name : DiskFileSystem().list(folder_)) {
+    const std::optional<ContentId> shared = parse_shared_pack_name(name);
+    if (shared && needed.contains(*shared)) continue;
     const bool pack = is_spare(name, pack_suffix);
     if (!pack && !is_spare(name, receipt_suffix) && !is_own_temporary(name)) continue;
     std::error_code ignored;
-    if (std::filesystem::remove(to_native(on_disk(name)), ignored) && pack) ++packs;
+    if (std::filesystem::remove(to_native(on_disk(name)), ignored) && pack && !shared) ++packs;
   }
   return packs;
 }

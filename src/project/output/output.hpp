@@ -38,10 +38,12 @@ class Output {
   /// The receipts that it names, or all if it cannot be read.
   [[nodiscard]] std::vector<const Receipt*> published() const;
 
-  /// Whether the pack is as its receipt says. One whose stamp is known is not read.
+  /// Whether the pack is as its receipt says, and its shared packs are sound. One whose stamp is
+  /// known is not read.
   [[nodiscard]] bool is_intact(const Receipt& receipt, Stamps& stamps) const;
 
-  /// Writes the pack and then its receipt, whose name, digest and assets it fills in.
+  /// Writes the pack and then its receipt, whose name, digest, assets and shared packs it fills in.
+  /// Those must be there.
   [[nodiscard]] Result<Receipt> store(Receipt receipt, WrittenPack pack, Stamps& stamps) const;
   /// Replaces a file, unless it holds `text` already.
   [[nodiscard]] Result<void> write(std::string_view name, std::string text) const;
@@ -50,8 +52,8 @@ class Output {
   void load_stamps(Stamps& stamps) const;
   void save_stamps(const Stamps& stamps) const;
 
-  /// Deletes the packs and receipts that are not among `kept`, and what killed processes left.
-  /// Returns how many packs went.
+  /// Deletes the packs and receipts that are not among `kept`, the shared packs that those do not
+  /// need, and what killed processes left. Returns how many sources' packs went.
   std::size_t prune(std::span<const Receipt* const> kept) const;
 
  private:

@@ -248,6 +248,13 @@ bool is_output_file(std::string_view name, std::string_view suffix) {
   return name[start - 1] == '-' && parse_digest(name.substr(start, digest_digits));
 }
 
+void write_shared_field(JsonWriter& json, const Receipt& receipt) {
+  if (receipt.shared.empty()) return;
+  json.key("shared").begin_array();
+  for (const ContentId& id : receipt.shared) json.value(runtime::shared_pack_name(id));
+  json.end_array();
+}
+
 void write_asset_fields(JsonWriter& json, const PackedAsset& asset) {
   json.field("guid", to_string(asset.guid))
       .field("kind", name_of(asset.kind))
@@ -282,6 +289,11 @@ Result<Receipt> parse_receipt(const Bytes& bytes, const std::string& file) {
     return list != nullptr ? reader.elements(*list) : std::span<const Json>();
   };
   for (const Json& json : elements("routes")) receipt.routes.push_back(read_route(reader, json));
+  for (const Json& json : elements("shared")) {
+    const std::optional<ContentId> id = parse_shared_pack_name(reader.text(json));
+    if (!id) reader.refuse(json, "the name of a shared pack");
+    receipt.shared.push_back(id.value_or(ContentId{}));
+  }
   for (const Json& json : elements("warnings"))
     receipt.warnings.push_back(read_warning(reader, json));
   if (const Json* refused = find_member(root, "refused"))
@@ -313,6 +325,7 @@ std::string to_string(const Receipt& receipt) {
   json.key("searches").raw(write_searches(receipt.searches));
   if (!receipt.routes.empty()) json.key("routes").raw(write_routes(receipt.routes));
   json.field("pack", receipt.pack_file()).field("digest", to_string(receipt.digest));
+  write_shared_field(json, receipt);
   json.key("assets").raw(write_assets(receipt.assets));
   write_aliases(json, receipt.aliases);
   if (!receipt.warnings.empty()) json.key("warnings").raw(write_warnings(receipt.warnings));

@@ -61,6 +61,8 @@ struct Receipt {
   Aliases aliases{};
   /// What its cook warned of, with files relative to the project.
   std::vector<Diagnostic> warnings{};
+  /// The shared packs that the pack needs: sorted, each once.
+  std::vector<ContentId> shared{};
 
   [[nodiscard]] std::string pack_file() const;
   [[nodiscard]] std::string receipt_file() const;
@@ -76,6 +78,8 @@ inline constexpr std::string_view receipt_suffix = ".receipt.json";
 [[nodiscard]] Result<Receipt> parse_receipt(const Bytes& bytes, const std::string& file);
 [[nodiscard]] std::string to_string(const Receipt& receipt);
 
+/// Writes "shared" into an open object, unless the pack needs no other.
+void write_shared_field(JsonWriter& json, const Receipt& receipt);
 /// Writes "guid", "kind" and "key" into an open object.
 void write_asset_fields(JsonWriter& json, const PackedAsset& asset);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "core/budget.hpp"
 #include "core/buffer.hpp"
@@ -38,14 +39,18 @@ flatbuffers::Offset<fb::Asset> list_asset(flatbuffers::FlatBufferBuilder& builde
   const auto name = add_text(builder, asset.name);
   const auto extras = add_text(builder, asset.extras);
   const fb::Guid guid = stored(asset.listed.guid);
+  const fb::ContentId content(asset.content.high, asset.content.low);
   return fb::CreateAsset(builder, &guid, static_cast<fb::AssetKind>(asset.listed.kind), key, name,
-                         extras, refs, body, asset.data_size, asset.checksum);
+                         extras, refs, body, asset.data_size, asset.checksum,
+                         asset.content ? &content : nullptr, asset.shared);
 }
+
+enum class PackRole : std::uint8_t { of_source, shared };
 
 /// The table of contents, padded so that the first blob is aligned.
 Result<Bytes> write_tables(std::span<const EncodedAsset> assets, const Guid& source,
-                           const Guid& default_scene) {
-  constexpr std::size_t overhead = 160;
+                           const Guid& default_scene, PackRole role) {
+  constexpr std::size_t overhead = 184;
   std::size_t most = overhead;
   for (const EncodedAsset& asset : assets) {
     most += overhead + asset.body.size() + asset.listed.key.size() + asset.name.size() +
@@ -57,12 +62,28 @@ Result<Bytes> write_tables(std::span<const EncodedAsset> assets, const Guid& sou
   flatbuffers::FlatBufferBuilder builder(most);
   TableList<fb::Asset> listed;
   for (const EncodedAsset& asset : assets) listed.push_back(list_asset(builder, asset));
+  flatbuffers::Offset<fb::Asset> shared_data;
+  if (role == PackRole::shared) {
+    shared_data = listed.front();
+    listed.clear();
+  }
   const fb::Guid source_guid = stored(source);
   const fb::Guid scene_guid = stored(default_scene);
-  builder.Finish(fb::CreateContentsDirect(builder, &source_guid,
-                                          default_scene ? &scene_guid : nullptr, &listed));
+  builder.Finish(fb::CreateContentsDirect(
+      builder, &source_guid, default_scene ? &scene_guid : nullptr, &listed, shared_data));
   const Bytes tables(std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())), {});
   return join_bytes(std::array{tables, padding_after(sizeof(PackHeader) + tables.size())});
+}
+
+/// The header and the tables.
+Result<std::vector<Bytes>> write_front(std::span<const EncodedAsset> assets, const Guid& source,
+                                       const Guid& default_scene, PackRole role) {
+  MESHKILN_TRY(const Bytes tables, write_tables(assets, source, default_scene, role));
+  PackHeader header{.tables_size = static_cast<std::uint32_t>(tables.size()),
+                    .file_size = sizeof header + tables.size()};
+  for (const EncodedAsset& asset : assets) header.file_size += asset.data_size;
+  header.checksum = runtime::header_checksum(header, tables.span());
+  return std::vector{copy_bytes(std::as_bytes(std::span(&header, 1))), tables};
 }
 
 }  // namespace
@@ -106,21 +127,26 @@ EncodedAsset AssetWriter::take() {
 
 Result<WrittenPack> assemble_pack(std::span<EncodedAsset> assets, PackData& data,
                                   const Guid& source, const Guid& default_scene) {
-  MESHKILN_TRY(const Bytes tables, write_tables(assets, source, default_scene));
-  PackHeader header{.tables_size = static_cast<std::uint32_t>(tables.size()),
-                    .file_size = sizeof header + tables.size()};
+  MESHKILN_TRY(const std::vector<Bytes> front,
+               write_front(assets, source, default_scene, PackRole::of_source));
   WrittenPack pack = data.take();
+  pack.pieces.insert(pack.pieces.begin(), front.begin(), front.end());
   Warnings warnings;
+  std::set<ContentId> shared;
   for (EncodedAsset& asset : assets) {
-    header.file_size += asset.data_size;
     pack.assets.push_back(std::move(asset.listed));
     warnings.add(std::move(asset.warnings));
+    if (asset.shared) shared.insert(asset.content);
   }
-  header.checksum = runtime::header_checksum(header, tables.span());
-  pack.pieces.insert(pack.pieces.begin(),
-                     {copy_bytes(std::as_bytes(std::span(&header, 1))), tables});
   pack.warnings = warnings.take();
+  pack.shared.assign(shared.begin(), shared.end());
   return pack;
+}
+
+Result<std::vector<Bytes>> assemble_shared_pack(const EncodedAsset& data) {
+  MESHKILN_TRY(std::vector<Bytes> pieces, write_front({&data, 1}, {}, {}, PackRole::shared));
+  pieces.insert(pieces.end(), data.data.begin(), data.data.end());
+  return pieces;
 }
 
 Bytes join_bytes(std::span<const Bytes> pieces) {

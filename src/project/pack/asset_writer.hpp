@@ -29,6 +29,9 @@ struct EncodedAsset {
   std::uint64_t data_size = 0;
   std::uint64_t checksum = 0;
   std::vector<Diagnostic> warnings{};
+  ContentId content{};
+  /// Whether its data has gone to a shared pack.
+  bool shared = false;
 };
 
 /// Collects one asset's table, blobs and refs. Each asset has its own, so they are made in
@@ -68,6 +71,9 @@ class AssetWriter {
 /// `default_scene` may be nil.
 [[nodiscard]] Result<WrittenPack> assemble_pack(std::span<EncodedAsset> assets, PackData& data,
                                                 const Guid& source, const Guid& default_scene);
+
+/// The pieces of the shared pack that holds `data`.
+[[nodiscard]] Result<std::vector<Bytes>> assemble_shared_pack(const EncodedAsset& data);
 
 /// The pieces as one.
 [[nodiscard]] Bytes join_bytes(std::span<const Bytes> pieces);

@@ -9,6 +9,7 @@
 #include "core/try.hpp"
 #include "meshkiln/details.hpp"
 #include "project/pack/encode.hpp"
+#include "project/pack/share_data.hpp"
 
 namespace meshkiln {
 namespace {
@@ -108,9 +109,7 @@ Result<EncodedAsset> encode_recipe(const Scene& scene, const TextureRecipe& reci
   return encode_pixels(placeholder_pixels(neutral), use, job, true);
 }
 
-}  // namespace
-
-Result<EncodedAsset> encode_image(const Image& image, TextureUse use, const PackJob& job) {
+Result<EncodedAsset> encode_image_file(const Image& image, TextureUse use, const PackJob& job) {
   if (image.type != ImageType::ktx2 || can_decode(image)) {
     MESHKILN_TRY(Pixels pixels, decode_image(image, job.limits, use));
     return encode_pixels(std::move(pixels), use, job);
@@ -124,12 +123,25 @@ Result<EncodedAsset> encode_image(const Image& image, TextureUse use, const Pack
                                             size.height, &file));
 }
 
+Result<EncodedAsset> encode_recipe_once(const Scene& scene, const TextureRecipe& recipe,
+                                        TextureUse use, const PackJob& job) {
+  return encode_once(TextureKey().add(use).add_recipe(scene, recipe), job,
+                     [&] { return encode_recipe(scene, recipe, use, job); });
+}
+
+}  // namespace
+
+Result<EncodedAsset> encode_image(const Image& image, TextureUse use, const PackJob& job) {
+  return encode_once(TextureKey().add(use).add_image(image), job,
+                     [&] { return encode_image_file(image, use, job); });
+}
+
 Result<EncodedAsset> encode_texture(const PackInput& input, std::size_t index) {
   const TextureUse use = input.assets.textures[index].use;
   const Texture& texture = input.scene[input.assets.textures[index].texture];
-  Result<EncodedAsset> encoded = texture.recipe
-                                     ? encode_recipe(input.scene, *texture.recipe, use, input.job)
-                                     : encode_image(input.scene[texture.image], use, input.job);
+  Result<EncodedAsset> encoded =
+      texture.recipe ? encode_recipe_once(input.scene, *texture.recipe, use, input.job)
+                     : encode_image(input.scene[texture.image], use, input.job);
   if (encoded) return encoded;
   if (encoded.error().code == Code::limit_exceeded) {
     // As often as not, a damaged header is what makes an image so large.

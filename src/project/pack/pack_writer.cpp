@@ -6,6 +6,7 @@
 #include "core/parallel.hpp"
 #include "core/try.hpp"
 #include "project/pack/encode.hpp"
+#include "project/pack/share_data.hpp"
 #include "scene/count_tables.hpp"
 
 namespace meshkiln {
@@ -84,6 +85,7 @@ Result<WrittenPack> write_pack(const Scene& scene, const AssetList& assets, cons
       }
       encoded[i] = std::move(*asset);
       identify(encoded[i], tasks[i].kind, id);
+      MESHKILN_CHECK(share_data(encoded[i], tasks[i].kind, job));
       return data.add(i, std::move(encoded[i].data));
     };
     MESHKILN_CHECK(parallel_try(job.executor, tasks.size(), run));
@@ -100,6 +102,7 @@ Result<WrittenPack> write_texture_pack(const Image& image, TextureUse use, const
   return guarded([&]() -> Result<WrittenPack> {
     MESHKILN_TRY(EncodedAsset asset, encode_image(image, use, job));
     identify(asset, AssetKind::texture, id);
+    MESHKILN_CHECK(share_data(asset, AssetKind::texture, job));
     PackData data(1, job);
     MESHKILN_CHECK(data.add(0, std::move(asset.data)));
     return assemble_pack({&asset, 1}, data, source, {});

@@ -11,6 +11,7 @@
 #include "meshkiln/process.hpp"
 #include "meshkiln/project/pack_options.hpp"
 #include "project/identity/assets.hpp"
+#include "project/pack/shared_packs.hpp"
 
 namespace meshkiln {
 
@@ -34,6 +35,8 @@ struct WrittenPack {
   std::vector<Bytes> pieces{};
   std::vector<PackedAsset> assets{};
   std::vector<Diagnostic> warnings{};
+  /// The shared packs that it needs: sorted, each once.
+  std::vector<ContentId> shared{};
 };
 
 struct PackJob {
@@ -45,9 +48,11 @@ struct PackJob {
   std::string target{};
   /// Of the space that the scene is in.
   Axis up = Axis::y;
+  /// Takes large meshes, textures and clips. Without it, the pack holds all of its data.
+  SharedPacks* shared = nullptr;
 };
 
-/// Packs every asset of a processed scene but its shared textures.
+/// Packs every asset of a processed scene but the textures of image files.
 ///
 /// A texture that cannot be made is packed as a placeholder, after a warning with
 /// `texture_missing`, `texture_load_failed` or `unsupported_image_type`: the caller decides whether

@@ -1,6 +1,9 @@
 #include "project/verify/evidence.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <set>
 
 #include "core/native_path.hpp"
 #include "core/parallel.hpp"
@@ -30,8 +33,7 @@ Result<std::optional<Surroundings>> place_of(const LookupOptions& options) {
                {}));
 }
 
-Result<std::map<Guid, PackedAsset>> read_contents(const Bytes& bytes, const std::string& path) {
-  MESHKILN_TRY(const runtime::Pack pack, runtime::Pack::open(bytes, path));
+Result<std::map<Guid, PackedAsset>> read_contents(const runtime::Pack& pack) {
   constexpr std::size_t most_resident = std::size_t{16} << 20;
   std::size_t unreleased = 0;
   std::map<Guid, PackedAsset> contents;
@@ -39,7 +41,7 @@ Result<std::map<Guid, PackedAsset>> read_contents(const Bytes& bytes, const std:
     MESHKILN_CHECK(pack.verify(entry));
     // Reading maps pages around the asset too, so it is the whole pack that is released.
     if ((unreleased += entry.data.size()) > most_resident) {
-      platform::release_pages(bytes);
+      platform::release_pages(pack.bytes());
       unreleased = 0;
     }
     contents[entry.guid] = {
@@ -150,13 +152,35 @@ void Evidence::judge_pack(const CatalogPack& pack, PackVerdict& verdict) const {
   const bool agrees = digest == pack.digest && (receipt == nullptr || digest == receipt->digest);
   if (agrees) verdict.package = CheckState::passed;
 
-  auto contents = read_contents(*bytes, where.file);
+  const Result<runtime::Pack> opened = runtime::Pack::open(*bytes, where.file);
+  auto contents = opened.and_then(read_contents);
   if (!contents) return verdict.problems.push_back(std::move(contents.error()));
   if (!agrees) {
     verdict.problems.push_back(
         diagnose(runtime::PackDamaged{"its digest is not the recorded one"}, where));
   }
-  verdict.contents = std::move(*contents);
+  if (judge_shared(*opened, pack, verdict)) verdict.contents = std::move(*contents);
+}
+
+bool Evidence::judge_shared(const runtime::Pack& opened, const CatalogPack& pack,
+                            PackVerdict& verdict) const {
+  bool sound = true;
+  std::set<ContentId> seen;
+  for (const runtime::PackEntry& entry : opened.assets()) {
+    if (!entry.shared || !seen.insert(entry.content).second) continue;
+    Result<void> checked = check_shared_pack(output_->folder(), entry.content, *passed_);
+    if (checked) continue;
+    Diagnostic& problem = checked.error();
+    if (problem.code == Code::file_not_found) {
+      problem = diagnose(runtime::PackMissing{entry.guid, pack.source}, problem.where);
+      problem.message = "the shared pack is not there";
+    }
+    problem.message += fmt::format(", and {} needs it for '{}'", pack.source, entry.key);
+    verdict.problems.push_back(std::move(problem));
+    verdict.package = CheckState::failed;
+    sound = false;
+  }
+  return sound;
 }
 
 PackVerdict Evidence::examine(const CatalogPack& pack) const {

@@ -16,7 +16,7 @@ namespace meshkiln {
 struct PackVerdict {
   CookState cook = CookState::unknown;
   CheckState package = CheckState::failed;
-  /// Its table of contents, if it opens and its checksums hold.
+  /// Its table of contents, if it opens and its checksums hold, as do those of its shared packs.
   std::optional<std::map<Guid, PackedAsset>> contents{};
   std::vector<Diagnostic> problems{};
 };
@@ -42,12 +42,16 @@ class Evidence {
  private:
   void judge_cook(const CatalogPack& pack, PackVerdict& verdict) const;
   void judge_pack(const CatalogPack& pack, PackVerdict& verdict) const;
+  [[nodiscard]] bool judge_shared(const runtime::Pack& opened, const CatalogPack& pack,
+                                  PackVerdict& verdict) const;
   [[nodiscard]] std::optional<Source> source_of(const Receipt& receipt) const;
 
   platform::FolderLock lock_;
   Surroundings place_;
   std::unique_ptr<Project> project_;
   std::unique_ptr<Output> output_;
+  /// Of the shared packs that have passed, so that each is read once.
+  std::unique_ptr<Stamps> passed_ = std::make_unique<Stamps>();
   std::vector<CatalogPack> packs_;
   std::map<Guid, const Source*> models_;
 };
