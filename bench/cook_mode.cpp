@@ -5,9 +5,11 @@
 #include <fstream>
 #include <stdexcept>
 
+#include "core/json_writer.hpp"
 #include "loaders.hpp"
 #include "meshkiln/load.hpp"
 #include "meshkiln/project/cook.hpp"
+#include "meshkiln/project/sizes.hpp"
 #include "modes.hpp"
 #include "report.hpp"
 #include "temporary_folder.hpp"
@@ -169,6 +171,46 @@ void print_shares(const std::vector<Measurement>& measurements) {
 }
 
 }  // namespace
+
+void run_cooked_size_mode(const std::string& folder, const Settings& settings) {
+  const Workspace workspace(folder, 1);
+  const auto cook_copy = [&](unsigned threads) {
+    const ThreadExecutor executor(threads);
+    Result<CookReport> cooked = cook(workspace.root(), {.executor = &executor});
+    if (!cooked) throw std::runtime_error(to_string(cooked.error()));
+    return std::move(*cooked);
+  };
+  const auto cold = [&] {
+    workspace.reset();
+    const Stopwatch stopwatch;
+    cook_copy(settings.threads);
+    return stopwatch.seconds();
+  };
+  // Memory is measured for JSON too.
+  const Measurement taken = measure({{"meshkiln", cold}}, {.runs = settings.runs}).front();
+  if (!taken.seconds) throw std::runtime_error(taken.failure);
+  const CookReport cooked = cook_copy(1);
+  const Result<SizeReport> sizes = measure_sizes(cooked.catalog);
+  if (!sizes) throw std::runtime_error(to_string(sizes.error()));
+  const std::size_t failed = cooked.count(CookOutcome::failed);
+  if (settings.json) {
+    JsonWriter json;
+    json.begin_object()
+        .field("sources", cooked.sources.size())
+        .field("failed", failed)
+        .field("cooked_bytes", sizes->bytes)
+        .field("saved_bytes", sizes->saved_bytes)
+        .field("seconds", *taken.seconds)
+        .field("peak_bytes", taken.peak_bytes);
+    return fmt::print("{}\n", json.end_object().take());
+  }
+  const auto megabytes = [](std::uint64_t bytes) { return static_cast<double>(bytes) / 1e6; };
+  fmt::print(
+      "{} ({} sources, {} failed)\n  {:.1f} MB cooked, {:.1f} MB saved by sharing, {:.0f} ms, "
+      "{:.1f} MB peak\n",
+      folder, cooked.sources.size(), failed, megabytes(sizes->bytes), megabytes(sizes->saved_bytes),
+      *taken.seconds * 1e3, megabytes(taken.peak_bytes));
+}
 
 bool run_cook_mode(const std::string& folder, unsigned copies, const Settings& settings) {
   const Workspace workspace(folder, copies);

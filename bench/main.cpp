@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
   bool runtime = false;
   bool cancel = false;
   bool serial = false;
+  std::string sized;
   std::vector<std::string> paths;
   bool steps = false;
   std::size_t triangles = 2'000'000;
@@ -30,6 +31,8 @@ int main(int argc, char** argv) {
   app.add_option("--copies", copies, "Cook this many copies as one project (default 1)")
       ->check(CLI::Range(1, 1000))
       ->needs(cook_option->type_name("DIR"));
+  app.add_option("--cooked-size", sized, "Report the size, time and peak memory of cooking a copy")
+      ->type_name("DIR");
   app.add_flag("--json", settings.json, "Print the best seconds as JSON, one line for each FILE");
   app.add_option("--runs", settings.runs, "Timed runs, of which the best counts (default 5)")
       ->check(CLI::Range(1, 1'000'000));
@@ -50,6 +53,10 @@ int main(int argc, char** argv) {
   try {
     app.parse(argc, argv);
     if (runtime) return run_runtime_mode(paths, settings) ? 0 : 1;
+    if (!sized.empty()) {
+      run_cooked_size_mode(sized, settings);
+      return 0;
+    }
     if (paths.empty() && !steps && project.empty()) {
       throw CLI::RequiredError("FILE, --steps or --cook");
     }

@@ -38,4 +38,8 @@ void run_steps_mode(std::size_t triangles, const Settings& settings);
 [[nodiscard]] bool run_cook_mode(const std::string& folder, unsigned copies,
                                  const Settings& settings);
 
+/// One row for a cold cook of a copy of a project: the size of what it ships, its time and its peak
+/// memory. Sources that fail are left out, and counted. Throws if the cook itself fails.
+void run_cooked_size_mode(const std::string& folder, const Settings& settings);
+
 }  // namespace meshkiln::bench

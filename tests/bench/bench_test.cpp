@@ -146,6 +146,17 @@ TEST_F(Bench, CookModeTimesEachKindOfCookOnACopy) {
   EXPECT_THAT(scratch.files(), testing::SizeIs(1));
 }
 
+TEST_F(Bench, CookedSizeModeGivesSizeTimeAndMemoryOfACopy) {
+  scratch.write("empty.obj", "");
+  const Outcome outcome = bench({"--cooked-size", scratch.path().string(), "--json", "--runs=1"});
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(
+      outcome.out,
+      ContainsRegex(
+          R"("sources":2,"failed":1,"cooked_bytes":[1-9][0-9]+,"saved_bytes":0,"seconds":.*"peak_bytes":)"));
+  EXPECT_THAT(scratch.files(), testing::SizeIs(2));
+}
+
 TEST_F(Bench, AnotherImporterReadsEveryGeneratedWorkload) {
   ASSERT_EQ(
       run_program({source_path("bench/make-workloads"), scratch / "w", "--scale", "0.002"}).err,
