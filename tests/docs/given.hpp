@@ -5,6 +5,7 @@
 #include <iostream>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "meshkiln/meshkiln.hpp"
@@ -29,6 +30,7 @@ Result<Scene> read_mine(ReadContext& context);
 void request(const std::string& path);
 void log(const std::string& line);
 void upload(const std::vector<float>& vertices, const std::vector<std::uint32_t>& indices);
+unsigned create_texture(const TextureAsset& texture);
 void draw(const Primitive& part, MaterialIndex material, const Mat4& world);
 void render(const auto&... what);
 
