@@ -5,6 +5,7 @@
 #include "core/paths.hpp"
 #include "core/text.hpp"
 #include "fuzz/checks.hpp"
+#include "tests/support/zip.hpp"
 
 namespace meshkiln::fuzz {
 
@@ -31,9 +32,16 @@ MemoryFileSystem files_of(const Bundle& bundle, const std::string& path) {
   return files;
 }
 
+/// A mutated archive would fail its checksum before the parser saw it, so the input is its parts.
+static bool check_3mf(std::string_view input) {
+  Bundle parts = split_bundle(input);
+  parts.front().first = "3D/3dmodel.model";
+  return check_model({{"", test::zip_of(parts)}}, "models/model.3mf");
+}
+
 std::span<const Target> targets() {
   using Input = std::string_view;
-  static constexpr std::array<Target, 10> all{{
+  static constexpr std::array<Target, 11> all{{
       {"obj", [](Input in) { return check_model(split_bundle(in), "models/model.obj"); }},
       {"mtl", check_mtl},
       {"gltf", [](Input in) { return check_model(split_bundle(in), "models/model.gltf"); }},
@@ -41,6 +49,7 @@ std::span<const Target> targets() {
       {"collada", [](Input in) { return check_model(split_bundle(in), "models/model.dae"); }},
       {"stl", [](Input in) { return check_model(split_bundle(in), "models/model.stl"); }},
       {"ply", [](Input in) { return check_model(split_bundle(in), "models/model.ply"); }},
+      {"3mf", check_3mf},
       {"sidecar", check_sidecar},
       {"catalog", check_catalog},
       {"pack", check_pack},

@@ -1,40 +1,18 @@
-#include <libdeflate.h>
-
 #include <cstdint>
 
 #include "fuzz/bundle.hpp"
 #include "fuzz/mutate/mutator.hpp"
+#include "tests/support/zip.hpp"
 
 namespace meshkiln::fuzz {
 namespace {
-
-std::string short_of(std::size_t number) { return bytes_of(static_cast<std::uint16_t>(number)); }
-std::string long_of(std::size_t number) { return bytes_of(static_cast<std::uint32_t>(number)); }
-
-/// A zip archive with its files stored as they are.
-std::string zipped(const Bundle& files) {
-  std::string entries;
-  std::string directory;
-  for (const auto& [name, contents] : files) {
-    // From the version needed to the length of the extra field, both headers are the same.
-    const std::string common = short_of(10) + std::string(8, '\0') +
-                               long_of(libdeflate_crc32(0, contents.data(), contents.size())) +
-                               long_of(contents.size()) + long_of(contents.size()) +
-                               short_of(name.size()) + short_of(0);
-    directory.append("PK\1\2").append(short_of(10)).append(common).append(10, '\0');
-    directory.append(long_of(entries.size())).append(name);
-    entries.append("PK\3\4").append(common).append(name).append(contents);
-  }
-  return entries + directory + "PK\5\6" + long_of(0) + short_of(files.size()) +
-         short_of(files.size()) + long_of(directory.size()) + long_of(entries.size()) + short_of(0);
-}
 
 std::string as_zae(Bundle files, Mutator& with) {
   files.front().first = with.one_in(2) ? "model.dae" : "inner/model.dae";
   if (with.one_in(2)) files.emplace_back("manifest.xml", "<dae_root>./model.dae#a</dae_root>");
   if (with.one_in(2)) mutate_bytes(with.pick(files).first);
   if (with.one_in(4)) mutate_bytes(files.back().second);
-  return zipped(files);
+  return test::zip_of(files);
 }
 
 bool is_binary(std::string_view file) { return file.find('\0') != std::string_view::npos; }
@@ -47,7 +25,8 @@ void mutate_binary_stl(std::string& file, Mutator& with) {
       header_size + with.below((file.size() - header_size) / record_size) * record_size;
   if (with.one_in(4)) file.insert(record, file.substr(record, record_size));
   mutate_number(file, record + 4 * with.below(12), 'F', with);
-  file.replace(header_size - 4, 4, long_of((file.size() - header_size) / record_size));
+  file.replace(header_size - 4, 4,
+               bytes_of(static_cast<std::uint32_t>((file.size() - header_size) / record_size)));
 }
 
 void mutate_file(std::string_view target, std::string& file, Mutator& with) {

@@ -7,7 +7,7 @@
 
 namespace meshkiln {
 
-/// The formats that only Assimp reads, such as 3DS, X, 3MF, LWO and MD5, for
+/// The formats that only Assimp reads, such as 3DS, X, LWO and MD5, for
 /// `LoadOptions::formats`. It claims no extension of a built-in format.
 ///
 /// Assimp runs in the calling process, where `Limits` does not bind it and a malformed file can

@@ -12,7 +12,7 @@ namespace {
 
 constexpr float millimetre = 1e-3f;
 
-/// Metres in a unit of AMF or 3MF, which Assimp does not report. Both default to millimetres.
+/// Metres in a unit of AMF, which Assimp does not report. It defaults to millimetres.
 float printing_unit(ReadContext& context) {
   const std::string head = text_head(context.bytes().span());
   const std::size_t start = head.find("<amf");
@@ -81,7 +81,7 @@ Space cancel_compensation(Scene& scene) {
 }
 
 Space space_of(std::string_view kind, ReadContext& context, Scene& scene) {
-  if (kind == "3mf" || kind == "amf") return {.up = Axis::z, .unit = printing_unit(context)};
+  if (kind == "amf") return {.up = Axis::z, .unit = printing_unit(context)};
   if (kind == "csm") return {.up = Axis::z, .unit = millimetre};
   if (kind == "ogex") return opengex_space(context);
   constexpr std::array<std::string_view, 5> left_z_up{"blend", "cob", "hmp", "smd", "ter"};

@@ -54,6 +54,8 @@ const std::vector<Format>& built_in_formats() {
                  reader_if<MESHKILN_FBX, fbx_reader>()),
         built_in({"collada", "COLLADA 1.4 and 1.5, plain or zipped", {".dae", ".zae", ".kmz"}},
                  "MESHKILN_COLLADA", reader_if<MESHKILN_COLLADA, collada_reader>()),
+        built_in({"3mf", "3MF, with its materials and production extensions", {".3mf"}},
+                 "MESHKILN_3MF", reader_if<MESHKILN_3MF, threemf_reader>()),
         built_in({"ply", "Stanford PLY meshes and point clouds, ASCII and binary", {".ply"}},
                  "MESHKILN_PLY", reader_if<MESHKILN_PLY, ply_reader>()),
         built_in({"stl", "STL, ASCII and binary", {".stl"}}, "MESHKILN_STL",

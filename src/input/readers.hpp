@@ -17,5 +17,6 @@ struct Reader {
 [[nodiscard]] Reader obj_reader();
 [[nodiscard]] Reader ply_reader();
 [[nodiscard]] Reader stl_reader();
+[[nodiscard]] Reader threemf_reader();
 
 }  // namespace meshkiln

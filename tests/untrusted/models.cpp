@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "meshkiln/save.hpp"
+#include "support/zip.hpp"
 
 namespace meshkiln::test {
 namespace {
@@ -14,15 +15,6 @@ std::string raw(Numbers... numbers) {
   std::string bytes;
   (bytes.append(reinterpret_cast<const char*>(&numbers), sizeof numbers), ...);
   return bytes;
-}
-
-std::uint32_t crc_of(const std::string& bytes) {
-  std::uint32_t crc = ~0U;
-  for (const char byte : bytes) {
-    crc ^= static_cast<unsigned char>(byte);
-    for (int bit = 0; bit < 8; ++bit) crc = crc >> 1U ^ (crc % 2 == 1 ? 0xEDB88320 : 0);
-  }
-  return ~crc;
 }
 
 std::string fbx_text(const std::string& geometry, const std::string& more_objects = {},
@@ -166,27 +158,6 @@ Files strips(std::size_t quads) {
           {"binary.stl", binary_stl},
           {"text.ply", ply},
           {"binary.ply", binary_ply}};
-}
-
-std::string zip_of(const Files& entries) {
-  using Short = std::uint16_t;
-  using Long = std::uint32_t;
-  std::string data;
-  std::string directory;
-  for (const auto& [name, contents] : entries) {
-    const auto size = static_cast<Long>(contents.size());
-    // The version needed, flags, method, time and date, checksum, sizes, and lengths.
-    const std::string common = raw(Short{10}, Short{0}, Short{0}, Long{0}, crc_of(contents), size,
-                                   size, static_cast<Short>(name.size()), Short{0});
-    directory.append("PK\1\2").append(raw(Short{10})).append(common);
-    directory.append(raw(Short{0}, Short{0}, Short{0}, Long{0}, static_cast<Long>(data.size())));
-    directory.append(name);
-    data.append("PK\3\4").append(common).append(name).append(contents);
-  }
-  const auto count = static_cast<Short>(entries.size());
-  return data + directory + "PK\5\6" +
-         raw(Long{0}, count, count, static_cast<Long>(directory.size()),
-             static_cast<Long>(data.size()), Short{0});
 }
 
 std::string write_all(const Scratch& scratch, const Files& files) {

@@ -22,9 +22,6 @@ namespace meshkiln::test {
 /// A strip of `quads` in each built-in format, as text or binary where there are both.
 [[nodiscard]] Files strips(std::size_t quads);
 
-/// A zip archive whose entries are stored as they are.
-[[nodiscard]] std::string zip_of(const Files& entries);
-
 /// Writes the files, and returns the path of the first.
 std::string write_all(const Scratch& scratch, const Files& files);
 

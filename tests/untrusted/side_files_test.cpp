@@ -4,6 +4,7 @@
 
 #include "meshkiln/format.hpp"
 #include "project/small_project.hpp"
+#include "support/zip.hpp"
 #include "untrusted/models.hpp"
 
 namespace meshkiln::test {

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "formats/3mf/package.hpp"
+
+namespace meshkiln::threemf {
+
+/// The `<metadata>` among the children of `owner` as a JSON object, or nothing.
+[[nodiscard]] std::string metadata_of(const Part& part, Element owner);
+
+/// Adds a node for each build item of the root model, with its components below it, in the file's
+/// own space. A mesh is stored once however often it is placed.
+[[nodiscard]] Result<void> add_build(const Part& root, Package& package, ReadContext& context,
+                                     Scene& scene);
+
+}  // namespace meshkiln::threemf
