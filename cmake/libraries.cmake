@@ -72,10 +72,6 @@ meshkiln_library(zstd HEADER zstd.h LIBRARY zstd
 meshkiln_library(zlib HEADER zlib.h LIBRARY z PACKAGE ZLIB TARGETS ZLIB::ZLIB
   DEB zlib1g-dev STAND_IN zlib/trixie
   VERSION 1.3.1 URL ${github}/madler/zlib/${tags}/v@.tar.gz)
-meshkiln_library(minizip HEADER minizip/unzip.h LIBRARY minizip NEEDS zlib
-  PACKAGE unofficial-minizip TARGETS unofficial::minizip::minizip
-  DEB libminizip-dev STAND_IN zlib/trixie
-  VERSION 1.3.1 URL ${github}/madler/zlib/${tags}/v@.tar.gz)
 
 meshkiln_library(meshoptimizer LIBRARY meshoptimizer
   PACKAGE meshoptimizer TARGETS meshoptimizer::meshoptimizer

@@ -80,12 +80,6 @@ function(meshkiln_build_zlib)
   meshkiln_archive(FILES *.c WITHOUT "^(gz|infback)" INCLUDE .)
 endfunction()
 
-function(meshkiln_build_minizip)
-  set(folder contrib/minizip)
-  meshkiln_archive(FILES ${folder}/ioapi.c ${folder}/unzip.c ${folder}/zip.c INCLUDE contrib
-    PRIVATE USE_FILE32API)
-endfunction()
-
 function(meshkiln_build_meshoptimizer)
   meshkiln_archive(FILES src/*.cpp INCLUDE src)
 endfunction()

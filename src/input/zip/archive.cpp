@@ -1,10 +1,8 @@
 #include "input/zip/archive.hpp"
 
 #include <libdeflate.h>
-#include <minizip/unzip.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <mutex>
 #include <set>
@@ -15,52 +13,10 @@
 #include "core/paths.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
+#include "input/zip/directory.hpp"
 
 namespace meshkiln {
 namespace {
-
-/// The file that minizip reads.
-struct ZipCursor {
-  std::string_view bytes;
-  std::size_t at = 0;
-};
-
-zlib_filefunc64_def zip_functions_for(ZipCursor& cursor) {
-  zlib_filefunc64_def functions{};
-  functions.opaque = &cursor;
-  functions.zopen64_file = [](voidpf opaque, const void*, int) { return opaque; };
-  functions.zclose_file = [](voidpf, voidpf) { return 0; };
-  functions.zerror_file = [](voidpf, voidpf) { return 0; };
-  functions.ztell64_file = [](voidpf, voidpf file) -> ZPOS64_T {
-    return static_cast<ZipCursor*>(file)->at;
-  };
-  functions.zread_file = [](voidpf, voidpf file, void* out, uLong size) -> uLong {
-    ZipCursor& self = *static_cast<ZipCursor*>(file);
-    const std::size_t count = self.bytes.copy(static_cast<char*>(out), size, self.at);
-    self.at += count;
-    return count;
-  };
-  functions.zseek64_file = [](voidpf, voidpf file, ZPOS64_T offset, int origin) -> long {
-    ZipCursor& self = *static_cast<ZipCursor*>(file);
-    const std::size_t size = self.bytes.size();
-    const std::size_t from = origin == ZLIB_FILEFUNC_SEEK_SET   ? 0
-                             : origin == ZLIB_FILEFUNC_SEEK_CUR ? self.at
-                                                                : size;
-    if (offset > size - from) return -1;
-    self.at = from + offset;
-    return 0;
-  };
-  return functions;
-}
-
-struct ZipEntry {
-  unz64_file_pos position;
-  unz_file_info64 info;
-};
-
-struct CloseZip {
-  void operator()(void* zip) const { unzClose(zip); }
-};
 
 /// Empty unless `packed` gives exactly `size` bytes.
 std::optional<Bytes> inflate_entry(const Bytes& packed, std::uint64_t size) {
@@ -82,57 +38,33 @@ std::optional<Bytes> inflate_entry(const Bytes& packed, std::uint64_t size) {
 struct ZipArchive::State {
   ReadContext& context;
   std::string root;
-  ZipCursor cursor;
   std::map<std::string, ZipEntry> entries{};
   std::vector<std::string> paths{};
   std::mutex mutex{};
   std::uint64_t unpacked = 0;
-  std::unique_ptr<void, CloseZip> zip{};
 
-  int add_current() {
-    ZipEntry entry{};
-    std::array<char, 4096> text{};
-    const int status = unzGetCurrentFileInfo64(zip.get(), &entry.info, text.data(), text.size() - 1,
-                                               nullptr, 0, nullptr, 0);
-    if (status != UNZ_OK) return status;
-    unzGetFilePos64(zip.get(), &entry.position);
-    std::string name = to_utf8(text.data(), find_code_page(context.options().encoding));
+  void add(const ZipEntry& entry) {
+    std::string name = to_utf8(entry.name, find_code_page(context.options().encoding));
     std::ranges::replace(name, '\\', '/');
     const std::string path = normalize_path(root + name);
     if (!name.ends_with('/') && path.starts_with(root) && entries.emplace(path, entry).second)
       paths.push_back(path);
-    return UNZ_OK;
-  }
-
-  /// The entry as the archive stores it.
-  std::optional<Bytes> packed_bytes(const ZipEntry& entry) {
-    if (unzGoToFilePos64(zip.get(), &entry.position) != UNZ_OK ||
-        unzOpenCurrentFile2(zip.get(), nullptr, nullptr, 1) != UNZ_OK) {
-      return std::nullopt;
-    }
-    const std::uint64_t start = unzGetCurrentFileZStreamPos64(zip.get());
-    unzCloseCurrentFile(zip.get());
-    const Bytes& file = context.bytes();
-    if (start > file.size() || entry.info.compressed_size > file.size() - start)
-      return std::nullopt;
-    return file.slice(static_cast<std::size_t>(start),
-                      static_cast<std::size_t>(entry.info.compressed_size));
   }
 
   Result<Bytes> unpack(const ZipEntry& entry) {
     const Limits& limits = context.options().limits;
     const std::scoped_lock lock(mutex);
-    const std::uint64_t size = entry.info.uncompressed_size;
-    if ((entry.info.flag & 1) != 0) return fail(Code::read_failed, "the file is encrypted");
+    const std::uint64_t size = entry.size;
+    if (entry.is_encrypted) return fail(Code::read_failed, "the file is encrypted");
     MESHKILN_CHECK(check_limit("file_bytes", size, limits.file_bytes));
     // All entries together are one piece, since each document among them counts as input in turn.
     unpacked = capped_sum(unpacked, size);
     count_decoded(unpacked > limits.decoded_bytes ? unpacked : size);
     checkpoint();
-    std::optional<Bytes> bytes = packed_bytes(entry);
-    if (bytes && entry.info.compression_method != 0) bytes = inflate_entry(*bytes, size);
+    std::optional<Bytes> bytes = packed_bytes(context.bytes(), entry);
+    if (bytes && !entry.is_stored) bytes = inflate_entry(*bytes, size);
     if (!bytes || bytes->size() != size ||
-        libdeflate_crc32(0, bytes->data(), bytes->size()) != entry.info.crc) {
+        libdeflate_crc32(0, bytes->data(), bytes->size()) != entry.crc) {
       return fail(Code::corrupt_data, "the file is damaged, or packed otherwise than by Deflate");
     }
     return std::move(*bytes);
@@ -142,22 +74,14 @@ struct ZipArchive::State {
 bool is_zip(std::span<const std::byte> bytes) { return as_text(bytes).starts_with("PK"); }
 
 ZipArchive::ZipArchive(ReadContext& context)
-    : state_(new State{
-          context, normalize_path(context.path()) + '/', {as_text(context.bytes().span())}}) {}
+    : state_(new State{context, normalize_path(context.path()) + '/'}) {}
 
 ZipArchive::~ZipArchive() = default;
 
 Result<void> ZipArchive::open() {
-  zlib_filefunc64_def functions = zip_functions_for(state_->cursor);
-  state_->zip.reset(unzOpen2_64("", &functions));
-  int status = state_->zip ? unzGoToFirstFile(state_->zip.get()) : UNZ_BADZIPFILE;
-  while (status == UNZ_OK && (status = state_->add_current()) == UNZ_OK) {
-    checkpoint();
-    status = unzGoToNextFile(state_->zip.get());
-  }
-  if (status == UNZ_END_OF_LIST_OF_FILE) return {};
-  return fail(Code::corrupt_data, "the archive's list of files is damaged or cut off",
-              {.offset = state_->cursor.at});
+  MESHKILN_TRY(const auto entries, read_zip_directory(state_->context.bytes()));
+  for (const ZipEntry& entry : entries) state_->add(entry);
+  return {};
 }
 
 const std::string& ZipArchive::root() const { return state_->root; }
@@ -170,7 +94,7 @@ bool ZipArchive::holds(const std::string& path) const {
 
 std::uint64_t ZipArchive::stated_size(const std::string& path) const {
   const auto found = state_->entries.find(normalize_path(path));
-  return found == state_->entries.end() ? 0 : found->second.info.uncompressed_size;
+  return found == state_->entries.end() ? 0 : found->second.size;
 }
 
 Result<Scene> ZipArchive::read_scene(

@@ -1,4 +1,4 @@
-#include <minizip/zip.h>
+#include <libdeflate.h>
 
 #include <random>
 
@@ -6,6 +6,7 @@
 #include "formats/collada/documents.hpp"
 #include "support/images.hpp"
 #include "support/scratch.hpp"
+#include "support/zip.hpp"
 
 namespace meshkiln::test {
 namespace {
@@ -20,17 +21,16 @@ float width_of(const std::string& text, const std::string& name = "model.dae") {
   return world_bounds(load_text(name, text).scene).max.x;
 }
 
-std::string zipped(const Files& files) {
-  const Scratch scratch;
-  zipFile zip = zipOpen((scratch / "a.zip").c_str(), APPEND_STATUS_CREATE);
-  for (const auto& [name, contents] : files) {
-    zipOpenNewFileInZip(zip, name.c_str(), nullptr, nullptr, 0, nullptr, 0, nullptr, Z_DEFLATED, 6);
-    zipWriteInFileInZip(zip, contents.data(), static_cast<unsigned>(contents.size()));
-    zipCloseFileInZip(zip);
-  }
-  zipClose(zip, nullptr);
-  return scratch.read("a.zip");
+std::string deflated(const std::string& text) {
+  libdeflate_compressor* compressor = libdeflate_alloc_compressor(6);
+  std::string packed(libdeflate_deflate_compress_bound(compressor, text.size()), '\0');
+  packed.resize(libdeflate_deflate_compress(compressor, text.data(), text.size(), packed.data(),
+                                            packed.size()));
+  libdeflate_free_compressor(compressor);
+  return packed;
 }
+
+std::string zipped(const Files& files) { return zip_of(files, {.deflate = deflated}); }
 
 const std::string textured =
     "<library_images><image id='i'><init_from>../Maps/wood.png</init_from></image></library_images>"
@@ -253,6 +253,12 @@ TEST(ColladaArchives, TheManifestNamesTheDocumentAndImagesComeFromInside) {
   EXPECT_EQ(width_of(zipped({{"a/b.dae", document(geometry())}, {"z.DAE", plain}}), "a.zae"), 1.5f);
 }
 
+TEST(ColladaArchives, ASmallArchiveMayBeZip64) {
+  const Files files{{"read.me", "x"}, {"b.dae", plain}};
+  EXPECT_EQ(width_of(zip_of(files, {.deflate = deflated, .zip64 = true}), "a.zae"), 1.5f);
+  EXPECT_EQ(width_of(zip_of(files, {.zip64 = true}), "a.zae"), 1.5f);
+}
+
 TEST(ColladaArchives, AKmzGivesTheFirstModelOfItsKml) {
   const std::string placed =
       "<Placemark><Model><Link><href>models/hut.dae</href></Link></Model></Placemark>";
@@ -329,7 +335,9 @@ TEST(ColladaDamage, EveryTruncationIsRefused) {
 
 TEST(ColladaDamage, FlippedBytesGiveAValidSceneOrAnError) {
   std::mt19937 random(1);
-  for (const std::string& whole : {everything(), zipped({{"a.dae", everything()}})}) {
+  for (const std::string& whole :
+       {everything(), zipped({{"a.dae", everything()}}),
+        zip_of({{"a.dae", plain}}, {.deflate = deflated, .zip64 = true})}) {
     for (int round = 0; round < 600; ++round) {
       std::string bytes = whole;
       bytes[random() % bytes.size()] ^= static_cast<char>(1U << random() % 8);
