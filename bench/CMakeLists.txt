@@ -6,6 +6,7 @@ find_package(TinyGLTF REQUIRED)
 meshkiln_add_program(meshkiln_bench meshkiln-bench
   cancel_mode.cpp
   child.cpp
+  compression_mode.cpp
   cook_mode.cpp
   load_mode.cpp
   main.cpp

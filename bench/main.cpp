@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
   using namespace meshkiln::bench;
   Settings settings;
   bool runtime = false;
+  bool compression = false;
   bool cancel = false;
   bool serial = false;
   std::string sized;
@@ -42,6 +43,9 @@ int main(int argc, char** argv) {
       ->delimiter(',')
       ->allow_extra_args(false);
   app.add_flag("--runtime", runtime, "Time opening or posing each FILE once cooked, and a catalog");
+  app.add_flag(
+      "--compression", compression,
+      "Report the size, error and sampling time of each FILE's compressed meshes and clips");
   app.add_flag("--cancel", cancel, "Report how long cancelling the load of each FILE can take");
   app.add_flag("--serial", serial,
                "Report the share of each FILE's load that only one core can do");
@@ -67,7 +71,8 @@ int main(int argc, char** argv) {
     }
     if (steps) run_steps_mode(triangles, settings);
     bool succeeded = project.empty() || run_cook_mode(project, copies, settings);
-    for (const std::string& path : paths) succeeded = run_load_mode(path, settings) && succeeded;
+    const auto run_file = compression ? run_compression_mode : run_load_mode;
+    for (const std::string& path : paths) succeeded = run_file(path, settings) && succeeded;
     return succeeded ? 0 : 1;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;

@@ -32,6 +32,10 @@ void run_steps_mode(std::size_t triangles, const Settings& settings);
 [[nodiscard]] bool run_runtime_mode(const std::vector<std::string>& paths,
                                     const Settings& settings);
 
+/// Cooks a model without loss, and with quantised vertices and compressed clips. Prints the sizes
+/// and the errors, and times cooking and sampling both ways. Throws if the file does not cook.
+[[nodiscard]] bool run_compression_mode(const std::string& path, const Settings& settings);
+
 /// A cold cook of `copies` copies of a project, a cook with nothing changed, and one with one model
 /// changed, beside Assimp loading the same models. Then a second checkout with block-compressed
 /// textures, cold and from a cache.

@@ -9,6 +9,7 @@
 #include "meshkiln/runtime/runtime.hpp"
 #include "meshkiln/shapes.hpp"
 #include "modes.hpp"
+#include "or_throw.hpp"
 #include "project/output/catalog.hpp"
 #include "report.hpp"
 #include "temporary_folder.hpp"
@@ -24,12 +25,6 @@ using runtime::SceneAsset;
 constexpr std::size_t posed_instances = 1000;
 constexpr std::size_t catalog_packs = 10'000;
 constexpr std::size_t assets_per_pack = 10;
-
-template <class T>
-T or_throw(Result<T> result) {
-  if (!result) throw std::runtime_error(to_string(result.error()));
-  if constexpr (!std::is_void_v<T>) return std::move(*result);
-}
 
 struct Published {
   std::string catalog;

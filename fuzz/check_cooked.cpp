@@ -32,7 +32,16 @@ void use(const Handle<Asset>& asset) {
   if (asset->kind == AssetKind::scene) pose(std::static_pointer_cast<const SceneAsset>(asset));
   if (asset->kind == AssetKind::mesh) {
     const auto& mesh = static_cast<const MeshAsset&>(*asset);
-    for (std::uint32_t i = 0; i < mesh.submeshes.size(); ++i) accepted(to_primitive(mesh, i));
+    for (std::uint32_t i = 0; i < mesh.submeshes.size(); ++i) {
+      accepted(to_primitive(mesh, i));
+      accepted(meshlet_indices(mesh, mesh.meshlets_of(i, mesh.lods.size())));
+    }
+  } else if (asset->kind == AssetKind::clip) {
+    for (const PackedChannel& packed : static_cast<const ClipAsset&>(*asset).packed_channels) {
+      std::vector<float> value(packed.width());
+      sample(packed, 0.4f, value);
+      require(unpack(packed).width() == value.size(), "an unpacked channel keeps its width");
+    }
   } else if (asset->kind == AssetKind::skin) {
     const auto& skin = static_cast<const SkinAsset&>(*asset);
     for (std::size_t i = 0; i < skin.joints.size(); ++i) static_cast<void>(skin.joint_path(i));

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <stdexcept>
+
+#include "meshkiln/runtime/posed.hpp"
 
 namespace meshkiln::viewer {
 namespace {
@@ -47,12 +50,30 @@ void add_offsets(std::span<Vec4> values, const Stream& offsets, float weight) {
   }
 }
 
+/// The index buffer, with the triangles of each submesh and level taken from its meshlets.
+Bytes indices_to_draw(const runtime::MeshAsset& mesh) {
+  if (mesh.meshlets.empty()) return mesh.indices.bytes;
+  std::vector<std::byte> bytes(mesh.indices.bytes.begin(), mesh.indices.bytes.end());
+  for (std::uint32_t lod = 0; lod <= mesh.lods.size(); ++lod) {
+    for (std::uint32_t i = 0; i < mesh.submeshes.size(); ++i) {
+      const runtime::Submesh part = runtime::Draw{.mesh = &mesh, .submesh = i, .lod = lod}.part();
+      if (part.topology != Topology::triangles) continue;
+      auto indices = runtime::meshlet_indices(mesh, mesh.meshlets_of(i, lod));
+      if (!indices) throw std::runtime_error(indices.error().message);
+      indices->resize(part.index_count);
+      const Bytes packed = Stream::of(std::move(*indices)).packed(mesh.indices.format).bytes;
+      std::ranges::copy(packed, bytes.data() + part.first_index * mesh.indices.stride);
+    }
+  }
+  return Bytes(std::move(bytes));
+}
+
 }  // namespace
 
 GpuMesh::GpuMesh(const runtime::MeshAsset& mesh) : mesh_(mesh) {
   glBindVertexArray(vertex_array_.id());
   upload(GL_ARRAY_BUFFER, vertices_, mesh.vertices.span(), GL_STATIC_DRAW);
-  upload(GL_ELEMENT_ARRAY_BUFFER, indices_, mesh.indices.bytes.span(), GL_STATIC_DRAW);
+  upload(GL_ELEMENT_ARRAY_BUFFER, indices_, indices_to_draw(mesh).span(), GL_STATIC_DRAW);
   for (GLuint location = 0; location < inputs.size(); ++location) {
     const Input& input = inputs[location];
     if (const auto* attribute = mesh.layout.find(input.semantic, input.set)) {
@@ -86,11 +107,35 @@ void GpuMesh::add_attribute(GLuint location, const VertexAttribute& attribute) {
   morphed.attribute = &attribute;
   morphed.rest.resize(mesh_.vertex_count);
   for (std::size_t i = 0; i < morphed.rest.size(); ++i) {
-    morphed.rest[i] =
-        read_attribute(mesh_.vertices.span().subspan(i * mesh_.layout.stride), attribute);
+    morphed.rest[i] = mesh_.read(attribute, i);
   }
   upload(GL_ARRAY_BUFFER, morphed.buffer, std::as_bytes(std::span(morphed.rest)), GL_STREAM_DRAW);
   glVertexAttribPointer(location, 4, GL_FLOAT, GL_FALSE, 0, nullptr);
+}
+
+runtime::Quantization GpuMesh::quantization_of(Semantic semantic, std::uint32_t set) const {
+  const VertexAttribute* attribute = mesh_.layout.find(semantic, set);
+  if (attribute == nullptr || std::ranges::count(morphed_, attribute, &Morphed::attribute) != 0) {
+    return {};
+  }
+  return mesh_.quantization_of(*attribute);
+}
+
+void GpuMesh::set_quantization(const Program& program) const {
+  const auto is_mapped = [&](Semantic semantic) {
+    return quantization_of(semantic).mapping != runtime::Mapping::direct;
+  };
+  const runtime::Quantization position = quantization_of(Semantic::position);
+  program.set("position_offset", position.offset);
+  program.set("position_scale", position.scale);
+  program.set("octahedral_normal", is_mapped(Semantic::normal));
+  program.set("octahedral_tangent", is_mapped(Semantic::tangent));
+  std::array<Vec4, uv_sets> boxes;
+  for (std::uint32_t set = 0; set < uv_sets; ++set) {
+    const runtime::Quantization uv = quantization_of(Semantic::uv, set);
+    boxes[set] = {uv.scale.x, uv.scale.y, uv.offset.x, uv.offset.y};
+  }
+  glUniform4fv(program.location("uv_boxes"), uv_sets, &boxes[0].x);
 }
 
 void GpuMesh::morph(std::span<const float> weights) {

@@ -199,6 +199,7 @@ void Renderer::paint(std::span<const Draw> draws, Paint paint, Vec3 color) {
 void Renderer::submit(const Program& program, const Draw& draw) {
   GpuMesh& mesh = meshes_.try_emplace(draw.mesh, *draw.mesh).first->second;
   mesh.morph(draw.morph_weights);
+  mesh.set_quantization(program);
   const bool skinned = !draw.palette.empty();
   if (skinned) upload(GL_TEXTURE_BUFFER, palette_, std::as_bytes(draw.palette), GL_STREAM_DRAW);
   program.set("skinned", skinned);

@@ -5,6 +5,7 @@
 #include "core/guard.hpp"
 #include "meshkiln/details.hpp"
 #include "runtime/clip_binder.hpp"
+#include "runtime/packed_clip.hpp"
 #include "runtime/retarget_clip.hpp"
 #include "scene/deform.hpp"
 #include "scene/retarget.hpp"
@@ -47,11 +48,14 @@ Result<BoundClip> bind_clip(const Handle<ClipAsset>& clip, const Handle<SceneAss
 }
 
 void sample_transforms(const BoundClip& bound, float time, std::span<Transform> local) {
-  for (std::size_t i = 0; i < bound.nodes.size(); ++i) {
-    const Channel& channel = bound.clip->channels[i];
+  if (bound.nodes.empty()) return;
+  const std::span<const Channel> channels = bound.clip->channels;
+  for (std::size_t i = 0; i < channels.size(); ++i) {
+    const Channel& channel = channels[i];
     if (bound.nodes[i] == none || channel.target == ChannelTarget::weights) continue;
     apply_channel(channel, time, local[bound.nodes[i]]);
   }
+  apply_packed(bound.clip->packed_channels, bound.nodes.data() + channels.size(), time, local);
 }
 
 }  // namespace meshkiln::runtime

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <tuple>
 
+#include "runtime/packed_clip.hpp"
+
 namespace meshkiln::runtime {
 namespace {
 
@@ -37,13 +39,13 @@ BoundClip ClipBinder::bind(const Handle<ClipAsset>& clip) const {
   std::vector<bool> reported(matches.size());
   std::vector<std::uint32_t> nodes;
   std::vector<std::string> missing;
-  for (const Channel& channel : clip->channels) {
+  for_each_channel(*clip, [&](const auto& channel, std::size_t /*i*/) {
     std::uint32_t& node = nodes.emplace_back(channel.node ? matches[channel.node.value] : none);
     if (node != none && !can_drive(channel, scene_->nodes[node])) node = none;
-    if (node != none || !channel.node || reported[channel.node.value]) continue;
+    if (node != none || !channel.node || reported[channel.node.value]) return;
     reported[channel.node.value] = true;
     missing.push_back(path_of(clip->nodes, channel.node.value));
-  }
+  });
   return {.clip = clip,
           .scene = scene_,
           .nodes = Array<std::uint32_t>(std::move(nodes)),

@@ -8,7 +8,8 @@
 namespace meshkiln::runtime {
 
 /// False for weights of another number of morphs.
-[[nodiscard]] inline bool can_drive(const Channel& channel, const SceneNode& node) {
+template <class AnyChannel>
+[[nodiscard]] bool can_drive(const AnyChannel& channel, const SceneNode& node) {
   return channel.target != ChannelTarget::weights || channel.width() == node.morph_weights.size();
 }
 

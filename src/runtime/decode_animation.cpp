@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "runtime/asset_reader.hpp"
+#include "runtime/packed_clip.hpp"
 
 namespace meshkiln::runtime {
 namespace {
@@ -61,7 +62,15 @@ void decode(AssetReader& in, const fb::Skin& table, SkinAsset& skin) {
 void decode(AssetReader& in, const fb::Clip& table, ClipAsset& clip) {
   clip.duration = table.duration();
   in.require(std::isfinite(clip.duration) && clip.duration >= 0, "has an impossible duration");
-  clip.nodes = decode_steps(in, *table.nodes());
+  if (const fb::PackedClip* packed = table.packed()) {
+    clip.error = packed->error();
+    in.require(std::isfinite(clip.error) && clip.error >= 0 &&
+                   read_packed_clip(native_span<std::uint8_t>(packed->layout()),
+                                    in.blob(packed->data()).span(), clip),
+               "has malformed packed channels");
+  } else {
+    clip.nodes = decode_steps(in, *table.nodes());
+  }
   const Array<float> keys = in.array<float>(table.keys());
   clip.channels.reserve(table.channels()->size());
   for (const fb::Channel* stored : *table.channels()) {

@@ -7,6 +7,7 @@
 #include "meshkiln/details.hpp"
 #include "meshkiln/runtime/instance.hpp"
 #include "runtime/blend.hpp"
+#include "runtime/packed_clip.hpp"
 #include "scene/deform.hpp"
 
 namespace meshkiln::runtime {
@@ -65,9 +66,9 @@ Result<std::uint32_t> Instance::add_layer(LayerOptions options) {
 
 void Instance::add_over(LocalPose& pose, const Player::Playback& playback) {
   const BoundClip& bound = playback.bound;
-  for (std::size_t i = 0; i < bound.nodes.size(); ++i) {
-    if (bound.nodes[i] == none) continue;
-    const Channel& channel = bound.clip->channels[i];
+  if (bound.nodes.empty()) return;
+  for_each_channel(*bound.clip, [&](const auto& channel, std::size_t i) {
+    if (bound.nodes[i] == none) return;
     if (channel.target == ChannelTarget::weights) {
       const std::span<float> weights = weights_of(pose, bound.nodes[i]);
       for (const auto& [time, sign] : {std::pair{playback.time, 1.0f}, {0.0f, -1.0f}}) {
@@ -81,7 +82,7 @@ void Instance::add_over(LocalPose& pose, const Player::Playback& playback) {
       apply_channel(channel, playback.time, now);
       add_change(pose.local[bound.nodes[i]], change_between(first, now));
     }
-  }
+  });
 }
 
 void Instance::sample_layer(Layer& top) {

@@ -7,6 +7,7 @@
 
 #include "meshkiln/runtime/instance.hpp"
 #include "runtime/blend.hpp"
+#include "runtime/packed_clip.hpp"
 
 namespace meshkiln::runtime {
 
@@ -92,12 +93,11 @@ std::span<float> Instance::weights_of(LocalPose& pose, std::uint32_t node) const
 void Instance::sample_over(LocalPose& pose, const Player::Playback& playback) const {
   const BoundClip& bound = playback.bound;
   sample_transforms(bound, playback.time, pose.local);
-  if (pose.weights.empty()) return;
-  for (std::size_t i = 0; i < bound.nodes.size(); ++i) {
-    const Channel& channel = bound.clip->channels[i];
-    if (bound.nodes[i] == none || channel.target != ChannelTarget::weights) continue;
+  if (pose.weights.empty() || bound.nodes.empty()) return;
+  for_each_channel(*bound.clip, [&](const auto& channel, std::size_t i) {
+    if (bound.nodes[i] == none || channel.target != ChannelTarget::weights) return;
     sample(channel, playback.time, weights_of(pose, bound.nodes[i]));
-  }
+  });
 }
 
 void Instance::blend_fade(LocalPose& pose, const LocalPose& old, const Player& player) {

@@ -27,11 +27,12 @@ Stream part_of(Stream stream, const Submesh& part) {
   return stream;
 }
 
-/// In place, except for halves, which a stream cannot hold.
+/// In place, except for halves and mapped values, which a stream cannot hold.
 Stream stream_of(const MeshAsset& mesh, const VertexAttribute& attribute, const Submesh& part) {
   const std::size_t stride = mesh.layout.stride;
   const auto [encoding, components] = attribute.format;
-  if (encoding != Encoding::float16) {
+  const Mapping mapping = mesh.quantization_of(attribute).mapping;
+  if (encoding != Encoding::float16 && mapping == Mapping::direct) {
     const EncodingTraits& traits = traits_of(encoding);
     const Bytes from =
         mesh.vertices.slice(attribute.offset, mesh.vertices.size() - attribute.offset);
@@ -40,11 +41,12 @@ Stream stream_of(const MeshAsset& mesh, const VertexAttribute& attribute, const 
   }
   std::vector<Vec4> values(part.vertex_count);
   for (std::size_t i = 0; i < values.size(); ++i) {
-    values[i] =
-        read_attribute(mesh.vertices.span().subspan((part.first_vertex + i) * stride), attribute);
+    values[i] = mesh.read(attribute, part.first_vertex + i);
   }
   Stream stream = Stream::of(std::move(values));
   stream.format.components = components;
+  if (mapping == Mapping::octahedral) stream.format.components = 3;
+  if (mapping == Mapping::signed_octahedral) stream.format.components = 4;
   return stream;
 }
 
@@ -145,6 +147,22 @@ Result<Primitive> to_primitive(const MeshAsset& mesh, std::uint32_t submesh, std
       }
     }
     return primitive;
+  });
+}
+
+Result<std::vector<std::uint32_t>> meshlet_indices(const MeshAsset& mesh,
+                                                   std::span<const Meshlet> meshlets) {
+  return guarded([&]() -> Result<std::vector<std::uint32_t>> {
+    std::vector<std::uint32_t> indices;
+    for (const Meshlet& meshlet : meshlets) {
+      for (std::size_t i = 0; i < std::size_t{3} * meshlet.triangle_count; ++i) {
+        const std::size_t corner = mesh.meshlet_corners[meshlet.first_corner + i];
+        if (corner >= meshlet.vertex_count) return out_of_range(mesh, "a meshlet's corner");
+        indices.push_back(mesh.meshlet_vertices[meshlet.first_vertex + corner]);
+        if (indices.back() >= mesh.vertex_count) return out_of_range(mesh, "a meshlet's vertex");
+      }
+    }
+    return indices;
   });
 }
 

@@ -6,6 +6,7 @@
 #include "core/try.hpp"
 #include "meshkiln/runtime/details.hpp"
 #include "runtime/clip_binder.hpp"
+#include "runtime/packed_clip.hpp"
 #include "runtime/schema.hpp"
 #include "scene/retarget.hpp"
 
@@ -95,12 +96,15 @@ Result<BoundClip> retarget_clip(const Handle<ClipAsset>& clip, const Handle<Scen
   const Axis up = up_axis_of(*clip, Axis::y);
   from[root_node].rest = rig::upright(up);
   to[root_node].rest = rig::upright(up_axis_of(*scene, up));
+  std::vector<Channel> channels = clip->channels;
+  for (const PackedChannel& packed : clip->packed_channels) channels.push_back(unpack(packed));
   MESHKILN_TRY(rig::Retargeted result,
-               rig::retarget(clip->channels, clip->root_motion, from, to, options));
+               rig::retarget(channels, clip->root_motion, from, to, options));
   BoundClip bound{.clip = clip, .scene = scene};
   if (result.changed) {
     const auto copy = std::make_shared<ClipAsset>(*clip);
     copy->original = clip;
+    copy->packed_channels = {};
     copy->nodes.clear();
     for (const rig::Joint& joint : from)
       copy->nodes.push_back({joint.name, joint.parent, joint.twin});
@@ -113,10 +117,10 @@ Result<BoundClip> retarget_clip(const Handle<ClipAsset>& clip, const Handle<Scen
   }
 
   std::vector<std::uint32_t> nodes;
-  for (const Channel& channel : bound.clip->channels) {
+  for_each_channel(*bound.clip, [&](const auto& channel, std::size_t /*i*/) {
     const std::uint32_t node = channel.node ? result.targets[channel.node.value] : none;
     nodes.push_back(node != none && can_drive(channel, scene->nodes[node]) ? node : none);
-  }
+  });
   std::vector<std::string> missing;
   for (const std::uint32_t joint : result.missing) missing.push_back(path_of(clip->nodes, joint));
   bound.nodes = Array<std::uint32_t>(std::move(nodes));

@@ -52,6 +52,13 @@ TEST_F(Bench, RuntimeModeOpensAStaticModelPosesARigAndOpensACatalog) {
   EXPECT_THAT(outcome.out, MatchesRegex(R"(.*"import":.*"assimp-load":.*\{"meshkiln":[^,]*\}.)"));
 }
 
+TEST_F(Bench, CompressionModeReportsSizesAndErrorsAndTimesCookingAndSampling) {
+  const Outcome outcome =
+      bench({"--compression", "--json", "--runs", "1", source_path("samples/robot.glb")});
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, MatchesRegex(R"(.*"clip_error":0\.000[0-9].*("compressed":.*){2})"));
+}
+
 TEST_F(Bench, JsonHoldsTheSecondsOfTheLoadersThatReadTheFormat) {
   const Outcome outcome = bench({"--json", "--runs", "1", triangle});
   EXPECT_THAT(outcome.out,

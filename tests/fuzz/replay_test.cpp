@@ -56,6 +56,7 @@ TEST(Fuzz, KeptInputsPassAndSeedsSurviveDamage) {
 TEST(Fuzz, FixturesSurviveDamage) {
   for (const auto& [target, path] : {std::pair("pack", "tests/pack/fixtures/version1.pack"),
                                      {"pack", "tests/pack/fixtures/version2.pack"},
+                                     {"pack", "tests/pack/fixtures/version2-compressed.pack"},
                                      {"obj", "tests/project/fixtures/cart.obj"},
                                      {"mtl", "tests/project/fixtures/cart.mtl"},
                                      {"mtl", "samples/kiln.mtl"},

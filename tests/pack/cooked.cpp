@@ -105,6 +105,28 @@ Scene every_kind_scene() {
   return scene;
 }
 
+Scene compressible_scene() {
+  Scene scene = every_kind_scene();
+  for (Primitive& part : scene.meshes[1].primitives) {
+    part.set({Semantic::tangent, 0, Stream::of(std::vector<Vec4>(3, {0.6f, 0.8f, 0, -1}))});
+  }
+  using enum ChannelTarget;
+  const NodeIndex hips = node_named(scene, "Hips");
+  const NodeIndex crate = node_named(scene, "Crate");
+  Clip shake{"Shake",
+             {channel_of(hips, rotation, {0, 1, 2, 3},
+                         {0, 0, 0, 1, 0.6f, 0, 0, 0.8f, 0, 0.8f, 0, 0.6f, 0, 0, 0.6f, 0.8f}),
+              channel_of(hips, scale, {0, 3}, {1, 1, 1, 1, 1, 1}),
+              channel_of(hips, translation, {0, 3}, {0, 2, 0, 0, 2, 0}),
+              channel_of(crate, scale, {1, 2}, {1, 1, 1, 2, 1, 0.5f}),
+              channel_of(crate, translation, {0, 2},
+                         {0, 0, 0, 5, 0, 0, 1, 2, 0, 0, -1, 3, 6, 1, 0, 0, 0, 0})}};
+  shake.channels[3].interpolation = Interpolation::step;
+  shake.channels[4].interpolation = Interpolation::cubic;
+  scene.add(shake);
+  return scene;
+}
+
 Bytes pack_of(const Scene& scene, const CookSceneOptions& options) {
   Bytes pack = value_of(cook_scene(scene, options)).pack;
   keep_seed({{"a.pack", std::string(as_text(pack.span()))}});
@@ -121,6 +143,34 @@ Guid Cooked::guid_of(std::string_view key) const {
     keys += " " + entry.key;
   }
   end_test(std::string(key) + " is not among" + keys);
+}
+
+float furthest_apart(const Cooked& first, const Cooked& second, int poses) {
+  runtime::Instance a = first.instance();
+  runtime::Instance b = second.instance();
+  float most = 0;
+  const auto compare_after = [&](float seconds) {
+    a.update(seconds);
+    b.update(seconds);
+    if (a.draws().size() != b.draws().size()) end_test("the draws differ in number");
+    for (std::size_t i = 0; i < a.draws().size(); ++i) {
+      const std::vector<Vec3> from = value_of(posed_vertices(a.draws()[i])).positions;
+      const std::vector<Vec3> to = value_of(posed_vertices(b.draws()[i])).positions;
+      for (std::size_t k = 0; k < from.size(); ++k) {
+        if (!is_finite(to.at(k))) end_test("a vertex is not finite");
+        most = std::max(most, length(to[k] - from[k]));
+      }
+    }
+  };
+  compare_after(0);
+  for (std::size_t clip = 0; clip < first.scene->clips.size(); ++clip) {
+    a.play(first.scene->clips[clip]);
+    b.play(second.scene->clips.at(clip));
+    // An odd step, which misses the times that the cook has measured.
+    const float step = a.playing()->duration / (static_cast<float>(poses) + 0.37f);
+    for (int pose = 0; pose < poses; ++pose) compare_after(step);
+  }
+  return most;
 }
 
 }  // namespace meshkiln::test

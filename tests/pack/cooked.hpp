@@ -21,6 +21,10 @@ namespace meshkiln::test {
 /// seconds and takes Smile to 1.
 [[nodiscard]] Scene every_kind_scene();
 
+/// The same with tangents, and a clip "Shake" that compresses to every form of keys. The frozen
+/// compressed pack was cooked from it.
+[[nodiscard]] Scene compressible_scene();
+
 [[nodiscard]] Channel channel_of(NodeIndex node, ChannelTarget target, std::vector<float> times,
                                  std::vector<float> values);
 
@@ -42,5 +46,9 @@ struct Cooked {
   runtime::Registry registry;
   runtime::Handle<runtime::SceneAsset> scene;
 };
+
+/// The furthest that a drawn vertex of one lies from the other's, at rest and at this many times
+/// in each clip.
+[[nodiscard]] float furthest_apart(const Cooked& first, const Cooked& second, int poses);
 
 }  // namespace meshkiln::test

@@ -317,17 +317,19 @@ Result<Bounds> use_fully(const Bytes& pack) {
         }
         instance.set_variant("Winter");
         instance.update();
+        for (const Draw& draw : instance.draws()) {
+          static_cast<void>(meshlet_indices(*draw.mesh, draw.mesh->meshlets_of(draw.submesh)));
+        }
         return posed_bounds(instance);
       });
 }
 
 // What a faulty writer would make. The sanitizer build shows that nothing is read out of bounds.
-TEST(PackDamage, WrongContentsUnderARightChecksumAreRefusedOrHarmless) {
-  const std::string good = text_of(pack_of(every_kind_scene()));
+void expect_wrong_contents_refused_or_harmless(const std::string& good, std::size_t step) {
   PackHeader header;
   std::memcpy(&header, good.data(), sizeof header);
   std::size_t refused = 0;
-  for (std::size_t i = sizeof header; i < good.size(); ++i) {
+  for (std::size_t i = sizeof header; i < good.size(); i += step) {
     std::string bad = good;
     bad[i] = static_cast<char>(bad[i] ^ (1 << (i + i / 8) % 8));
     header.checksum = header_checksum(
@@ -340,7 +342,18 @@ TEST(PackDamage, WrongContentsUnderARightChecksumAreRefusedOrHarmless) {
                 testing::AnyOf(Code::pack_damaged, Code::unknown_guid, Code::wrong_asset_kind))
         << i << ": " << result.error();
   }
-  EXPECT_GT(refused, header.tables_size / 4);
+  EXPECT_GT(refused, header.tables_size / 4 / step);
+}
+
+TEST(PackDamage, WrongContentsUnderARightChecksumAreRefusedOrHarmless) {
+  expect_wrong_contents_refused_or_harmless(text_of(pack_of(every_kind_scene())), 1);
+}
+
+TEST(PackDamage, SoAreWrongQuantisationsMeshletsAndPackedKeys) {
+  expect_wrong_contents_refused_or_harmless(
+      text_of(pack_of(compressible_scene(),
+                      {.pack = {.quantize = {}, .meshlets = {}, .compress_clips = {}}})),
+      3);
 }
 
 }  // namespace

@@ -268,6 +268,17 @@ TEST_F(RuntimeInstance, FramesAllocateNothing) {
   EXPECT_THAT(instance.draws(), SizeIs(7));
 }
 
+TEST_F(RuntimeInstance, CompressedClipsAllocateNothingEither) {
+  instance = Cooked(compressible_scene(), {.pack = {.compress_clips = {}}}).instance();
+  const std::size_t before = allocation_count();
+  for (const char* clip : {"Shake", "Jump"}) {
+    instance.play(clip, {.fade = 1});
+    instance.update(0.5f);
+  }
+  EXPECT_EQ(allocation_count(), before);
+  EXPECT_THAT(instance.playing()->packed_channels, SizeIs(2));
+}
+
 TEST_F(RuntimeInstance, AClipFromAnotherFileBindsByPathAndReportsWhatIsMissing) {
   Scene moves{.name = "moves"};
   const NodeIndex first = moves.add(Node{.name = "Leg"});

@@ -180,6 +180,37 @@ TEST_F(View, AClipMovesTheMeshAlikeInGlbAndFbx) {
   EXPECT_LT(walking("samples/robot.fbx", "0.25").change_from(later.texels), 0.005);
 }
 
+TEST_F(View, QuantisedVerticesAndMeshletsLookAsLosslessOnesDo) {
+  // Each attribute shows: UVs beyond 0 to 1, a normal map, and tangents of both signs.
+  Scene scene = textured(plain, {.slot = TextureSlot::normal},
+                         {{218, 128, 218, 255}, {128, 37, 218, 255}, {37, 128, 218, 255}, blue});
+  Primitive ball = make_sphere({.radius = 3}).value().primitives[0];
+  std::vector<Vec2> uvs;
+  std::vector<Vec4> tangents;
+  for (const Vec2 uv : ball.uvs()) uvs.push_back({uv.x * 3 - 0.3f, uv.y * 2 + 0.6f});
+  for (const Vec4 v : ball.tangents()) tangents.push_back({v.x, v.y, v.z, v.z < 0 ? -1.0f : 1.0f});
+  ball.set({.semantic = Semantic::uv, .stream = Stream::of(uvs)});
+  ball.set({.semantic = Semantic::tangent, .stream = Stream::of(tangents)});
+  ball.material = MaterialIndex(0);
+  scene.meshes[0].primitives = {ball};
+  const std::string model = saved(scene);
+
+  for (const char* yaw : {"10", "170"}) {
+    const Picture exact = render({model, "--yaw", yaw});
+    EXPECT_GT(exact.coverage(), 0.15);
+    EXPECT_LT(render({model, "--yaw", yaw, "--quantize"}).change_from(exact.texels), 0.002);
+  }
+  const Picture coarse = render({model, "--lod", "2"});
+  EXPECT_LT(render({model, "--lod", "2", "--meshlets"}).change_from(coarse.texels), 0.002);
+}
+
+TEST_F(View, ACompressedClipMovesQuantisedMeshletsAsALosslessOneDoes) {
+  Words words{source_path("samples/robot.glb"), "--clip", "Walk", "--time", "0.27", "--yaw", "80"};
+  const Picture exact = render(words);
+  words.insert(words.end(), {"--compress-clips", "--quantize", "--meshlets"});
+  EXPECT_LT(render(words).change_from(exact.texels), 0.002);
+}
+
 TEST_F(View, AClipOfAnotherFilePlaysOnTheCharacter) {
   const std::string robot = source_path("samples/robot.glb");
   Scene still = load(robot).value().scene;
@@ -206,6 +237,7 @@ TEST_F(View, AMorphMovesVertices) {
   const Picture picture = front(scene);
   EXPECT_EQ(picture.at(0.3, 0.3), picture.background());
   EXPECT_EQ(picture.at(0.5, 0.3), white);
+  EXPECT_EQ(front(scene, {"--quantize"}).change_from(picture.texels), 0);
 }
 
 TEST_F(View, EachInstanceIsDrawnAndAMirroredOneIsNotCulled) {

@@ -1,8 +1,8 @@
 // Skins and places a vertex. An attribute that the mesh lacks is zero, or white for the colour.
 
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 normal;
-layout(location = 2) in vec4 tangent;
+layout(location = 0) in vec3 stored_position;
+layout(location = 1) in vec3 stored_normal;
+layout(location = 2) in vec4 stored_tangent;
 layout(location = 3) in vec4 color;
 layout(location = 4) in vec2 uv[4];
 layout(location = 8) in vec4 joints[2];
@@ -13,6 +13,13 @@ uniform mat4 view;
 uniform mat4 projection;
 uniform bool skinned;
 uniform samplerBuffer palette;  // Four texels for each joint.
+
+// What undoes quantisation. For UVs, the scale is in xy and the offset in zw.
+uniform vec3 position_offset;
+uniform vec3 position_scale;
+uniform vec4 uv_boxes[4];
+uniform bool octahedral_normal;
+uniform bool octahedral_tangent;
 
 out Vertex {
   vec3 position;
@@ -48,7 +55,22 @@ mat4 skin_matrix() {
 
 vec3 unit_or_zero(vec3 v) { return dot(v, v) > 0.0 ? normalize(v) : v; }
 
+vec3 from_octahedron(vec2 v) {
+  float z = 1.0 - abs(v.x) - abs(v.y);
+  float fold = max(-z, 0.0);
+  return normalize(vec3(v.x + (v.x < 0.0 ? fold : -fold), v.y + (v.y < 0.0 ? fold : -fold), z));
+}
+
+vec2 uv_of(int set) { return uv_boxes[set].zw + uv_boxes[set].xy * uv[set]; }
+
 void main() {
+  vec3 position = position_offset + position_scale * stored_position;
+  vec3 normal = octahedral_normal ? from_octahedron(stored_normal.xy) : stored_normal;
+  vec4 tangent = stored_tangent;
+  if (octahedral_tangent) {
+    tangent = vec4(from_octahedron(vec2(tangent.x, abs(tangent.y) * 2.0 - 1.0)), sign(tangent.y));
+  }
+
   mat4 to_camera = view * placement;
   if (skinned) to_camera *= skin_matrix();
   mat3 m = mat3(to_camera);
@@ -63,8 +85,8 @@ void main() {
   vertex.normal = unit_or_zero(cofactors * normal) * handedness;
   vertex.tangent = vec4(unit_or_zero(m * tangent.xyz), tangent.w * handedness);
   vertex.color = color;
-  vertex.uv01 = vec4(uv[0], uv[1]);
-  vertex.uv23 = vec4(uv[2], uv[3]);
+  vertex.uv01 = vec4(uv_of(0), uv_of(1));
+  vertex.uv23 = vec4(uv_of(2), uv_of(3));
   vertex.scale = scale;
   gl_Position = projection * vec4(vertex.position, 1.0);
 }

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "meshkiln/meshlet.hpp"
+#include "meshkiln/process.hpp"
 #include "meshkiln/vertex_layout.hpp"
 
 namespace meshkiln {
@@ -27,12 +29,33 @@ struct TextureOptions {
   friend bool operator==(const TextureOptions&, const TextureOptions&) = default;
 };
 
+/// An attribute that cannot keep its error in fewer bits stays as it is. See docs/compression.md.
+struct QuantizeOptions {
+  /// In metres, at the largest scale that the scene gives the mesh.
+  float position_error = 0.0005f;
+  /// As a share of a texture: about a quarter of a texel in 4,096.
+  float uv_error = 0.00007f;
+  /// In one component. These two allow 16 bits; 0.002 and 0.004 allow 8.
+  float color_error = 0.0001f;
+  float weight_error = 0.0001f;
+};
+
+struct ClipCompression {
+  /// How many metres any vertex or joint's tip may stray from where the source clip has it.
+  float max_error = 0.001f;
+  /// How many metres around a node without vertices are held to that, for what a game attaches.
+  float tip_length = 0.1f;
+};
+
 /// How a scene's data is stored in a pack.
 struct PackOptions {
   /// The attributes of a vertex, in order; a mesh gets those that it has. Offsets are ignored.
   /// Empty means all that the mesh has, without loss.
   std::vector<VertexAttribute> vertex_layout{};
   TextureOptions textures{};
+  OptionalStep<QuantizeOptions> quantize = std::nullopt;
+  OptionalStep<MeshletOptions> meshlets = std::nullopt;
+  OptionalStep<ClipCompression> compress_clips = std::nullopt;
 };
 
 }  // namespace meshkiln

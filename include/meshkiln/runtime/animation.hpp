@@ -12,6 +12,7 @@
 #include "meshkiln/api.hpp"
 #include "meshkiln/bind_options.hpp"
 #include "meshkiln/runtime/asset.hpp"
+#include "meshkiln/runtime/packed_channel.hpp"
 
 namespace meshkiln::runtime {
 
@@ -67,13 +68,19 @@ struct ClipAsset : Asset {
   /// The animated nodes and the nodes above them.
   std::vector<PathStep> nodes{};
   /// `Channel::node` is a position in `nodes`. Read one with `sample`. Instances leave pointer
-  /// channels, whose indices are the source file's, to the engine.
+  /// channels, whose indices are the source file's, to the engine. A compressed clip has only those
+  /// here, and the others in `packed_channels`.
   std::vector<Channel> channels{};
   /// As in `Clip`.
   std::optional<bool> loop{};
   std::vector<Channel> root_motion{};
   /// Null, unless `bind_clip` made this clip's keys from those of another.
   Handle<ClipAsset> original{};
+  /// Empty unless the clip is compressed. Read one with `sample`, too.
+  std::vector<PackedChannel> packed_channels{};
+  /// The furthest that compression was measured to move a vertex or a joint's tip, on the clip's
+  /// own rig and in the scene's unit.
+  float error = 0;
 };
 
 /// How the clip's root motion moves a character between two times, in the space of where it stands
@@ -91,7 +98,7 @@ struct BoundClip {
   /// The clip itself, or a copy with keys that are retargeted to the scene.
   Handle<ClipAsset> clip{};
   std::weak_ptr<const SceneAsset> scene{};
-  /// The scene's node for each channel, or `none`.
+  /// The scene's node, or `none`, for each of `channels` and then each of `packed_channels`.
   Array<std::uint32_t> nodes{};
   /// The paths of the animated nodes that the scene lacks, or whose morphs differ in number.
   Array<std::string> missing{};

@@ -4,6 +4,7 @@
 // vertex and allocate. They fail with `pack_damaged` if an index or a joint is out of range.
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "meshkiln/api.hpp"
@@ -17,6 +18,11 @@ namespace meshkiln::runtime {
 [[nodiscard]] MESHKILN_API Result<Primitive> to_primitive(const MeshAsset& mesh,
                                                           std::uint32_t submesh,
                                                           std::uint32_t lod = 0);
+
+/// The triangles of some of the mesh's meshlets, such as those that culling has left, as indices
+/// into its vertex buffer.
+[[nodiscard]] MESHKILN_API Result<std::vector<std::uint32_t>> meshlet_indices(
+    const MeshAsset& mesh, std::span<const Meshlet> meshlets);
 
 /// In the world. A draw with instances gives all of its vertices and indices once for each.
 struct PosedVertices {

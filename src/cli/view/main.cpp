@@ -22,6 +22,9 @@ struct ViewFlags : viewer::Options {
   float seconds = unset<float>;
   unsigned turns = unset<unsigned>;
   bool force = false;
+  bool quantize = false;
+  bool meshlets = false;
+  bool compress_clips = false;
   std::string collision;
   LoadFlags loading;
   ClipFlags clips;
@@ -43,7 +46,11 @@ Result<viewer::Subject> open_model(const ViewFlags& view_flags, const std::strin
     steps.collision = CollisionOptions{view_flags.collision == "mesh" ? GeneratedShape::mesh
                                                                       : GeneratedShape::convex};
   }
-  return viewer::cook_model(std::move(model), {.process = steps, .limits = limits});
+  PackOptions pack;
+  if (view_flags.quantize) pack.quantize = QuantizeOptions{};
+  if (view_flags.meshlets) pack.meshlets = MeshletOptions{};
+  if (view_flags.compress_clips) pack.compress_clips = ClipCompression{};
+  return viewer::cook_model(std::move(model), {.process = steps, .pack = pack, .limits = limits});
 }
 
 Result<Exit> view(ViewFlags& flags) {
@@ -106,6 +113,9 @@ Command view_command(ViewFlags& flags) {
             "Make collision shapes for a model file, and show them",
             "",
             {"convex", "mesh"}},
+           {"--quantize", &flags.quantize, "Show a model file with quantised vertices"},
+           {"--meshlets", &flags.meshlets, "Draw a model file from meshlets"},
+           {"--compress-clips", &flags.compress_clips, "Play a model file's clips compressed"},
            {"--yaw", &flags.yaw, "The camera's angle from the front (default 30)", "DEGREES"},
            {"--pitch", &flags.pitch, "Its angle above the horizon (default 20)", "DEGREES"}},
       .run = [&flags] {

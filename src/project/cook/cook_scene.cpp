@@ -6,6 +6,7 @@
 #include "core/warnings.hpp"
 #include "project/identity/reconcile.hpp"
 #include "project/pack/asset_writer.hpp"
+#include "project/settings/compression_rows.hpp"
 #include "scene/hierarchy.hpp"
 
 namespace meshkiln {
@@ -13,6 +14,8 @@ namespace meshkiln {
 Result<CookedScene> cook_scene(Scene scene, const CookSceneOptions& options) {
   const auto body = [&]() -> Result<CookedScene> {
     MESHKILN_CHECK(validate(scene));
+    PackOptions checked = options.pack;
+    MESHKILN_CHECK(option::check(compression_rows(checked)));
     if (!scene.default_roots) {
       scene.default_roots = scene.add(RootList{.nodes = parentless_nodes(scene)});
     }
@@ -28,7 +31,8 @@ Result<CookedScene> cook_scene(Scene scene, const CookSceneOptions& options) {
     const PackJob job{.options = options.pack,
                       .limits = options.limits,
                       .executor = executor_or_default(options.process.executor),
-                      .up = options.process.space.up};
+                      .up = options.process.space.up,
+                      .unit = options.process.space.unit};
     MESHKILN_TRY(WrittenPack written, fit_within(options.limits, [&] {
                    return write_pack(scene, assets, ids, processed, job);
                  }));

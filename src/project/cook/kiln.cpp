@@ -91,7 +91,8 @@ Result<Kiln::Built> Kiln::build(const Job& job, std::vector<Diagnostic>& news) {
   MESHKILN_TRY(WrittenPack pack,
                write_pack(loaded.model.scene, loaded.assets, identity.ids, *loaded.processed,
                           {loaded.settings.pack, project_.options.limits, job.executor,
-                           pack_path(inputs), loaded.settings.process.space.up, &shared_packs_})
+                           pack_path(inputs), loaded.settings.process.space.up, &shared_packs_,
+                           loaded.settings.process.space.unit})
                    .map_error([&](Diagnostic error) { return relocated(std::move(error)); }));
   found.insert(found.end(), pack.warnings.begin(), pack.warnings.end());
   MESHKILN_CHECK(check());

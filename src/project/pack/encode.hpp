@@ -8,6 +8,7 @@
 
 #include "project/pack/asset_writer.hpp"
 #include "project/pack/node_tree.hpp"
+#include "project/pack/scene_reach.hpp"
 
 namespace meshkiln {
 
@@ -20,6 +21,7 @@ struct PackInput {
   const PackJob& job;
   const NodeTree& tree;
   std::span<const NodeShape> authored_shapes;
+  const SceneReach& reach;
 
   /// Nil for none.
   [[nodiscard]] Guid guid(AssetKind kind, std::size_t index) const {

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <optional>
 
+#include "project/pack/compress_clip.hpp"
 #include "project/pack/encode.hpp"
 
 namespace meshkiln {
@@ -71,9 +73,14 @@ EncodedAsset encode_clip(const PackInput& input, std::size_t index) {
   AssetWriter out;
   NodeList list(input.scene, input.tree);
   Keys keys;
+  const auto& compression = input.job.options.compress_clips;
+  const std::optional<CompressedClip> compressed =
+      compression ? compress_clip(input, clip, *compression) : std::nullopt;
   const auto write_channels = [&](const std::vector<Channel>& all) {
     TableList<fb::Channel> tables;
     for (const Channel& channel : all) {
+      // Root motion stays exact, since its error would add up from lap to lap.
+      if (compressed && channel.node) continue;
       const fb::Floats times = keys.add_times(channel.times);
       const fb::Floats values = keys.add(channel.values);
       const auto pointer = out.text(channel.pointer);
@@ -86,11 +93,18 @@ EncodedAsset encode_clip(const PackInput& input, std::size_t index) {
   };
   const TableList<fb::Channel> channels = write_channels(clip.channels);
   const TableList<fb::Channel> motion = write_channels(clip.root_motion);
-  const TableList<fb::PathStep> steps = list.write_steps(out);
+  const TableList<fb::PathStep> steps =
+      compressed ? TableList<fb::PathStep>() : list.write_steps(out);
   const fb::Blob data = out.blob(keys.joined());
+  flatbuffers::Offset<fb::PackedClip> packed;
+  if (compressed) {
+    const fb::Blob blob = out.blob(compressed->data);
+    packed =
+        fb::CreatePackedClipDirect(out.builder(), compressed->error, &compressed->layout, &blob);
+  }
   const auto loop = clip.loop ? flatbuffers::Optional<bool>(*clip.loop) : flatbuffers::nullopt;
   return out.finish(fb::CreateClipDirect(out.builder(), clip.duration(), &steps, &channels, &data,
-                                         loop, motion.empty() ? nullptr : &motion));
+                                         loop, motion.empty() ? nullptr : &motion, packed));
 }
 
 }  // namespace meshkiln

@@ -7,6 +7,8 @@
 #include "core/try.hpp"
 #include "meshkiln/interleave.hpp"
 #include "project/pack/encode.hpp"
+#include "project/pack/encode_meshlets.hpp"
+#include "project/pack/quantize_mesh.hpp"
 
 namespace meshkiln {
 namespace {
@@ -30,28 +32,36 @@ Diagnostic with_hint_for_packs(Diagnostic error) {
 class MeshEncoder {
  public:
   MeshEncoder(const PackInput& input, std::size_t index)
-      : input_(input), mesh_(input.scene.meshes[index]) {
+      : input_(input), index_(index), mesh_(input.scene.meshes[index]) {
     if (index < input.processed.lods.size()) chains_ = input.processed.lods[index];
   }
 
   Result<EncodedAsset> encode() {
     if (!mesh_.primitives.empty()) MESHKILN_CHECK(make_buffers());
     const std::vector<fb::Submesh> submeshes = list_submeshes();
+    all_parts_ = submeshes;
     MESHKILN_TRY(const TableList<fb::Lod> lods, write_lods(submeshes));
     const fb::Blob vertices = out_.blob(data_.vertices);
-    const fb::Blob indices =
-        out_.blob(index_pieces_.size() == 1 ? index_pieces_.front() : join_bytes(index_pieces_));
+    const Bytes all_indices =
+        index_pieces_.size() == 1 ? index_pieces_.front() : join_bytes(index_pieces_);
+    const fb::Blob indices = out_.blob(all_indices);
+    MESHKILN_TRY(const auto meshlets, write_any_meshlets(all_indices));
     const TableList<fb::VertexAttribute> attributes = write_attributes();
     const TableList<fb::Morph> morphs = write_morphs();
     const TableList<fb::Variant> variants = write_variants();
     std::vector<fb::Guid> slots;
     for (const MaterialIndex slot : merged_.materials) slots.push_back(out_.ref(input_.guid(slot)));
     const fb::Bounds box = stored(bounds());
-    return out_.finish(
-        fb::CreateMeshDirect(out_.builder(), &attributes, data_.layout.stride,
-                             static_cast<std::uint32_t>(data_.vertex_count), &vertices,
-                             static_cast<fb::ComponentType>(data_.indices.format.type), &indices,
-                             &submeshes, &slots, &lods, &morphs, &variants, &box));
+    std::vector<fb::Quantization> quantization;
+    for (const runtime::Quantization& each : quantization_) {
+      quantization.emplace_back(static_cast<fb::Mapping>(each.mapping), stored(each.offset),
+                                stored(each.scale), each.error);
+    }
+    return out_.finish(fb::CreateMeshDirect(
+        out_.builder(), &attributes, data_.layout.stride,
+        static_cast<std::uint32_t>(data_.vertex_count), &vertices,
+        static_cast<fb::ComponentType>(data_.indices.format.type), &indices, &submeshes, &slots,
+        &lods, &morphs, &variants, &box, quantization.empty() ? nullptr : &quantization, meshlets));
   }
 
  private:
@@ -61,8 +71,7 @@ class MeshEncoder {
     MESHKILN_TRY(const VertexLayout layout, wanted.empty()
                                                 ? layout_for(merged_.attributes)
                                                 : layout_for(merged_.attributes, wanted));
-    MESHKILN_TRY(data_, interleave(merged_, layout, {.executor = &input_.job.executor})
-                            .map_error(with_hint_for_packs));
+    MESHKILN_CHECK(write_vertices(layout).map_error(with_hint_for_packs));
     index_pieces_.push_back(data_.indices.bytes);
     index_count_ = data_.indices.count;
     for (const Attribute& attribute : merged_.attributes) {
@@ -71,6 +80,49 @@ class MeshEncoder {
           fmt::format("attribute '{}', which has more than four components", attribute.name)}));
     }
     return {};
+  }
+
+  Result<void> write_vertices(const VertexLayout& layout) {
+    if (!input_.job.options.quantize) {
+      MESHKILN_TRY(data_, interleave(merged_, layout, {.executor = &input_.job.executor}));
+      return {};
+    }
+    MESHKILN_TRY(QuantizedVertices quantized, quantize_mesh(input_, index_, merged_, layout));
+    data_ = std::move(quantized.data);
+    quantization_ = std::move(quantized.quantization);
+    return {};
+  }
+
+  /// What bounds have to hold: the source's, unless they were rounded for the GPU.
+  [[nodiscard]] Array<Vec3> stored_positions() const {
+    const Attribute* source = find(merged_.attributes, Semantic::position);
+    const VertexAttribute* stored_as = data_.layout.find(Semantic::position);
+    if (source == nullptr) return {};
+    if (stored_as == nullptr || stored_as->format.encoding == Encoding::float32) {
+      return source->stream.to_array<Vec3>();
+    }
+    runtime::MeshAsset view;
+    view.layout = data_.layout;
+    view.vertices = data_.vertices;
+    view.quantization = quantization_;
+    Buffer<Vec3> positions(data_.vertex_count);
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      const Vec4 position = view.read(*stored_as, i);
+      positions[i] = {position.x, position.y, position.z};
+    }
+    return std::move(positions).share();
+  }
+
+  Result<flatbuffers::Offset<fb::Meshlets>> write_any_meshlets(const Bytes& indices) {
+    if (!input_.job.options.meshlets) return flatbuffers::Offset<fb::Meshlets>();
+    const Array<Vec3> positions = stored_positions();
+    const StreamFormat format = data_.indices.format;
+    return write_meshlets(out_,
+                          {.parts = all_parts_,
+                           .indices = {indices.data(), format, index_count_, format.size()},
+                           .positions = positions.span(),
+                           .has_morphs = !mesh_.morphs.empty()},
+                          *input_.job.options.meshlets);
   }
 
   [[nodiscard]] std::vector<fb::Submesh> list_submeshes() const {
@@ -100,6 +152,7 @@ class MeshEncoder {
       }
       if (index_count_ == before) return lods;
       lods.push_back(fb::CreateLodDirect(out_.builder(), error, &submeshes));
+      all_parts_.insert(all_parts_.end(), submeshes.begin(), submeshes.end());
     }
   }
 
@@ -159,18 +212,24 @@ class MeshEncoder {
 
   [[nodiscard]] Bounds bounds() const {
     Bounds box;
-    if (const Attribute* positions = find(merged_.attributes, Semantic::position)) {
+    if (!quantization_.empty()) {
+      for (const Vec3 position : stored_positions()) box.add(position);
+    } else if (const Attribute* positions = find(merged_.attributes, Semantic::position)) {
       for (const Vec3 position : positions->stream.to_array<Vec3>()) box.add(position);
     }
     return box;
   }
 
   const PackInput& input_;
+  std::size_t index_;
   const Mesh& mesh_;
   std::span<const LodChain> chains_;
   AssetWriter out_;
   MergedMesh merged_;
   VertexData data_{.indices = {.format = format_of<std::uint16_t>}};
+  std::vector<runtime::Quantization> quantization_;
+  /// The full mesh's submeshes, then those of each level.
+  std::vector<fb::Submesh> all_parts_;
   /// The full mesh's indices, then those of each level.
   std::vector<Bytes> index_pieces_;
   std::size_t index_count_ = 0;

@@ -72,7 +72,8 @@ Result<WrittenPack> write_pack(const Scene& scene, const AssetList& assets, cons
     const auto tables = count_tables(scene);
     const NodeTree tree(scene);
     MESHKILN_TRY(const NodeShapes authored, authored_collision(scene, &job.executor));
-    const PackInput input{scene, assets, ids, processed, job, tree, authored.shapes};
+    const SceneReach reach = reach_of(scene, tree, job.options, job.unit);
+    const PackInput input{scene, assets, ids, processed, job, tree, authored.shapes, reach};
     const std::vector<Task> tasks = list_tasks(assets, ids);
     std::vector<EncodedAsset> encoded(tasks.size());
     PackData data(tasks.size(), job);

@@ -50,6 +50,8 @@ struct PackJob {
   Axis up = Axis::y;
   /// Takes large meshes, textures and clips. Without it, the pack holds all of its data.
   SharedPacks* shared = nullptr;
+  /// The length of the scene's unit in metres.
+  float unit = 1;
 };
 
 /// Packs every asset of a processed scene but the textures of image files.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "project/settings/compression_rows.hpp"
 #include "project/settings/settings.hpp"
 #include "steps/load_table.hpp"
 #include "steps/step_table.hpp"
@@ -88,6 +89,8 @@ option::Rows rows_of(Settings& settings) {
   Rows rows = step::rows_of(settings.process);
   const Rows load = step::rows_of(settings.load);
   rows.insert(rows.end(), load.begin(), load.end());
+  const Rows compression = compression_rows(settings.pack);
+  rows.insert(rows.end(), compression.begin(), compression.end());
   rows.insert(
       rows.end(),
       {{"vertexLayout", option::list(settings.pack.vertex_layout, vertex_attribute_row),
