@@ -7,9 +7,11 @@ meshkiln_add_program(meshkiln_bench meshkiln-bench
   cancel_mode.cpp
   child.cpp
   compression_mode.cpp
+  compress_mode.cpp
   cook_mode.cpp
   load_mode.cpp
   main.cpp
+  model_difference.cpp
   outside_peer.cpp
   measure.cpp
   report.cpp

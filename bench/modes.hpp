@@ -22,6 +22,10 @@ void run_cancel_mode(const std::string& path, const Settings& settings);
 /// allow on 16 cores. Throws if the file does not load.
 void run_serial_mode(const std::string& path, const Settings& settings);
 
+/// Prints the size, errors, time and peak memory of a compressed GLB of the file, and of the one
+/// that each outside program writes to `{out}`.
+[[nodiscard]] bool run_compress_mode(const std::string& path, const Settings& settings);
+
 /// Each processing step on a generated mesh of this many triangles, and on one a tenth its size.
 /// Throws if a step fails.
 void run_steps_mode(std::size_t triangles, const Settings& settings);

@@ -30,7 +30,8 @@ endif()
 
 if(MESHKILN_IMPORT)
   meshkiln_add_library(import load)
-  meshkiln_add_folders(meshkiln codecs vertex_data steps save save/gltf save/gltf/repair save/obj)
+  meshkiln_add_folders(meshkiln codecs vertex_data steps
+    save save/gltf save/gltf/compress save/gltf/repair save/obj)
   add_subdirectory(assimp)
 endif()
 

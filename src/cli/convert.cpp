@@ -80,6 +80,9 @@ Exit convert(const ConvertFlags& flags) {
   Result<ProcessOptions> steps = flags.process.options(extension);
   if (!steps) return report_failure(steps.error());
 
+  Result<SaveOptions> saving = flags.process.save_options();
+  if (!saving) return report_failure(saving.error());
+
   const Result<BindOptions> bind = flags.clips.options();
   if (!bind) return report_failure(bind.error());
 
@@ -113,12 +116,12 @@ Exit convert(const ConvertFlags& flags) {
     return report_failure(processed.error());
   }
 
-  return save_model(model->scene, flags.output,
-                    {.strict = flags.load.strict,
-                     .limits = *limits,
-                     .executor = &executor,
-                     .inputs = model->files,
-                     .force = flags.force});
+  saving->strict = flags.load.strict;
+  saving->limits = *limits;
+  saving->executor = &executor;
+  saving->inputs = model->files;
+  saving->force = flags.force;
+  return save_model(model->scene, flags.output, *saving);
 }
 
 }  // namespace
@@ -131,6 +134,7 @@ Command convert_command() {
       .examples = {"meshkiln convert house.obj house.glb",
                    "meshkiln convert robot.glb robot.obj --search-path ../textures",
                    "meshkiln convert hero.fbx hero.glb --add-clips walk.fbx --add-clips run.fbx",
+                   "meshkiln convert hero.fbx hero.glb --compress --texture-format webp",
                    "meshkiln convert scan.obj scan.glb --up-axis z --unit 0.01 --lod 2 --optimize"},
       .arguments = {{"IN", &flags->input, "A model in any supported format"},
                     {"OUT", &flags->output, "The file to write: .glb, .gltf or .obj"},

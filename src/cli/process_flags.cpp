@@ -10,6 +10,7 @@
 #include "core/try.hpp"
 #include "core/warnings.hpp"
 #include "meshkiln/details.hpp"
+#include "save/save_table.hpp"
 #include "steps/step_table.hpp"
 
 namespace meshkiln::cli {
@@ -68,8 +69,14 @@ void print_missing_tangents(const Scene& scene, const TangentOptions& options) {
 }  // namespace
 
 void ProcessFlags::add_to(std::vector<Argument>& arguments) {
-  ProcessOptions defaults;
-  for (const option::Row& row : step::rows_of(defaults)) {
+  SaveOptions saving;
+  declare_all(step::rows_of(saving), arguments);
+  ProcessOptions steps;
+  declare_all(step::rows_of(steps), arguments);
+}
+
+void ProcessFlags::declare_all(const option::Rows& rows, std::vector<Argument>& arguments) {
+  for (const option::Row& row : rows) {
     declare(row, row.name, arguments);
     const auto* object = std::get_if<option::Object>(&row.value);
     if (object == nullptr) continue;
@@ -124,6 +131,17 @@ Result<ProcessOptions> ProcessFlags::options(std::string_view extension) const {
   // The OBJ writer moves the origin to the bottom left itself.
   if (extension == ".obj") options.space.uv_origin = UvOrigin::top_left;
   return options;
+}
+
+Result<SaveOptions> ProcessFlags::save_options() const {
+  SaveOptions saving;
+  for (const option::Row& row : step::rows_of(saving)) MESHKILN_CHECK(apply(row));
+  if (flags_.at("--texture-quality").is_given && saving.textures.max_size == 0 &&
+      saving.textures.format == SavedImageFormat::keep) {
+    return fail(InvalidArgument{"--texture-quality", "given alone",
+                                "given with --texture-format or --texture-size"});
+  }
+  return saving;
 }
 
 Result<void> process_for_file(Scene& scene, const ProcessOptions& options,

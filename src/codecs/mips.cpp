@@ -125,7 +125,42 @@ void halve(const Pixels& from, Pixels& to) {
   }
 }
 
+/// Calls `take(texel, share)` for those of `from` along one axis that `position` of `to` covers.
+template <class Take>
+void for_covered(std::uint64_t from, std::uint64_t to, std::uint64_t position, const Take& take) {
+  const std::uint64_t begin = position * from;
+  for (std::uint64_t texel = begin / to; texel * to < begin + from; ++texel) {
+    const std::uint64_t part =
+        std::min((texel + 1) * to, begin + from) - std::max(texel * to, begin);
+    take(static_cast<std::size_t>(texel), static_cast<float>(part) / static_cast<float>(from));
+  }
+}
+
+template <Averaging How>
+void average_areas(const Pixels& from, Pixels& to) {
+  std::uint8_t* out = to.rgba.data();
+  for (std::uint32_t y = 0; y < to.size.height; ++y) {
+    for (std::uint32_t x = 0; x < to.size.width; ++x, out += 4) {
+      Mean<How> mean(srgb_tables());
+      for_covered(from.size.height, to.size.height, y, [&](std::size_t row, float height) {
+        for_covered(from.size.width, to.size.width, x, [&](std::size_t column, float width) {
+          mean.add(from.rgba.data() + (row * from.size.width + column) * 4, width * height);
+        });
+      });
+      mean.store(out);
+    }
+  }
+}
+
 }  // namespace
+
+Pixels shrink_to(const Pixels& pixels, ImageSize size, Averaging averaging) {
+  Pixels shrunk(size);
+  if (averaging == Averaging::plain) average_areas<Averaging::plain>(pixels, shrunk);
+  if (averaging == Averaging::srgb) average_areas<Averaging::srgb>(pixels, shrunk);
+  if (averaging == Averaging::normal) average_areas<Averaging::normal>(pixels, shrunk);
+  return shrunk;
+}
 
 Pixels half_size(const Pixels& pixels, Averaging averaging) {
   Pixels half(ImageSize{std::max(pixels.size.width / 2, 1U), std::max(pixels.size.height / 2, 1U)});

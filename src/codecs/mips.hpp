@@ -20,6 +20,9 @@ enum class Averaging : std::uint8_t {
 /// area that it covers, so an odd side loses no row.
 [[nodiscard]] Pixels half_size(const Pixels& pixels, Averaging averaging);
 
+/// The same for any `size` that is no larger.
+[[nodiscard]] Pixels shrink_to(const Pixels& pixels, ImageSize size, Averaging averaging);
+
 /// Rewrites sRGB colours as linear ones, for formats that have no sRGB variant.
 void srgb_to_linear(Pixels& pixels);
 

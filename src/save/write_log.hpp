@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/warnings.hpp"
+#include "meshkiln/save.hpp"
 
 namespace meshkiln {
 
@@ -33,6 +35,9 @@ class WriteLog {
 
   /// The remedy for what is dropped or approximated from now on.
   void set_loss_hint(std::string_view hint) { loss_hint_ = hint; }
+
+  /// Set by a writer that compresses.
+  std::optional<CompressionLoss> compression_loss{};
 
  private:
   void add_loss(Diagnostic warning, Place place);

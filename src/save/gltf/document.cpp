@@ -7,8 +7,12 @@
 
 namespace meshkiln::gltf {
 
-Document::Document(const Scene& source, SideFiles* files)
-    : scene(source), side_files(files), json(files != nullptr) {
+Document::Document(const Scene& source, SideFiles* files, const PackedRotations* packed_rotations)
+    : scene(source),
+      side_files(files),
+      rotations(packed_rotations),
+      json(files != nullptr && !is_compressed()),
+      binary(is_compressed()) {
   for (const Clip& clip : scene.clips) {
     for (const Channel& channel : clip.channels) {
       if (channel.target == ChannelTarget::pointer) pointers.insert(channel.pointer);

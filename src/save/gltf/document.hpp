@@ -10,14 +10,18 @@
 #include "core/json_writer.hpp"
 #include "meshkiln/scene.hpp"
 #include "save/gltf/binary.hpp"
+#include "save/gltf/compress/compress.hpp"
 #include "save/side_files.hpp"
 
 namespace meshkiln::gltf {
 
 /// A glTF document while it is being encoded.
 struct Document {
-  /// Both arguments must outlive it. Without `files`, images go into the buffer.
-  Document(const Scene& source, SideFiles* files);
+  /// The arguments must outlive it. Without `files`, images go into the buffer.
+  Document(const Scene& source, SideFiles* files, const PackedRotations* packed_rotations);
+
+  /// Whether the scene comes from `compress`.
+  [[nodiscard]] bool is_compressed() const { return rotations != nullptr; }
 
   /// Notes an extension without which the file cannot be shown.
   void require(std::string_view extension);
@@ -43,8 +47,9 @@ struct Document {
 
   const Scene& scene;
   SideFiles* side_files;
+  const PackedRotations* rotations;
   JsonWriter json;
-  Binary binary{};
+  Binary binary;
   std::set<std::string_view> extensions_used{};
   std::set<std::string_view> extensions_required{};
   std::set<std::string_view> pointers{};

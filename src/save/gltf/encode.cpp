@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <map>
+#include <tuple>
 #include <utility>
 
 #include "formats/gltf/schema.hpp"
@@ -24,7 +26,8 @@ std::string opening_with_asset(Document& document) {
   if (document.side_files != nullptr) {
     metadata.extras = with_side_file_list(metadata.extras, document.side_files->close());
   }
-  JsonWriter rest = std::exchange(document.json, JsonWriter(document.side_files != nullptr));
+  JsonWriter rest = std::exchange(
+      document.json, JsonWriter(document.side_files != nullptr && !document.is_compressed()));
   document.json.begin_object().key("asset");
   Object asset(document);
   document.json.field("version", "2.0").field("generator", fmt::format("meshkiln {}", version()));
@@ -133,19 +136,41 @@ Stream key_values_of(const Channel& channel) {
           width * sizeof(float)};
 }
 
-void write_clip_sampler(Document& document, const Channel& channel) {
-  document.json.begin_object()
-      .field("input", document.binary.add(Stream::of(channel.times), Use::key_times))
-      .field("interpolation", to_gltf(interpolations, channel.interpolation))
-      .field("output", document.binary.add(key_values_of(channel), Use::key_values))
-      .end_object();
+/// The accessors of a channel's times and values, and its interpolation.
+using ClipSampler = std::tuple<std::size_t, std::size_t, Interpolation>;
+
+ClipSampler add_keys(Document& document, const Channel& channel) {
+  Binary& binary = document.binary;
+  const std::size_t times = binary.add(Stream::of(channel.times), Use::key_times);
+  if (document.is_compressed() && document.rotations->contains(channel.values.data())) {
+    const Stream& packed = document.rotations->at(channel.values.data());
+    return {times, binary.add(packed, Use::rotations), channel.interpolation};
+  }
+  const Stream values = key_values_of(channel);
+  return {times, binary.add(values, Use::key_values, values.count / channel.times.size()),
+          channel.interpolation};
+}
+
+void write_clip_sampler(Document& document, const ClipSampler& sampler) {
+  const auto [times, values, interpolation] = sampler;
+  document.json.begin_object().field("input", times);
+  if (!document.is_compressed() || interpolation != Interpolation::linear) {
+    document.json.field("interpolation", to_gltf(interpolations, interpolation));
+  }
+  document.json.field("output", values).end_object();
 }
 
 void write_clip(Document& document, const Clip& clip) {
   JsonWriter& json = document.json;
   Object object(document, clip.name);
+  std::vector<ClipSampler> samplers;
+  std::map<ClipSampler, std::size_t> shared;
   document.list("channels", clip.channels, [&](Document&, const Channel& channel) {
-    json.begin_object().field("sampler", &channel - clip.channels.data()).key("target");
+    const ClipSampler sampler = add_keys(document, channel);
+    std::size_t index = samplers.size();
+    if (document.is_compressed()) index = shared.try_emplace(sampler, index).first->second;
+    if (index == samplers.size()) samplers.push_back(sampler);
+    json.begin_object().field("sampler", index).key("target");
     Object target(document);
     json.field("path", to_gltf(channel_paths, channel.target));
     if (channel.target == ChannelTarget::pointer) {
@@ -156,7 +181,7 @@ void write_clip(Document& document, const Clip& clip) {
     target.end();
     json.end_object();
   });
-  document.list("samplers", clip.channels, write_clip_sampler);
+  document.list("samplers", samplers, write_clip_sampler);
   object.end(clip.metadata);
 }
 
@@ -213,6 +238,7 @@ void write_root_extensions(Document& document, Object& root) {
 
 /// Returns the buffer's contents, unless they went into a side file.
 std::vector<Bytes> write_buffer(Document& document) {
+  const std::size_t unpacked_size = document.binary.pack();
   document.binary.describe(document.json);
   if (document.binary.size() == 0) return {};
   document.json.key("buffers").begin_array().begin_object();
@@ -222,14 +248,22 @@ std::vector<Bytes> write_buffer(Document& document) {
     document.json.field(
         "uri", uri_of(document.side_files->add_companion(".bin", std::exchange(pieces, {}))));
   }
-  document.json.end_object().end_array();
+  document.json.end_object();
+  if (unpacked_size != 0) {
+    document.require(extension::meshopt_ext);
+    Object unpacked(document);
+    document.json.field("byteLength", unpacked_size);
+    unpacked.extension(extension::meshopt_ext).field("fallback", true);
+    unpacked.end();
+  }
+  document.json.end_array();
   return pieces;
 }
 
 }  // namespace
 
-Encoding encode(const Scene& scene, SideFiles* side_files) {
-  Document document(scene, side_files);
+Encoding encode(const Scene& scene, SideFiles* side_files, const PackedRotations* rotations) {
+  Document document(scene, side_files, rotations);
   JsonWriter& json = document.json;
   Object root(document);
   document.reference("scene", scene.default_roots);

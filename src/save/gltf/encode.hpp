@@ -15,9 +15,11 @@ struct Encoding {
   std::vector<Bytes> buffer;
 };
 
-/// With `side_files`, the buffer and the images go there, the JSON is indented, and the asset's
-/// extras must be an object or empty.
-[[nodiscard]] Encoding encode(const Scene& scene, SideFiles* side_files);
+/// With `side_files`, the buffer and the images go there, the JSON is indented unless compressed,
+/// and the asset's extras must be an object or empty. `rotations` come with a scene from
+/// `compress`.
+[[nodiscard]] Encoding encode(const Scene& scene, SideFiles* side_files,
+                              const PackedRotations* rotations = nullptr);
 
 /// Materials, textures, samplers and images.
 void encode_materials(Document& document);

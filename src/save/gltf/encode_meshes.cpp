@@ -24,7 +24,11 @@ void write_attributes(Document& document, const std::vector<Attribute>& attribut
                       Use for_positions, Use for_others) {
   for (const Attribute& attribute : attributes) {
     if (is_quantized(attribute)) document.require(extension::quantization);
-    const Use use = attribute.semantic == Semantic::position ? for_positions : for_others;
+    Use use = attribute.semantic == Semantic::position ? for_positions : for_others;
+    if (document.is_compressed() && use == Use::vertices &&
+        (attribute.semantic == Semantic::normal || attribute.semantic == Semantic::tangent)) {
+      use = Use::directions;
+    }
     const bool is_custom = attribute.semantic == Semantic::custom;
     document.json.field(is_custom ? attribute.name : attribute_name(attribute),
                         document.binary.add(attribute.stream, use));
@@ -36,6 +40,18 @@ Stream indices_of(const Primitive& primitive) {
   const Stream& indices = primitive.index_stream;
   const bool may_restart = primitive.vertex_count() > UINT16_MAX;
   return may_restart ? indices.packed(format_of<std::uint32_t>) : indices;
+}
+
+void write_indices(Document& document, const Primitive& primitive) {
+  Use use = Use::indices;
+  if (document.is_compressed() && primitive.topology != Topology::triangles) {
+    const View<std::uint32_t> indices = primitive.indices();
+    std::size_t in_order = 0;
+    while (in_order < indices.size() && indices[in_order] == in_order) ++in_order;
+    if (in_order == indices.size() && in_order == primitive.vertex_count()) return;
+    use = Use::line_indices;
+  }
+  document.json.field("indices", document.binary.add(indices_of(primitive), use));
 }
 
 void write_mappings(JsonWriter& json, const std::vector<VariantMaterial>& variants) {
@@ -56,7 +72,7 @@ void write_primitive(Document& document, const Primitive& primitive) {
   json.key("attributes").begin_object();
   write_attributes(document, primitive.attributes, Use::positions, Use::vertices);
   json.end_object();
-  json.field("indices", document.binary.add(indices_of(primitive), Use::indices));
+  write_indices(document, primitive);
   document.reference("material", primitive.material);
   if (primitive.topology != Topology::triangles) {
     json.field("mode", static_cast<unsigned>(to_gltf(list_modes, primitive.topology)));

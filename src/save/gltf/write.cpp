@@ -4,7 +4,9 @@
 
 #include <utility>
 
+#include "core/parallel.hpp"
 #include "formats/gltf/schema.hpp"
+#include "save/gltf/compress/compress.hpp"
 #include "save/gltf/encode.hpp"
 #include "save/gltf/json_text.hpp"
 #include "save/gltf/repair/repair.hpp"
@@ -16,11 +18,20 @@ Bytes words(std::vector<std::uint32_t> values) {
   return Array<std::uint32_t>(std::move(values)).bytes();
 }
 
+Encoding encode_as_asked(const Scene& valid, const SaveOptions& options, SideFiles* side_files,
+                         WriteLog& log) {
+  if (!options.compress) return encode(valid, side_files);
+  const Compressed compressed =
+      compress(valid, *options.compress, executor_or_default(options.executor));
+  log.compression_loss = compressed.loss;
+  return encode(compressed.scene, side_files, &compressed.rotations);
+}
+
 }  // namespace
 
 Result<std::vector<Bytes>> glb_pieces(const Scene& scene, const SaveOptions& options,
                                       WriteLog& log) {
-  Encoding encoding = encode(repaired(scene, options, log), nullptr);
+  Encoding encoding = encode_as_asked(repaired(scene, options, log), options, nullptr, log);
   encoding.json.append(padding_after(encoding.json.size()), ' ');
 
   std::uint64_t binary_size = 0;
@@ -54,7 +65,7 @@ Result<std::vector<Bytes>> gltf_pieces(const Scene& scene, const SaveOptions& op
     extras = with_member("{}", "value", extras);
     log.repaired("asset.extras were moved to extras.value, to make room for the side files", {});
   }
-  Encoding encoding = encode(valid, &side_files);
+  Encoding encoding = encode_as_asked(valid, options, &side_files, log);
   encoding.json += '\n';
   return std::vector{to_bytes(std::move(encoding.json))};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-// A valid scene is repaired (repair/), encoded (encode.hpp) and then put into its container here.
+// A valid scene is repaired (repair/), perhaps compressed (compress/), encoded (encode.hpp) and
+// then put into its container here.
 
 #include <vector>
 

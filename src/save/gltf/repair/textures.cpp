@@ -6,6 +6,7 @@
 #include "material/slots.hpp"
 #include "save/bake_images.hpp"
 #include "save/gltf/repair/passes.hpp"
+#include "save/shrink_images.hpp"
 #include "scene/extensions.hpp"
 #include "scene/missing_images.hpp"
 
@@ -116,6 +117,7 @@ void repair_textures(Scene& scene, const SaveOptions& options, WriteLog& log) {
   std::vector<bool> reported;
   for (const Texture& texture : scene.textures) reported.push_back(is_missing(scene, texture));
   make_portable(scene, options, log);
+  shrink_images(scene, options, log);
   reported.resize(scene.textures.size());
   const auto images =
       compact(scene.images, [&](std::size_t i) { return !scene.images[i].data.empty(); });
