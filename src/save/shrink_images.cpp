@@ -117,8 +117,11 @@ void shrink_images(Scene& scene, const SaveOptions& options, WriteLog& log) {
     }
     results[i] = shrink_image(image, readers[i], options);
   });
-  for (Result<void>& result : results) {
-    if (!result) log.add(std::move(result.error()), {});
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    if (!results[i]) log.add(std::move(results[i].error()), {});
+    if (!scene.images[i].data.empty() && !can_decode(scene.images[i])) {
+      log.approximated("resizing or encoding a Basis image", "the image as it is", {"images", i});
+    }
   }
 }
 

@@ -45,6 +45,17 @@ TEST_F(Bench, SerialModeFindsASmallFileWhollySerial) {
   EXPECT_THAT(outcome.out, HasSubstr(R"("serial":1,"bound":1})")) << outcome.err;
 }
 
+TEST_F(Bench, CompressModeMeasuresTheFileOfEachContender) {
+  const std::string robot = source_path("samples/robot.glb");
+  const Outcome outcome =
+      bench({"--compress", "--json", "--runs", "1", "--peer", "copy=cp {} {out}", robot});
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  const std::string size = std::to_string(read_file(robot).size());
+  EXPECT_THAT(outcome.out,
+              AllOf(HasSubstr(R"("copy","bytes":)" + size + R"(,"position":0,"pose":0,)"),
+                    ContainsRegex(R"("meshkiln","bytes":[0-9]+,"position":[^,]+,"pose":0\.00)")));
+}
+
 TEST_F(Bench, RuntimeModeOpensAStaticModelPosesARigAndOpensACatalog) {
   const Outcome outcome =
       bench({"--runtime", "--json", "--runs", "1", triangle, source_path("samples/robot.fbx")});

@@ -22,6 +22,30 @@ TEST(Convert, EachOutputFormatLoadsAgain) {
   }
 }
 
+TEST(Convert, CompressingStatesItsErrorAndAFlagOfItsOwnImpliesIt) {
+  const Scratch folder;
+  const std::string robot = source_path("samples/robot.glb");
+  const Outcome run = run_meshkiln({"convert", robot, folder / "a.glb", "--compress"});
+  EXPECT_THAT(run.out, testing::ContainsRegex("largest error: positions .* m, in clips 0.00"));
+  EXPECT_EQ(run_meshkiln({"convert", robot, folder / "b.gltf", "--key-bits", "16"}).status, 0);
+  EXPECT_THAT(folder.read("b.gltf"), HasSubstr("EXT_meshopt_compression"));
+  EXPECT_THAT(value_of(load(folder / "b.gltf")).warnings, testing::IsEmpty());
+}
+
+TEST(Convert, WrongFlagsForTheWebExitWithTwoAndWriteNothing) {
+  const Scratch folder;
+  const std::string model = folder.write("a.obj", triangle);
+  for (const auto& [output, flag] : {std::pair{"out.obj", "--compress"},
+                                     {"out.obj", "--texture-size=64"},
+                                     {"out.glb", "--position-bits=40"},
+                                     {"out.glb", "--texture-size=0"},
+                                     {"out.glb", "--texture-format=gif"},
+                                     {"out.glb", "--texture-quality=50"}}) {
+    EXPECT_EQ(run_meshkiln({"convert", model, folder / output, flag}).status, 2) << flag;
+  }
+  EXPECT_THAT(folder.files(), ElementsAre("a.obj"));
+}
+
 TEST(Convert, BadInputExitsWithOneAndLeavesNoOutput) {
   const Scratch folder;
   const Outcome run =

@@ -211,6 +211,22 @@ TEST_F(View, ACompressedClipMovesQuantisedMeshletsAsALosslessOneDoes) {
   EXPECT_LT(render(words).change_from(exact.texels), 0.002);
 }
 
+TEST_F(View, ACompressedGlbLooksLikeTheLosslessOne) {
+  const std::string web = scratch / "web.glb";
+  const auto change = [&](const char* sample, Words flags, Words pose = {}) {
+    flags.insert(flags.begin(), {"convert", source_path(sample), web});
+    EXPECT_EQ(run_meshkiln(flags).status, 0);
+    pose.insert(pose.end(), {"--size", "96", source_path(sample)});
+    const Picture lossless = render(pose);
+    pose.back() = web;
+    return render(pose).change_from(lossless.texels);
+  };
+  EXPECT_LT(change("samples/robot.glb", {"--compress"}, {"--clip", "Walk", "--time", "0.25"}), 0.002);
+  EXPECT_LT(change("samples/kiln.glb", {"--compress", "--texture-format", "webp"}), 0.002);
+  EXPECT_LT(change("samples/kiln.glb", {"--compress", "--texture-format", "jpeg"}), 0.002);
+  EXPECT_GT(change("samples/kiln.glb", {"--compress", "--texture-size", "1"}), 0.01);
+}
+
 TEST_F(View, AClipOfAnotherFilePlaysOnTheCharacter) {
   const std::string robot = source_path("samples/robot.glb");
   Scene still = load(robot).value().scene;

@@ -102,13 +102,14 @@ const Image& image_in(const Scene& scene, const Material& material, TextureSlot 
   return scene.images.at(scene[binding->texture].image.value);
 }
 
-RoundTrip round_trip(const Scene& scene) {
-  const Encoded encoded = value_of(to_glb(scene));
+RoundTrip round_trip(const Scene& scene, const SaveOptions& options) {
+  const Encoded encoded = value_of(to_glb(scene, options));
   const std::string glb(as_text(encoded.bytes.span()));
   std::ofstream(validated_folder() / "scene.glb", std::ios::binary) << glb;
   return {.scene = load_text("scene.glb", glb, {.fill_normals = false}).scene,
           .warnings = messages_of(encoded.warnings),
-          .glb = glb};
+          .glb = glb,
+          .loss = encoded.loss.value_or(CompressionLoss{})};
 }
 
 std::filesystem::path validated_folder() { return validator->new_folder(); }

@@ -58,10 +58,12 @@ struct RoundTrip {
   /// The messages of the writer's warnings.
   std::vector<std::string> warnings;
   std::string glb;
+  /// All zero unless it was compressed.
+  CompressionLoss loss;
 };
 
 /// Writes a GLB and loads it again. The Khronos validator judges it when the last test is over.
-[[nodiscard]] RoundTrip round_trip(const Scene& scene);
+[[nodiscard]] RoundTrip round_trip(const Scene& scene, const SaveOptions& options = {});
 
 /// A new folder, whose glTF files the validator judges too.
 [[nodiscard]] std::filesystem::path validated_folder();
