@@ -120,7 +120,8 @@ void shrink_images(Scene& scene, const SaveOptions& options, WriteLog& log) {
   for (std::size_t i = 0; i < results.size(); ++i) {
     if (!results[i]) log.add(std::move(results[i].error()), {});
     if (!scene.images[i].data.empty() && !can_decode(scene.images[i])) {
-      log.approximated("resizing or encoding a Basis image", "the image as it is", {"images", i});
+      log.approximated("a smaller copy of a KTX2 image that cannot be decoded", "the original",
+                       {"images", i});
     }
   }
 }

@@ -221,7 +221,8 @@ TEST_F(View, ACompressedGlbLooksLikeTheLosslessOne) {
     pose.back() = web;
     return render(pose).change_from(lossless.texels);
   };
-  EXPECT_LT(change("samples/robot.glb", {"--compress"}, {"--clip", "Walk", "--time", "0.25"}), 0.002);
+  EXPECT_LT(change("samples/robot.glb", {"--compress"}, {"--clip", "Walk", "--time", "0.25"}),
+            0.002);
   EXPECT_LT(change("samples/kiln.glb", {"--compress", "--texture-format", "webp"}), 0.002);
   EXPECT_LT(change("samples/kiln.glb", {"--compress", "--texture-format", "jpeg"}), 0.002);
   EXPECT_GT(change("samples/kiln.glb", {"--compress", "--texture-size", "1"}), 0.01);

@@ -162,10 +162,11 @@ TEST(GltfCompress, UvsThatNoMaterialReadsGoUnlessAskedFor) {
 
 TEST(GltfCompress, KeysOnALineGoAndAClipKeepsItsLength) {
   Scene scene = triangle_scene();
-  scene.add(Clip{.channels = {
-                     channel_of(ChannelTarget::translation, {0, 1, 2}, {0, 0, 0, 1, 0, 0, 2, 0, 0}),
-                     channel_of(ChannelTarget::scale, {0, 2}, {1, 1, 1, 1, 1, 1})}});
-  scene.add(Clip{.channels = {channel_of(ChannelTarget::rotation, {0, 5}, {0, 0, 0, 1, 0, 0, 0, 1})}});
+  scene.add(Clip{
+      .channels = {channel_of(ChannelTarget::translation, {0, 1, 2}, {0, 0, 0, 1, 0, 0, 2, 0, 0}),
+                   channel_of(ChannelTarget::scale, {0, 2}, {1, 1, 1, 1, 1, 1})}});
+  scene.add(
+      Clip{.channels = {channel_of(ChannelTarget::rotation, {0, 5}, {0, 0, 0, 1, 0, 0, 0, 1})}});
   const Scene web = compressed(scene).scene;
   ASSERT_THAT(web.clips.at(0).channels, SizeIs(1));
   EXPECT_THAT(floats_in(web.clips[0].channels[0].values), ElementsAre(0, 0, 0, 2, 0, 0));
