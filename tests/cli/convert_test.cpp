@@ -38,7 +38,7 @@ TEST(Convert, WrongFlagsForTheWebExitWithTwoAndWriteNothing) {
   for (const auto& [output, flag] : {std::pair{"out.obj", "--compress"},
                                      {"out.obj", "--texture-size=64"},
                                      {"out.glb", "--position-bits=40"},
-                                     {"out.glb", "--texture-size=0"},
+                                     {"out.glb", "--texture-size=-1"},
                                      {"out.glb", "--texture-format=gif"},
                                      {"out.glb", "--texture-quality=50"}}) {
     EXPECT_EQ(run_meshkiln({"convert", model, folder / output, flag}).status, 2) << flag;

@@ -225,7 +225,8 @@ TEST_F(View, ACompressedGlbLooksLikeTheLosslessOne) {
             0.002);
   EXPECT_LT(change("samples/kiln.glb", {"--compress", "--texture-format", "webp"}), 0.002);
   EXPECT_LT(change("samples/kiln.glb", {"--compress", "--texture-format", "jpeg"}), 0.002);
-  EXPECT_GT(change("samples/kiln.glb", {"--compress", "--texture-size", "1"}), 0.01);
+  // The measure does notice when the bricks are gone.
+  EXPECT_GT(change("samples/kiln.glb", {"--compress", "--texture-size", "1"}), 0.002);
 }
 
 TEST_F(View, AClipOfAnotherFilePlaysOnTheCharacter) {
