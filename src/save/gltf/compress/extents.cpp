@@ -157,17 +157,18 @@ Extents extents_of(const Scene& scene) {
   }
   place_meshes(scene, sizes, extents);
 
-  for (auto at = order.rbegin(); at != order.rend(); ++at) {
-    const Node& node = scene[*at];
-    Extents::OfNode& extent = extents.nodes[at->value];
-    double& radius = sizes[at->value].radius;
+  for (std::size_t left = order.size(); left > 0; --left) {
+    const NodeIndex at = order[left - 1];
+    const Node& node = scene[at];
+    Extents::OfNode& extent = extents.nodes[at.value];
+    double& radius = sizes[at.value].radius;
     extent.aims = node.camera || node.light;
     for (const NodeIndex child : node.children) {
       radius = std::max(radius, length(scene[child].transform.translation) +
                                     sizes[child.value].radius * own[child.value].most_scale);
       extent.aims = extent.aims || extents.nodes[child.value].aims;
     }
-    extent.reach = extent.rig_reach = radius * sizes[at->value].most_scale;
+    extent.reach = extent.rig_reach = radius * sizes[at.value].most_scale;
   }
   for (const NodeIndex parent : order) {
     if (!sizes[parent.value].is_animated) continue;
