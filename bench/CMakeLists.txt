@@ -7,7 +7,6 @@ meshkiln_add_program(meshkiln_bench meshkiln-bench
   cancel_mode.cpp
   child.cpp
   compression_mode.cpp
-  compress_mode.cpp
   cook_mode.cpp
   load_mode.cpp
   main.cpp
@@ -22,7 +21,8 @@ meshkiln_add_program(meshkiln_bench meshkiln-bench
   time_assimp.cpp
   time_meshkiln.cpp
   time_tinygltf.cpp
-  time_tinyobjloader.cpp)
+  time_tinyobjloader.cpp
+  web_mode.cpp)
 target_include_directories(meshkiln_bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(meshkiln_bench PRIVATE
   meshkiln_project meshkiln_fmt meshkiln_dep::cli11 meshkiln_dep::json

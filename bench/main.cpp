@@ -14,7 +14,7 @@ int main(int argc, char** argv) {
   bool cancel = false;
   bool serial = false;
   std::string sized;
-  bool compress = false;
+  bool web = false;
   std::vector<std::string> paths;
   bool steps = false;
   std::size_t triangles = 2'000'000;
@@ -50,7 +50,7 @@ int main(int argc, char** argv) {
   app.add_flag("--cancel", cancel, "Report how long cancelling the load of each FILE can take");
   app.add_flag("--serial", serial,
                "Report the share of each FILE's load that only one core can do");
-  app.add_flag("--compress", compress,
+  app.add_flag("--web", web,
                "Compare compressed GLBs of each FILE; a --peer writes its own to {out}");
   app.add_option("--peer", settings.peers,
                  "Add a program that prints its own seconds. FILE replaces {} or is appended")
@@ -75,7 +75,7 @@ int main(int argc, char** argv) {
     if (steps) run_steps_mode(triangles, settings);
     bool succeeded = project.empty() || run_cook_mode(project, copies, settings);
     auto run_file = compression ? run_compression_mode : run_load_mode;
-    if (compress) run_file = run_compress_mode;
+    if (web) run_file = run_web_mode;
     for (const std::string& path : paths) succeeded = run_file(path, settings) && succeeded;
     return succeeded ? 0 : 1;
   } catch (const CLI::ParseError& error) {

@@ -24,7 +24,7 @@ void run_serial_mode(const std::string& path, const Settings& settings);
 
 /// Prints the size, errors, time and peak memory of a compressed GLB of the file, and of the one
 /// that each outside program writes to `{out}`.
-[[nodiscard]] bool run_compress_mode(const std::string& path, const Settings& settings);
+[[nodiscard]] bool run_web_mode(const std::string& path, const Settings& settings);
 
 /// Each processing step on a generated mesh of this many triangles, and on one a tenth its size.
 /// Throws if a step fails.

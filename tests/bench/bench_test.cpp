@@ -45,10 +45,10 @@ TEST_F(Bench, SerialModeFindsASmallFileWhollySerial) {
   EXPECT_THAT(outcome.out, HasSubstr(R"("serial":1,"bound":1})")) << outcome.err;
 }
 
-TEST_F(Bench, CompressModeMeasuresTheFileOfEachContender) {
+TEST_F(Bench, WebModeMeasuresTheFileOfEachContender) {
   const std::string robot = source_path("samples/robot.glb");
   const Outcome outcome =
-      bench({"--compress", "--json", "--runs", "1", "--peer", "copy=cp {} {out}", robot});
+      bench({"--web", "--json", "--runs", "1", "--peer", "copy=cp {} {out}", robot});
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   const std::string size = std::to_string(read_file(robot).size());
   EXPECT_THAT(outcome.out,

@@ -11,6 +11,7 @@
 #include "meshkiln/save.hpp"
 #include "model_difference.hpp"
 #include "modes.hpp"
+#include "or_throw.hpp"
 #include "outside_peer.hpp"
 #include "temporary_folder.hpp"
 
@@ -18,17 +19,13 @@ namespace meshkiln::bench {
 namespace {
 
 Scene scene_to_compare(const std::string& path, const Executor& executor) {
-  Result<Model> model = load(path, {.executor = &executor});
-  if (!model) throw std::runtime_error(to_string(model.error()));
-  return std::move(model->scene);
+  return or_throw(load(path, {.executor = &executor})).scene;
 }
 
 double time_compressing(const std::string& path, const std::string& output, unsigned threads) {
   const ThreadExecutor executor(threads);
   const Stopwatch watch;
-  const Result<Saved> saved =
-      save(scene_to_compare(path, executor), output, {.executor = &executor, .compress = {}});
-  if (!saved) throw std::runtime_error(to_string(saved.error()));
+  or_throw(save(scene_to_compare(path, executor), output, {.executor = &executor, .compress = {}}));
   return watch.seconds();
 }
 
@@ -70,7 +67,7 @@ void print_compressed(const Measurement& run, const std::string& path, const std
 
 }  // namespace
 
-bool run_compress_mode(const std::string& path, const Settings& settings) {
+bool run_web_mode(const std::string& path, const Settings& settings) {
   const TemporaryFolder folder;
   std::vector<Contender> contenders{
       {.name = "meshkiln",
