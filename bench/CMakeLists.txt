@@ -18,6 +18,7 @@ meshkiln_add_program(meshkiln_bench meshkiln-bench
   serial_mode.cpp
   step_inputs.cpp
   steps_mode.cpp
+  textures_mode.cpp
   time_assimp.cpp
   time_meshkiln.cpp
   time_tinygltf.cpp

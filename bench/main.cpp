@@ -15,6 +15,7 @@ int main(int argc, char** argv) {
   bool serial = false;
   std::string sized;
   bool web = false;
+  bool textures = false;
   std::vector<std::string> paths;
   bool steps = false;
   std::size_t triangles = 2'000'000;
@@ -52,6 +53,8 @@ int main(int argc, char** argv) {
                "Report the share of each FILE's load that only one core can do");
   app.add_flag("--web", web,
                "Compare compressed GLBs of each FILE; a --peer writes its own to {out}");
+  app.add_flag("--textures", textures,
+               "Report the PSNR and speed of the block encoders, for each FILE as an image");
   app.add_option("--peer", settings.peers,
                  "Add a program that prints its own seconds. FILE replaces {} or is appended")
       ->type_name("NAME=COMMAND")
@@ -66,6 +69,10 @@ int main(int argc, char** argv) {
     }
     if (paths.empty() && !steps && project.empty()) {
       throw CLI::RequiredError("FILE, --steps or --cook");
+    }
+    if (textures) {
+      run_textures_mode(paths, settings);
+      return 0;
     }
     if (cancel || serial) {
       const auto run_mode = cancel ? run_cancel_mode : run_serial_mode;

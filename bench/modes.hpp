@@ -50,4 +50,8 @@ void run_steps_mode(std::size_t triangles, const Settings& settings);
 /// memory. Sources that fail are left out, and counted. Throws if the cook itself fails.
 void run_cooked_size_mode(const std::string& folder, const Settings& settings);
 
+/// The error and the speed of each block encoder on these images, as colours and on one thread.
+/// Throws if one cannot be decoded.
+void run_textures_mode(const std::vector<std::string>& paths, const Settings& settings);
+
 }  // namespace meshkiln::bench

@@ -3,16 +3,32 @@
 #include <cmath>
 
 #include "gpu_mesh.hpp"
+#include "meshkiln/project/decompress_texture.hpp"
 
 namespace meshkiln::viewer {
 namespace {
 
+using runtime::TextureChannels;
 using runtime::TextureFormat;
 
 /// One texel for a KTX2 file: magenta for a colour, which nobody overlooks.
 void upload_placeholder() {
   constexpr std::array<GLubyte, 4> magenta{255, 0, 255, 255};
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, magenta.data());
+}
+
+/// Most desktop drivers lack ASTC.
+bool driver_reads(TextureFormat format) {
+  if (format >= TextureFormat::astc_4x4) {
+    return epoxy_has_gl_extension("GL_KHR_texture_compression_astc_ldr");
+  }
+  return format != TextureFormat::bc7 || epoxy_has_gl_extension("GL_ARB_texture_compression_bptc");
+}
+
+/// Decompressed if the driver cannot read it. If that fails, it has no mips.
+runtime::TextureAsset for_driver(const runtime::TextureAsset& texture) {
+  if (driver_reads(texture.format)) return texture;
+  return decompress_texture(texture).value_or(runtime::TextureAsset());
 }
 
 void upload_mips(const runtime::TextureAsset& texture) {
@@ -34,10 +50,13 @@ void upload_mips(const runtime::TextureAsset& texture) {
   }
   if (level == 0) upload_placeholder();
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, std::max(level - 1, 0));
-  if (texture.format == TextureFormat::bc4) {
-    constexpr std::array<GLint, 4> grey{GL_RED, GL_RED, GL_RED, GL_ONE};
-    glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, grey.data());
-  }
+  // By `TextureChannels`.
+  constexpr std::array<std::array<GLint, 4>, 4> swizzles{{{GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA},
+                                                          {GL_RED, GL_RED, GL_RED, GL_ONE},
+                                                          {GL_RED, GL_GREEN, GL_ZERO, GL_ONE},
+                                                          {GL_RED, GL_ALPHA, GL_ZERO, GL_ONE}}};
+  glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA,
+                   swizzles[static_cast<std::size_t>(texture.channels)].data());
 }
 
 GLint gl_wrap(Wrap wrap) {
@@ -89,7 +108,8 @@ void set_factors(const Program& program, const runtime::MaterialAsset& material)
   const auto* normal = material.texture(TextureSlot::normal);
   const auto* occlusion = material.texture(TextureSlot::occlusion);
   program.set("normal_scale", normal != nullptr ? normal->strength : 1);
-  program.set("normal_lacks_z", normal != nullptr && normal->texture->format == TextureFormat::bc5);
+  program.set("normal_lacks_z",
+              normal != nullptr && normal->texture->channels >= TextureChannels::rg);
   program.set("occlusion_strength", occlusion != nullptr ? occlusion->strength : 1);
 }
 
@@ -99,7 +119,7 @@ void GpuMaterials::bind_texture(GLuint unit, const runtime::MaterialTexture& map
   const auto [entry, added] = textures_.try_emplace(map.texture.get(), GlObject::Kind::texture);
   glActiveTexture(GL_TEXTURE0 + unit);
   glBindTexture(GL_TEXTURE_2D, entry->second.id());
-  if (added) upload_mips(*map.texture);
+  if (added) upload_mips(for_driver(*map.texture));
 
   const GLuint sampler = units_[unit].sampler.id();
   const Sampler& wanted = map.sampler;

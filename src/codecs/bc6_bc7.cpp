@@ -7,108 +7,33 @@
 #include <utility>
 
 #include "codecs/block_decoding.hpp"
+#include "codecs/bptc_tables.hpp"
 
 namespace meshkiln {
 namespace {
-
-/// P2 and P3: for each partition, the subset of each texel, and a space.
-constexpr std::array<std::string_view, 2> bptc_partitions{
-    "0011001100110011 0001000100010001 0111011101110111 0001001100110111 "
-    "0000000100010011 0011011101111111 0001001101111111 0000000100110111 "
-    "0000000000010011 0011011111111111 0000000101111111 0000000000010111 "
-    "0001011111111111 0000000011111111 0000111111111111 0000000000001111 "
-    "0000100011101111 0111000100000000 0000000010001110 0111001100010000 "
-    "0011000100000000 0000100011001110 0000000010001100 0111001100110001 "
-    "0011000100010000 0000100010001100 0110011001100110 0011011001101100 "
-    "0001011111101000 0000111111110000 0111000110001110 0011100110011100 "
-    "0101010101010101 0000111100001111 0101101001011010 0011001111001100 "
-    "0011110000111100 0101010110101010 0110100101101001 0101101010100101 "
-    "0111001111001110 0001001111001000 0011001001001100 0011101111011100 "
-    "0110100110010110 0011110011000011 0110011010011001 0000011001100000 "
-    "0100111001000000 0010011100100000 0000001001110010 0000010011100100 "
-    "0110110010010011 0011011011001001 0110001110011100 0011100111000110 "
-    "0110110011001001 0110001100111001 0111111010000001 0001100011100111 "
-    "0000111100110011 0011001111110000 0010001011101110 0100010001110111 ",
-    "0011001102212222 0001001122112221 0000200122112211 0222002200110111 "
-    "0000000011221122 0011001100220022 0022002211111111 0011001122112211 "
-    "0000000011112222 0000111111112222 0000111122222222 0012001200120012 "
-    "0112011201120112 0122012201220122 0011011211221222 0011200122002220 "
-    "0001001101121122 0111001120012200 0000112211221122 0022002200221111 "
-    "0111011102220222 0001000122212221 0000001101220122 0000110022102210 "
-    "0122012200110000 0012001211222222 0110122112210110 0000011012211221 "
-    "0022110211020022 0110011020022222 0011012201220011 0000200022112221 "
-    "0000000211221222 0222002200120011 0011001200220222 0120012001200120 "
-    "0000111122220000 0120120120120120 0120201212010120 0011220011220011 "
-    "0011112222000011 0101010122222222 0000000021212121 0022112200221122 "
-    "0022001100220011 0220122102201221 0101222222220101 0000212121212121 "
-    "0101010101012222 0222011102220111 0002111200021112 0000211221122112 "
-    "0222011101110222 0002111211120002 0110011001102222 0000000021122112 "
-    "0110011022222222 0022001100110022 0022112211220022 0000000000002112 "
-    "0002000100020001 0222122202221222 0101222222222222 0111201122012220 "};
-
-/// A2, A3a and A3b: for each partition, the texel of a later subset whose index lacks its top bit.
-constexpr std::array<std::array<std::uint8_t, 64>, 3> bptc_anchors{{
-    {15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 2,  8, 2, 2, 8,
-     8,  15, 2,  8,  2,  2,  8,  8,  2,  2,  15, 15, 6,  8,  2,  8,  15, 15, 2, 8, 2, 2,
-     2,  15, 15, 6,  6,  2,  6,  8,  15, 15, 2,  2,  15, 15, 15, 15, 15, 2,  2, 15},
-    {3,  3,  15, 15, 8, 3,  15, 15, 8,  8,  6, 6,  6, 5,  3, 3,  3,  3,  8,  15, 3,  3,
-     6,  10, 5,  8,  8, 6,  8,  5,  15, 15, 8, 15, 3, 5,  6, 10, 8,  15, 15, 3,  15, 5,
-     15, 15, 15, 15, 3, 15, 5,  5,  5,  8,  5, 10, 5, 10, 8, 13, 15, 12, 3,  3},
-    {15, 8, 8, 3,  15, 15, 3,  8,  15, 15, 15, 15, 15, 15, 15, 8,  15, 8,  15, 3,  15, 8,
-     15, 8, 3, 15, 6,  10, 15, 15, 10, 8,  15, 3,  15, 10, 10, 8,  9,  10, 6,  15, 8,  15,
-     3,  6, 6, 8,  15, 3,  15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 3,  15, 15, 8},
-}};
 
 /// Red, green, blue and alpha of the two ends of each subset.
 using BptcEnds = std::array<std::array<std::int32_t, 4>, 6>;
 /// For each texel, how far it lies towards its second end, in 64ths.
 using BptcWeights = std::array<std::int32_t, 16>;
 
-struct BptcPartition {
-  unsigned subsets = 1;
-  unsigned number = 0;
-
-  [[nodiscard]] std::size_t subset_of(std::size_t texel) const {
-    if (subsets == 1) return 0;
-    return static_cast<std::size_t>(bptc_partitions[subsets - 2][std::size_t{number} * 17 + texel] -
-                                    '0');
+BptcWeights read_bptc_weights(BitFields& in, BptcPartition partition, unsigned bits) {
+  const std::uint32_t highest = (1U << bits) - 1;
+  BptcWeights weights{};
+  for (std::size_t texel = 0; texel < weights.size(); ++texel) {
+    const bool is_anchor = texel == partition.anchor_of(partition.subset_of(texel));
+    const std::uint32_t index = in.take(is_anchor ? bits - 1 : bits);
+    weights[texel] = static_cast<std::int32_t>((index * 64 + highest / 2) / highest);
   }
+  return weights;
+}
 
-  [[nodiscard]] BptcWeights read_weights(BitFields& in, unsigned bits) const {
-    const std::uint32_t highest = (1U << bits) - 1;
-    BptcWeights weights{};
-    for (std::size_t texel = 0; texel < weights.size(); ++texel) {
-      const std::size_t subset = subset_of(texel);
-      const std::size_t anchor = subset == 0 ? 0 : bptc_anchors[subsets + subset - 3][number];
-      const std::uint32_t index = in.take(texel == anchor ? bits - 1 : bits);
-      weights[texel] = static_cast<std::int32_t>((index * 64 + highest / 2) / highest);
-    }
-    return weights;
-  }
-
-  [[nodiscard]] std::int32_t blend(const BptcEnds& ends, const BptcWeights& weights,
-                                   std::size_t texel, std::size_t channel) const {
-    const std::size_t first = 2 * subset_of(texel);
-    const std::int32_t weight = weights[texel];
-    return (ends[first][channel] * (64 - weight) + ends[first + 1][channel] * weight + 32) >> 6;
-  }
-};
-
-/// A row of table M. All but the first are counts of bits.
-struct Bc7Mode {
-  unsigned subsets, partition, rotation, selection, color, alpha, own_p, shared_p, index, index2;
-};
-
-constexpr std::array<Bc7Mode, 8> bc7_modes{{
-    {3, 4, 0, 0, 4, 0, 1, 0, 3, 0},
-    {2, 6, 0, 0, 6, 0, 0, 1, 3, 0},
-    {3, 6, 0, 0, 5, 0, 0, 0, 2, 0},
-    {2, 6, 0, 0, 7, 0, 1, 0, 2, 0},
-    {1, 0, 2, 1, 5, 6, 0, 0, 2, 3},
-    {1, 0, 2, 0, 7, 8, 0, 0, 2, 2},
-    {1, 0, 0, 0, 7, 7, 1, 0, 4, 0},
-    {2, 6, 0, 0, 5, 5, 1, 0, 2, 0},
-}};
+std::int32_t bptc_blend(BptcPartition partition, const BptcEnds& ends, const BptcWeights& weights,
+                        std::size_t texel, std::size_t channel) {
+  const std::size_t first = 2 * partition.subset_of(texel);
+  const std::int32_t weight = weights[texel];
+  return (ends[first][channel] * (64 - weight) + ends[first + 1][channel] * weight + 32) >> 6;
+}
 
 BptcEnds read_bc7_ends(BitFields& in, const Bc7Mode& mode) {
   const std::array<unsigned, 4> bits{mode.color, mode.color, mode.color, mode.alpha};
@@ -248,10 +173,10 @@ TexelBlock decode_bc6h(BitFields in, bool is_signed) {
 
   const BptcEnds ends = read_bc6_ends(in, *mode, is_signed);
   const BptcPartition partition = number % 4 == 3 ? BptcPartition{} : BptcPartition{2, in.take(5)};
-  const BptcWeights weights = partition.read_weights(in, partition.subsets == 1 ? 4 : 3);
+  const BptcWeights weights = read_bptc_weights(in, partition, partition.subsets == 1 ? 4 : 3);
   for (std::size_t texel = 0; texel < block.size(); ++texel) {
     for (std::size_t c = 0; c < 3; ++c) {
-      const std::int32_t value = partition.blend(ends, weights, texel, c);
+      const std::int32_t value = bptc_blend(partition, ends, weights, texel, c);
       const auto half = static_cast<std::uint32_t>(std::abs(value) * 31 / (is_signed ? 32 : 64));
       block[texel][c] = small_float(value < 0 ? half | 0x8000U : half);
     }
@@ -270,13 +195,13 @@ TexelBlock decode_bc7(BitFields in) {
   const std::uint32_t rotation = in.take(mode.rotation);
   const bool swaps_indices = in.take(mode.selection) != 0;
   const BptcEnds ends = read_bc7_ends(in, mode);
-  BptcWeights color = partition.read_weights(in, mode.index);
-  BptcWeights alpha = mode.index2 == 0 ? color : partition.read_weights(in, mode.index2);
+  BptcWeights color = read_bptc_weights(in, partition, mode.index);
+  BptcWeights alpha = mode.index2 == 0 ? color : read_bptc_weights(in, partition, mode.index2);
   if (swaps_indices) std::swap(color, alpha);
 
   for (std::size_t texel = 0; texel < block.size(); ++texel) {
     for (std::size_t c = 0; c < 4; ++c) {
-      const std::int32_t value = partition.blend(ends, c < 3 ? color : alpha, texel, c);
+      const std::int32_t value = bptc_blend(partition, ends, c < 3 ? color : alpha, texel, c);
       block[texel][c] = static_cast<float>(value) / 255;
     }
     if (rotation != 0) std::swap(block[texel][3], block[texel][rotation - 1]);

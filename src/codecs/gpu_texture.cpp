@@ -10,6 +10,7 @@
 #include <new>
 #include <utility>
 
+#include "codecs/mips.hpp"
 #include "core/budget.hpp"
 #include "core/try.hpp"
 #include "image/fields.hpp"
@@ -100,9 +101,8 @@ std::string_view ktx2_value(ImageFields in, std::string_view key) {
   return {};
 }
 
-std::optional<GpuTexture> ktx2_texture(ImageFields in) {
+std::optional<GpuTexture> ktx2_texture(ImageFields in, const std::optional<TexelFormat>& format) {
   const std::uint32_t code = in.le32(12);
-  const std::optional<TexelFormat> format = vulkan_format(code);
   const std::uint32_t scheme = in.le32(44);
   const bool is_one_image = std::max({in.le32(28), in.le32(32), in.le32(36)}) <= 1;
   if (!format || !is_one_image || scheme == 1 || scheme > ktx2_zlib) return std::nullopt;
@@ -136,13 +136,50 @@ bool decompress_mip(const GpuTexture& texture, Buffer<char>& mip) {
                                     mip.size(), nullptr) == LIBDEFLATE_SUCCESS;
 }
 
+std::optional<BlockFormat> ktx2_astc_format(ImageFields in) {
+  // The numbers of the linear formats. The sRGB one follows each.
+  constexpr std::array<std::uint32_t, 6> codes{157, 161, 165, 171, 179, 183};
+  for (std::size_t i = 0; i < codes.size(); ++i) {
+    if (in.le32(12) != codes[i] && in.le32(12) != codes[i] + 1) continue;
+    return static_cast<BlockFormat>(static_cast<std::size_t>(BlockFormat::astc_4x4) + i);
+  }
+  return std::nullopt;
+}
+
+std::optional<BlockFormat> bc_format_of(const TexelFormat& format) {
+  using enum BlockFormat;
+  constexpr std::array<std::optional<BlockFormat>, 8> by_number{
+      {{}, bc1, {}, bc3, bc4, bc5, {}, bc7}};
+  return format.number == TexelFormat::Number::unorm ? by_number[format.bc] : std::nullopt;
+}
+
+/// As the header states it.
+std::uint32_t stated_mips(const Image& image, ImageFields in) {
+  if (image.type == ImageType::ktx2) return std::max(in.le32(40), 1U);
+  // The slices of a volume lie between its mips.
+  const bool is_volume =
+      (in.le32(112) & 0x200000U) != 0 || (in.has(84, "DX10") && in.le32(132) == 4);
+  return is_volume ? 1 : std::max(in.le32(28), 1U);
+}
+
+/// The first `bytes` of `texture.data`, once decompressed. Empty if it does not hold them.
+Bytes stored_mip(const Image& image, const GpuTexture& texture, std::size_t bytes) {
+  if (texture.scheme != 0) {
+    Buffer<char> mip(bytes);
+    return decompress_mip(texture, mip) ? std::move(mip).share().bytes() : Bytes();
+  }
+  if (texture.data.size() < bytes) return {};
+  const char* file = as_text(image.data.span()).data();
+  return image.data.slice(static_cast<std::size_t>(texture.data.data() - file), bytes);
+}
+
 }  // namespace
 
 std::optional<GpuTexture> gpu_texture_of(const Image& image) {
   const ImageFields in{as_text(image.data.span())};
   std::optional<GpuTexture> texture;
   if (image.type == ImageType::dds) texture = dds_texture(in);
-  if (image.type == ImageType::ktx2) texture = ktx2_texture(in);
+  if (image.type == ImageType::ktx2) texture = ktx2_texture(in, vulkan_format(in.le32(12)));
   if (!texture) return texture;
   texture->stored.linear = texture->format.is_real();
   texture->stored.two_channels = texture->format.has_two_channels();
@@ -165,6 +202,32 @@ Result<void> decode_gpu_texture(const Image& image, const Limits& limits, Canvas
   }
   decode_texels(texture->data, texture->format, texture->swizzle, texture->stored, canvas);
   return {};
+}
+
+std::optional<StoredBlocks> stored_blocks_of(const Image& image, ImageSize size) {
+  const ImageFields in{as_text(image.data.span())};
+  const bool is_ktx2 = image.type == ImageType::ktx2;
+  std::optional<BlockFormat> format = is_ktx2 ? ktx2_astc_format(in) : std::nullopt;
+  std::optional<GpuTexture> texture =
+      format ? ktx2_texture(in, TexelFormat{}) : gpu_texture_of(image);
+  if (texture && !format) format = bc_format_of(texture->format);
+  if (!texture || !format) return std::nullopt;
+  const StoredAs& as = texture->stored;
+  const bool is_plain =
+      texture->swizzle == "rgba" || (texture->swizzle == "rgb1" && format == BlockFormat::bc1);
+  if (!is_plain || as.premultiplied || as.right_to_left || as.bottom_up) return std::nullopt;
+
+  StoredBlocks blocks{.format = *format};
+  const auto chain = static_cast<std::uint32_t>(std::bit_width(std::max(size.width, size.height)));
+  for (std::size_t level = 0; level < std::min(chain, stated_mips(image, in)); ++level) {
+    if (is_ktx2) texture->data = in.part(in.le64(80 + 24 * level), in.le64(88 + 24 * level));
+    const std::size_t bytes = BlockGrid(*format, mip_extent(size, level)).bytes();
+    Bytes mip = stored_mip(image, *texture, bytes);
+    if (mip.empty()) break;
+    blocks.mips.push_back(std::move(mip));
+    if (!is_ktx2) texture->data.remove_prefix(bytes);
+  }
+  return blocks.mips.empty() ? std::nullopt : std::optional(std::move(blocks));
 }
 
 }  // namespace meshkiln

@@ -5,7 +5,9 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
+#include "codecs/block_compression.hpp"
 #include "codecs/texel_formats.hpp"
 
 namespace meshkiln {
@@ -33,5 +35,16 @@ struct GpuTexture {
 /// Fails with `texture_load_failed` or `limit_exceeded`.
 [[nodiscard]] Result<void> decode_gpu_texture(const Image& image, const Limits& limits,
                                               Canvas& canvas);
+
+/// The blocks of a file, where a GPU can take them as they are.
+struct StoredBlocks {
+  BlockFormat format = BlockFormat::bc1;
+  /// At least one, the largest first. They end before one that is cut short or damaged.
+  std::vector<Bytes> mips{};
+};
+
+/// Empty unless the image is a DDS or KTX2 file in a `BlockFormat` that is not signed, flipped,
+/// swizzled or premultiplied. `size` is the image's, and is within the limits.
+[[nodiscard]] std::optional<StoredBlocks> stored_blocks_of(const Image& image, ImageSize size);
 
 }  // namespace meshkiln

@@ -162,8 +162,12 @@ Pixels shrink_to(const Pixels& pixels, ImageSize size, Averaging averaging) {
   return shrunk;
 }
 
+ImageSize mip_extent(ImageSize size, std::size_t level) {
+  return {std::max(size.width >> level, 1U), std::max(size.height >> level, 1U)};
+}
+
 Pixels half_size(const Pixels& pixels, Averaging averaging) {
-  Pixels half(ImageSize{std::max(pixels.size.width / 2, 1U), std::max(pixels.size.height / 2, 1U)});
+  Pixels half(mip_extent(pixels.size, 1));
   if (averaging == Averaging::plain) halve<Averaging::plain>(pixels, half);
   if (averaging == Averaging::srgb) halve<Averaging::srgb>(pixels, half);
   if (averaging == Averaging::normal) halve<Averaging::normal>(pixels, half);

@@ -16,8 +16,10 @@ enum class Averaging : std::uint8_t {
   normal,
 };
 
-/// The next mip: half of each side, rounded down, but at least 1. Each texel is the mean of the
-/// area that it covers, so an odd side loses no row.
+/// Each level halves both sides, rounding down, but not below 1. `level` is less than 32.
+[[nodiscard]] ImageSize mip_extent(ImageSize size, std::size_t level);
+
+/// The next mip. Each texel is the mean of the area that it covers, so an odd side loses no row.
 [[nodiscard]] Pixels half_size(const Pixels& pixels, Averaging averaging);
 
 /// The same for any `size` that is no larger.

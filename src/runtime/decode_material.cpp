@@ -52,10 +52,13 @@ void decode(AssetReader& in, const fb::Texture& table, TextureAsset& texture) {
   texture.format = static_cast<TextureFormat>(table.format());
   texture.srgb = table.srgb();
   texture.placeholder = table.placeholder();
+  if (texture.format == TextureFormat::bc4) texture.channels = TextureChannels::grey;
+  if (texture.format == TextureFormat::bc5) texture.channels = TextureChannels::rg;
+  if (table.xy_in_ra()) texture.channels = TextureChannels::ra;
   std::uint32_t width = table.width();
   std::uint32_t height = table.height();
-  in.require(known(table.format()) && table.mips()->size() > 0 && std::min(width, height) > 0,
-             "has no texels");
+  const bool has_texels = table.mips()->size() > 0 && std::min(width, height) > 0;
+  if (!in.require(known(table.format()) && has_texels, "has no texels")) return;
   // The verifier aligns a vector's length, but not its elements.
   const auto address = reinterpret_cast<std::uintptr_t>(table.mips()->Data());
   if (!in.require(address % alignof(fb::Blob) == 0, "has a misaligned list of mips")) return;

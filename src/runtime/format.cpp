@@ -30,7 +30,7 @@ static_assert(ends_with<fb::TextureSlot>(TextureSlot::thickness));
 static_assert(ends_with<fb::Wrap>(Wrap::mirror));
 static_assert(ends_with<fb::Filter>(Filter::linear));
 static_assert(ends_with<fb::MipFilter>(MipFilter::linear));
-static_assert(ends_with<fb::TextureFormat>(TextureFormat::ktx2));
+static_assert(ends_with<fb::TextureFormat>(TextureFormat::astc_12x12));
 static_assert(ends_with<fb::Projection>(Projection::orthographic));
 static_assert(ends_with<fb::LightType>(LightType::spot));
 static_assert(ends_with<fb::ChannelTarget>(ChannelTarget::pointer));
@@ -60,7 +60,10 @@ std::uint64_t data_checksum(std::span<const Bytes> pieces) {
 std::uint64_t mip_size(TextureFormat format, std::uint32_t width, std::uint32_t height) {
   if (format == TextureFormat::rgba8) return std::uint64_t{4} * width * height;
   const std::uint64_t block = format == TextureFormat::bc1 || format == TextureFormat::bc4 ? 8 : 16;
-  return block * ((std::uint64_t{width} + 3) / 4) * ((std::uint64_t{height} + 3) / 4);
+  constexpr std::array<std::uint64_t, 6> astc_sides{4, 5, 6, 8, 10, 12};
+  const int astc = static_cast<int>(format) - static_cast<int>(TextureFormat::astc_4x4);
+  const std::uint64_t side = astc < 0 ? 4 : astc_sides[static_cast<std::size_t>(astc)];
+  return block * ((width + side - 1) / side) * ((height + side - 1) / side);
 }
 
 Vec4 get_property(const Material& material, std::size_t property) {

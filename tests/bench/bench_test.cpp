@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "peer_weld.hpp"
+#include "support/noisy_texels.hpp"
 #include "support/scratch.hpp"
 
 namespace meshkiln::test {
@@ -38,6 +39,15 @@ TEST_F(Bench, CancelModeReportsADelayOrWhyTheFileDoesNotLoad) {
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.out, MatchesRegex(R"(.*"load":[0-9].*"delay":[0-9].*)"));
   EXPECT_EQ(bench({"--cancel", scratch / "gone.obj"}).status, 1);
+}
+
+TEST_F(Bench, TexturesModeGivesTheGainOfTheChosenEncoders) {
+  const std::string image = scratch.write("a.png", png_file(16, noisy_texels(16, 16)));
+  const Outcome outcome = bench({"--textures", "--runs", "1", "--only", "bc7", image, image});
+  EXPECT_THAT(outcome.out, ContainsRegex("mean\n.*\n  bc7 +[0-9.]+ +\\+[1-9]")) << outcome.err;
+  EXPECT_THAT(outcome.out, Not(HasSubstr("astc")));
+  EXPECT_EQ(bench({"--textures", "--only", "bc9", image}).status, 2);
+  EXPECT_EQ(bench({"--textures", triangle}).status, 1);
 }
 
 TEST_F(Bench, SerialModeFindsASmallFileWhollySerial) {

@@ -2,8 +2,8 @@ add_library(meshkiln_test_cooked STATIC balls.cpp cooked.cpp)
 meshkiln_configure_target(meshkiln_test_cooked)
 target_link_libraries(meshkiln_test_cooked PUBLIC meshkiln_test_support meshkiln_project)
 
-meshkiln_add_tests(pack compressed_clip_test.cpp frozen_folder_test.cpp pack_test.cpp
-  quantize_test.cpp texture_test.cpp)
+meshkiln_add_tests(pack compressed_clip_test.cpp frozen_folder_test.cpp gpu_formats_test.cpp
+  pack_test.cpp quantize_test.cpp texture_test.cpp)
 target_link_libraries(pack_tests PRIVATE meshkiln_test_cooked)
 
 add_executable(freeze_packs freeze_packs.cpp)

@@ -3,6 +3,7 @@ meshkiln_add_tests(project
   clip_settings_test.cpp
   command_test.cpp
   cook_test.cpp
+  cutoffs_test.cpp
   depfile_test.cpp
   exclude_test.cpp
   file_watcher_test.cpp

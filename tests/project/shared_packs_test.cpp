@@ -318,7 +318,7 @@ TEST(SharedTextures, OneThatTheCookHasMadeIsNotEvenDecodedAgain) {
                                const PackOptions& options = {}) {
     return within_budget(limits, [&] {
       return write_texture_pack(
-          image_of("a.png", png), use, new_guid(), {new_guid(), "texture:a"},
+          image_of("a.png", png), {use}, new_guid(), {new_guid(), "texture:a"},
           {.options = options, .limits = limits, .executor = serial_executor(), .shared = &shared});
     });
   };

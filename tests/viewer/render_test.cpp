@@ -8,7 +8,7 @@
 #include "meshkiln/load.hpp"
 #include "meshkiln/save.hpp"
 #include "meshkiln/shapes.hpp"
-#include "support/images.hpp"
+#include "support/noisy_texels.hpp"
 #include "support/scratch.hpp"
 
 namespace meshkiln::test {
@@ -68,10 +68,12 @@ Mesh square() {
   return {.name = "Square", .primitives = {face}};
 }
 
-Scene textured(const Material& material, TextureBinding binding, const Texels& texels) {
+Scene textured(const Material& material, TextureBinding binding, const Texels& texels,
+               std::uint32_t width = 2) {
   Scene scene = scene_of(square(), material);
-  binding.texture = scene.add(Texture{.image = scene.add(image_of("map.png", png_file(2, texels))),
-                                      .sampler = scene.add(Sampler{.magnify = Filter::nearest})});
+  binding.texture =
+      scene.add(Texture{.image = scene.add(image_of("map.png", png_file(width, texels))),
+                        .sampler = scene.add(Sampler{.magnify = Filter::nearest})});
   scene.materials[0].set(binding);
   return scene;
 }
@@ -292,6 +294,55 @@ TEST_F(View, MapsBendOccludeAndLightTheSurface) {
   const Texels glowing = front(textured(lamp, {.slot = TextureSlot::emissive}, corners)).quarters();
   EXPECT_LT(distance(glowing[0], red), 50);
   EXPECT_LT(distance(glowing[1], grey(0)), 20);
+}
+
+/// The mean, over the texels, of the largest difference in a channel.
+double mean_distance(const Picture& a, const Picture& b) {
+  double sum = 0;
+  for (std::size_t i = 0; i < a.texels.size(); ++i) sum += distance(a.texels[i], b.texels.at(i));
+  return sum / static_cast<double>(a.texels.size());
+}
+
+TEST_F(View, CompressedColoursLookLikeTheLosslessOnes) {
+  const Material glass{.alpha_mode = AlphaMode::blend, .unlit = true};
+  const Scene scene = textured(glass, {}, noisy_texels(32, 32, true), 32);
+  const Picture lossless = front(scene);
+  ASSERT_GT(lossless.coverage(), 0.2);
+  const double coarse = mean_distance(front(scene, {"--textures", "bc3"}), lossless);
+  EXPECT_LT(coarse, 5);
+  for (const auto& [encoding, share] : {std::pair{"bc7", 0.5}, {"astc", 0.75}}) {
+    const double error = mean_distance(front(scene, {"--textures", encoding}), lossless);
+    EXPECT_GT(error, 0) << encoding;
+    EXPECT_LT(error, coarse * share) << encoding;
+  }
+}
+
+TEST_F(View, CompressedNormalMapsLightTheSurfaceLikeTheLosslessOnes) {
+  const Texel up{150, 218, 215, 255};
+  const Texel aside{37, 100, 213, 255};
+  const Scene scene = textured(plain, {.slot = TextureSlot::normal}, {up, aside, aside, up});
+  const Picture lossless = front(scene);
+  ASSERT_GT(mean_distance(front(scene_of(square(), plain)), lossless), 5);
+  for (const char* encoding : {"bc7", "bcHigh", "astc"}) {
+    EXPECT_LT(mean_distance(front(scene, {"--textures", encoding}), lossless), 0.5) << encoding;
+  }
+}
+
+TEST_F(View, TheDriverDecodesBlocksAsTheViewerDoesWithoutIt) {
+  const Material glass{.alpha_mode = AlphaMode::blend, .unlit = true};
+  const std::string model = saved(textured(glass, {}, noisy_texels(32, 32, true), 32));
+  const auto drawn = [&](const char* encoding, const std::string& extensions) {
+    const Outcome outcome =
+        run_program({"env", "MESA_EXTENSION_OVERRIDE=" + extensions, built_path("meshkiln-view"),
+                     model, "--textures", encoding, "--png", png, "--size", "64"});
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return Picture(png);
+  };
+  // Mesa rounds differently when it makes the sRGB of a compressed texture linear.
+  for (const auto& [encoding, off] : {std::pair{"bc7", "-GL_ARB_texture_compression_bptc"},
+                                      {"astc", "-GL_KHR_texture_compression_astc_ldr"}}) {
+    EXPECT_LT(mean_distance(drawn(encoding, off), drawn(encoding, "")), 0.2) << encoding;
+  }
 }
 
 TEST_F(View, SpecularMapsTintAndWeakenTheReflection) {

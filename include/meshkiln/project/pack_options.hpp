@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
+#include <string_view>
 #include <vector>
 
 #include "meshkiln/meshlet.hpp"
@@ -11,12 +14,36 @@ namespace meshkiln {
 
 enum class TextureEncoding : std::uint8_t {
   rgba8,
-  /// The block format that suits the texture's use and channels.
+  /// Whichever of BC1 to BC5 suits the texture's use and channels.
   bc,
   bc1,
   bc3,
   bc4,
   bc5,
+  bc7,
+  /// As `bc`, with BC7 in place of BC1 and BC3. For desktops and consoles.
+  bc_high,
+  /// For phones and tablets. A normal map has its x in red and its y in alpha.
+  astc,
+};
+
+/// As settings and flags spell them.
+inline constexpr std::array<std::string_view, 9> texture_encoding_names{
+    "rgba8", "bc", "bc1", "bc3", "bc4", "bc5", "bc7", "bcHigh", "astc"};
+
+/// How long the BC7 and ASTC encoders search. The size stays the same.
+enum class TextureQuality : std::uint8_t { fast, balanced, best };
+
+/// The texels along each side of an ASTC block, which takes 16 bytes.
+enum class AstcBlock : std::uint8_t {
+  /// 4 for normal maps, 5 if there is alpha, and else 6.
+  automatic,
+  side_4,
+  side_5,
+  side_6,
+  side_8,
+  side_10,
+  side_12,
 };
 
 /// A KTX2 source that is not decoded, such as Basis, is carried as it is, whatever these say.
@@ -25,6 +52,11 @@ struct TextureOptions {
   bool mips = true;
   /// Larger textures are halved until neither side exceeds this. Zero means no limit.
   std::uint32_t max_size = 0;
+  TextureQuality quality = TextureQuality::balanced;
+  AstcBlock astc_block = AstcBlock::automatic;
+  /// The mips of a colour texture keep the share of texels whose alpha reaches this. Without it,
+  /// the masked materials that use the texture decide. Zero leaves alpha as it is averaged.
+  std::optional<float> alpha_cutoff{};
 
   friend bool operator==(const TextureOptions&, const TextureOptions&) = default;
 };

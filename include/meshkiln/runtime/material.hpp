@@ -21,9 +21,28 @@ enum class TextureFormat : std::uint8_t {
   bc5,
   /// The source's file, as it is, for a KTX2 library to load.
   ktx2,
+  bc7,
+  /// ASTC for low dynamic range, in blocks of 16 bytes.
+  astc_4x4,
+  astc_5x5,
+  astc_6x6,
+  astc_8x8,
+  astc_10x10,
+  astc_12x12,
 };
 
-/// Rows of texels or 4 by 4 blocks, from the top, without padding.
+/// Where a shader finds a texture's values, and the swizzle that puts them in their usual places.
+enum class TextureChannels : std::uint8_t {
+  rgba,
+  /// (r, r, r, 1), as in BC4.
+  grey,
+  /// (r, g, 0, 1), as in BC5. A normal's z is to be computed from x and y.
+  rg,
+  /// (r, a, 0, 1), as in an ASTC normal map, whose z is to be computed too.
+  ra,
+};
+
+/// Rows of texels or of blocks, from the top, without padding.
 struct Mip {
   std::uint32_t width = 0;
   std::uint32_t height = 0;
@@ -40,6 +59,7 @@ struct TextureAsset : Asset {
   bool placeholder = false;
   /// At least one, the largest first. A KTX2 file is one entry, whatever it holds.
   std::vector<Mip> mips{};
+  TextureChannels channels = TextureChannels::rgba;
 };
 
 /// The `VkFormat`, or 0 for KTX2.

@@ -26,6 +26,7 @@ struct ViewFlags : viewer::Options {
   bool meshlets = false;
   bool compress_clips = false;
   std::string collision;
+  std::string textures;
   LoadFlags loading;
   ClipFlags clips;
 };
@@ -50,6 +51,10 @@ Result<viewer::Subject> open_model(const ViewFlags& view_flags, const std::strin
   if (view_flags.quantize) pack.quantize = QuantizeOptions{};
   if (view_flags.meshlets) pack.meshlets = MeshletOptions{};
   if (view_flags.compress_clips) pack.compress_clips = ClipCompression{};
+  if (!view_flags.textures.empty()) {
+    const auto name = std::ranges::find(texture_encoding_names, view_flags.textures);
+    pack.textures.encoding = static_cast<TextureEncoding>(name - texture_encoding_names.begin());
+  }
   return viewer::cook_model(std::move(model), {.process = steps, .pack = pack, .limits = limits});
 }
 
@@ -116,6 +121,11 @@ Command view_command(ViewFlags& flags) {
            {"--quantize", &flags.quantize, "Show a model file with quantised vertices"},
            {"--meshlets", &flags.meshlets, "Draw a model file from meshlets"},
            {"--compress-clips", &flags.compress_clips, "Play a model file's clips compressed"},
+           {"--textures",
+            &flags.textures,
+            "Show a model file's textures in this encoding",
+            "",
+            {texture_encoding_names.begin(), texture_encoding_names.end()}},
            {"--yaw", &flags.yaw, "The camera's angle from the front (default 30)", "DEGREES"},
            {"--pitch", &flags.pitch, "Its angle above the horizon (default 20)", "DEGREES"}},
       .run = [&flags] {

@@ -193,18 +193,26 @@ class Cook {
     receipts.insert(receipts.end(), fresh.begin(), fresh.end());
     drop_superseded(receipts);
     for (const auto& item : gather_textures(receipts)) {
-      receipts.push_back(item.second);
-      kiln_.count_texture(item.second->name, report_);
+      for (const Receipt* texture : item.second) {
+        receipts.push_back(texture);
+        kiln_.count_texture(texture->name, report_);
+      }
     }
     return receipts;
   }
 
-  /// Those of the models and of imported images, by GUID. A later version replaces an earlier one.
-  std::map<Guid, const Receipt*> gather_textures(const std::vector<const Receipt*>& models) {
-    std::map<Guid, const Receipt*> textures;
+  /// Those of the models and of imported images, by GUID, with one for each cutoff. A later
+  /// version replaces an earlier one.
+  std::map<Guid, std::vector<const Receipt*>> gather_textures(
+      const std::vector<const Receipt*>& models) {
+    std::map<Guid, std::vector<const Receipt*>> textures;
     const auto add = [&](const Receipt* texture) {
-      if (texture != nullptr && !texture->assets.empty())
-        textures[texture->assets[0].guid] = texture;
+      if (texture == nullptr || texture->assets.empty()) return;
+      std::vector<const Receipt*>& known = textures[texture->assets[0].guid];
+      std::erase_if(known, [&](const Receipt* other) {
+        return !differ_only_in_cutoff(other->inputs, texture->inputs);
+      });
+      known.push_back(texture);
     };
     std::set<std::string> cooked;
     for (const Work& work : work_) {

@@ -5,6 +5,7 @@
 #include "core/budget.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
+#include "project/pack/alpha_cutoffs.hpp"
 #include "project/sources/imported_images.hpp"
 #include "project/sources/material_settings.hpp"
 
@@ -105,7 +106,7 @@ Result<Kiln::Product> Kiln::cook_image(const Job& job, std::vector<Diagnostic>& 
   const std::vector<Diagnostic>& warnings = imported.shared.report.warnings;
   news.insert(news.end(), warnings.begin(), warnings.end());
   MESHKILN_TRY(const std::string name,
-               cook_texture(imported.shared, imported.image, imported.use, job.executor));
+               cook_texture(imported.shared, imported.image, {imported.use}, job.executor));
   TextureTask& task = task_for(name);
   const std::scoped_lock lock(task.mutex);
   return task.product ? *task.product : Product{*output_.find(name)};
@@ -114,6 +115,7 @@ Result<Kiln::Product> Kiln::cook_image(const Job& job, std::vector<Diagnostic>& 
 Result<std::vector<std::string>> Kiln::cook_textures(const Job& job, LoadedSource& loaded,
                                                      AssetIds& ids, std::vector<Diagnostic>& news) {
   const Scene& scene = loaded.model.scene;
+  const std::vector<std::uint8_t> cutoffs = alpha_cutoffs(scene, loaded.assets);
   std::vector<std::string> names;
   for (std::size_t i = 0; i < loaded.image_paths.size(); ++i) {
     const TextureAsset& texture = loaded.assets.textures[i];
@@ -122,7 +124,7 @@ Result<std::vector<std::string>> Kiln::cook_textures(const Job& job, LoadedSourc
     MESHKILN_TRY(const SharedTexture shared,
                  share_texture(project_, loaded.image_paths[i], image.data, texture.use, mode_));
     news.insert(news.end(), shared.report.warnings.begin(), shared.report.warnings.end());
-    Result<std::string> name = cook_texture(shared, image, texture.use, job.executor);
+    Result<std::string> name = cook_texture(shared, image, {texture.use, cutoffs[i]}, job.executor);
     if (name) {
       ids.of(AssetKind::texture)[i].guid = shared.id.guid;
       names.push_back(std::move(*name));
@@ -139,21 +141,22 @@ Result<std::vector<std::string>> Kiln::cook_textures(const Job& job, LoadedSourc
 }
 
 Result<std::string> Kiln::cook_texture(const SharedTexture& shared, const Image& image,
-                                       TextureUse use, const Executor& executor) {
+                                       TextureRole role, const Executor& executor) {
   const Source& file = shared.image;
   CookInputs inputs = inputs_of(project_, file, shared.id.key);
   inputs.files = {{file.path, to_string(digest_of(image.data.span()))}};
+  inputs.cutoff = role.cutoff;
   std::string name = inputs.output_name();
   const auto make = [&]() -> Result<Product> {
     if (auto cached = fetch(inputs, file.sidecar)) return store(std::move(*cached), file.sidecar);
     MESHKILN_TRY(const Settings settings, read_settings(project_.settings_of(file), {}));
-    // Nothing of the model that happened to ask first may get into the pack.
+    // Nothing else of the model that happened to ask first may get into the pack.
     const Image bare{.path = file.path, .type = image.type, .data = image.data};
     const PackJob job{.options = settings.pack,
                       .limits = project_.options.limits,
                       .executor = executor,
                       .shared = &shared_packs_};
-    Result<WrittenPack> pack = write_texture_pack(bare, use, file.sidecar.guid, shared.id, job);
+    Result<WrittenPack> pack = write_texture_pack(bare, role, file.sidecar.guid, shared.id, job);
     if (!pack) return fail(relocated(std::move(pack.error())));
     MESHKILN_TRY(Product stored,
                  store({{.inputs = std::move(inputs)}, std::move(*pack)}, file.sidecar));

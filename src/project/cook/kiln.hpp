@@ -67,8 +67,8 @@ class Kiln {
   Result<Product> cook_image(const Job& job, std::vector<Diagnostic>& news);
   Result<std::vector<std::string>> cook_textures(const Job& job, LoadedSource& loaded,
                                                  AssetIds& ids, std::vector<Diagnostic>& news);
-  Result<std::string> cook_texture(const SharedTexture& shared, const Image& image, TextureUse use,
-                                   const Executor& executor);
+  Result<std::string> cook_texture(const SharedTexture& shared, const Image& image,
+                                   TextureRole role, const Executor& executor);
   Result<Product> store(Built built, const Sidecar& sidecar);
   /// Makes the file of a failed write relative to the project, as those of other errors are.
   [[nodiscard]] Diagnostic relocated(Diagnostic error) const;

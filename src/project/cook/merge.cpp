@@ -72,7 +72,8 @@ Result<std::vector<const Piece*>> distinct_pieces(const std::vector<std::vector<
       pieces.push_back(&piece);
       for (const PackedAsset& asset : piece.receipt.assets) {
         const auto [owner, is_new] = owners.emplace(asset.guid, &piece);
-        if (!is_new) return conflict(asset.guid, *owner->second, piece);
+        if (!is_new && !differ_only_in_cutoff(owner->second->receipt.inputs, piece.receipt.inputs))
+          return conflict(asset.guid, *owner->second, piece);
       }
     }
   }

@@ -18,10 +18,17 @@ constexpr std::uint32_t catalog_version = 1;
 
 std::string catalog_text(std::vector<const Receipt*> receipts) {
   std::ranges::sort(receipts, {}, [](const Receipt* receipt) {
-    return std::tie(receipt->inputs.source, receipt->inputs.texture, receipt->name);
+    const CookInputs& inputs = receipt->inputs;
+    return std::tie(inputs.source, inputs.texture, inputs.cutoff, receipt->name);
   });
   std::vector<std::string> rows;
+  const Receipt* previous = nullptr;
   for (const Receipt* receipt : receipts) {
+    // Of a texture's packs, the last has the highest cutoff.
+    if (previous != nullptr && differ_only_in_cutoff(previous->inputs, receipt->inputs)) {
+      rows.pop_back();
+    }
+    previous = receipt;
     JsonWriter json;
     json.begin_object()
         .field("source", receipt->inputs.source)

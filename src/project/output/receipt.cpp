@@ -199,6 +199,7 @@ Digest CookInputs::fingerprint() const {
     add(file.state);
   }
   if (refused != 0) add(std::to_string(refused));
+  if (cutoff != 0) add("cutoff " + std::to_string(cutoff));
   return digest_of(text);
 }
 
@@ -208,6 +209,13 @@ std::string CookInputs::output_name() const {
   std::ranges::replace_if(
       stem, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); }, '_');
   return stem + "-" + to_string(fingerprint());
+}
+
+bool differ_only_in_cutoff(const CookInputs& first, const CookInputs& second) {
+  if (first.cutoff == second.cutoff) return false;
+  CookInputs alike = second;
+  alike.cutoff = first.cutoff;
+  return first.fingerprint() == alike.fingerprint();
 }
 
 std::string cooker_name() {
@@ -298,6 +306,8 @@ Result<Receipt> parse_receipt(const Bytes& bytes, const std::string& file) {
     receipt.warnings.push_back(read_warning(reader, json));
   if (const Json* refused = find_member(root, "refused"))
     receipt.inputs.refused = reader.whole_number(*refused);
+  if (const Json* cutoff = find_member(root, "cutoff"))
+    receipt.inputs.cutoff = reader.whole_number(*cutoff);
   receipt.aliases = read_aliases(reader, root);
   const std::string& fingerprint = reader.text(member("fingerprint"));
   MESHKILN_CHECK(reader.outcome());
@@ -322,6 +332,7 @@ std::string to_string(const Receipt& receipt) {
       .field("ids", to_string(inputs.ids));
   json.key("inputs").raw(write_inputs(inputs.files)).field("textures", inputs.textures);
   if (inputs.refused != 0) json.field("refused", inputs.refused);
+  if (inputs.cutoff != 0) json.field("cutoff", inputs.cutoff);
   json.key("searches").raw(write_searches(receipt.searches));
   if (!receipt.routes.empty()) json.key("routes").raw(write_routes(receipt.routes));
   json.field("pack", receipt.pack_file()).field("digest", to_string(receipt.digest));

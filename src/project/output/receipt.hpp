@@ -26,6 +26,8 @@ struct CookInputs {
   std::vector<std::string> textures{};
   /// How many side files were refused. `files` does not show one that was read first.
   std::uint32_t refused = 0;
+  /// For an image file, the `TextureRole::cutoff` that a model has asked for.
+  std::uint32_t cutoff = 0;
 
   /// One that named textures of its own could lead round in a circle.
   [[nodiscard]] bool is_texture() const { return !texture.empty() && textures.empty(); }
@@ -34,6 +36,10 @@ struct CookInputs {
   /// fingerprint.
   [[nodiscard]] std::string output_name() const;
 };
+
+/// Whether they are one texture, cooked for models with different cutoffs. An output keeps all of
+/// those packs, so that each model stays current, and its catalog lists that of the highest cutoff.
+[[nodiscard]] bool differ_only_in_cutoff(const CookInputs& first, const CookInputs& second);
 
 /// `CookInputs::cooker` for this release.
 [[nodiscard]] std::string cooker_name();

@@ -95,6 +95,7 @@ const Receipt* current_receipt(Project& project, const Output& output, const Sou
     texture = texture_key(*use);
   }
   for (const Receipt* receipt : output.receipts_of(model.sidecar.guid, texture)) {
+    if (receipt->inputs.cutoff != 0) continue;  // It lasts only while a model asks for it.
     result.reason = why_stale(project, output, model, *receipt, PackCheck::yes);
     if (!result.reason.empty()) continue;
     for (const Diagnostic& warning : receipt->warnings) {

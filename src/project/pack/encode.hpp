@@ -22,6 +22,8 @@ struct PackInput {
   const NodeTree& tree;
   std::span<const NodeShape> authored_shapes;
   const SceneReach& reach;
+  /// One for each of `assets.textures`.
+  std::span<const std::uint8_t> alpha_cutoffs;
 
   /// Nil for none.
   [[nodiscard]] Guid guid(AssetKind kind, std::size_t index) const {
@@ -47,7 +49,7 @@ struct PackInput {
 /// A texture whose images cannot be decoded becomes a placeholder and a warning.
 [[nodiscard]] Result<EncodedAsset> encode_texture(const PackInput& input, std::size_t index);
 /// Fails as `decode_image` does.
-[[nodiscard]] Result<EncodedAsset> encode_image(const Image& image, TextureUse use,
+[[nodiscard]] Result<EncodedAsset> encode_image(const Image& image, TextureRole role,
                                                 const PackJob& job);
 
 }  // namespace meshkiln

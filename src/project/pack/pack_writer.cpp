@@ -5,6 +5,7 @@
 #include "core/guard.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
+#include "project/pack/alpha_cutoffs.hpp"
 #include "project/pack/encode.hpp"
 #include "project/pack/share_data.hpp"
 #include "scene/count_tables.hpp"
@@ -72,8 +73,10 @@ Result<WrittenPack> write_pack(const Scene& scene, const AssetList& assets, cons
     const auto tables = count_tables(scene);
     const NodeTree tree(scene);
     MESHKILN_TRY(const NodeShapes authored, authored_collision(scene, &job.executor));
+    const std::vector<std::uint8_t> cutoffs = alpha_cutoffs(scene, assets);
     const SceneReach reach = reach_of(scene, tree, job.options, job.unit);
-    const PackInput input{scene, assets, ids, processed, job, tree, authored.shapes, reach};
+    const PackInput input{scene, assets,          ids,   processed, job,
+                          tree,  authored.shapes, reach, cutoffs};
     const std::vector<Task> tasks = list_tasks(assets, ids);
     std::vector<EncodedAsset> encoded(tasks.size());
     PackData data(tasks.size(), job);
@@ -98,10 +101,10 @@ Result<WrittenPack> write_pack(const Scene& scene, const AssetList& assets, cons
   });
 }
 
-Result<WrittenPack> write_texture_pack(const Image& image, TextureUse use, const Guid& source,
+Result<WrittenPack> write_texture_pack(const Image& image, TextureRole role, const Guid& source,
                                        const AssetId& id, const PackJob& job) {
   return guarded([&]() -> Result<WrittenPack> {
-    MESHKILN_TRY(EncodedAsset asset, encode_image(image, use, job));
+    MESHKILN_TRY(EncodedAsset asset, encode_image(image, role, job));
     identify(asset, AssetKind::texture, id);
     MESHKILN_CHECK(share_data(asset, AssetKind::texture, job));
     PackData data(1, job);

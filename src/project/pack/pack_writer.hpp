@@ -16,7 +16,7 @@
 namespace meshkiln {
 
 /// Raised whenever the same input would give other bytes, which makes every pack stale.
-inline constexpr std::uint32_t pack_writer_revision = 6;
+inline constexpr std::uint32_t pack_writer_revision = 7;
 
 /// A line of a pack's table of contents.
 struct PackedAsset {
@@ -54,6 +54,13 @@ struct PackJob {
   float unit = 1;
 };
 
+/// What the materials want of an image. Its bytes in a pack depend only on this and the options.
+struct TextureRole {
+  TextureUse use = TextureUse::color;
+  /// As `alpha_cutoffs` gives it.
+  std::uint8_t cutoff = 0;
+};
+
 /// Packs every asset of a processed scene but the textures of image files.
 ///
 /// A texture that cannot be made is packed as a placeholder, after a warning with
@@ -65,7 +72,7 @@ struct PackJob {
 
 /// A pack that holds one shared texture. `source` is the image file's GUID. An image that cannot be
 /// decoded is an error here.
-[[nodiscard]] Result<WrittenPack> write_texture_pack(const Image& image, TextureUse use,
+[[nodiscard]] Result<WrittenPack> write_texture_pack(const Image& image, TextureRole role,
                                                      const Guid& source, const AssetId& id,
                                                      const PackJob& job);
 

@@ -76,11 +76,20 @@ option::Choice use_choice(std::optional<TextureUse>& use) {
 }
 
 Rows texture_rows(TextureOptions& o) {
-  return {{"encoding", option::choice(o.encoding, {"rgba8", "bc", "bc1", "bc3", "bc4", "bc5"}),
-           "How texels are stored; bc chooses a block format by the texture's use"},
-          {"mips", &o.mips, "Store mip levels"},
-          {"maxSize", option::number(o.max_size),
-           "Halve a texture until no side is longer than this; 0 is no limit"}};
+  return {
+      {"encoding",
+       option::choice(o.encoding, {texture_encoding_names.begin(), texture_encoding_names.end()}),
+       "How texels are stored; bc, bcHigh and astc choose a block format by the texture's use"},
+      {"mips", &o.mips, "Store mip levels"},
+      {"maxSize", option::number(o.max_size),
+       "Halve a texture until no side is longer than this; 0 is no limit"},
+      {"quality", option::choice(o.quality, {"fast", "balanced", "best"}),
+       "How long the BC7 and ASTC encoders search"},
+      {"astcBlock",
+       option::choice(o.astc_block, {"auto", "4x4", "5x5", "6x6", "8x8", "10x10", "12x12"}),
+       "The texels of an ASTC block, which takes 16 bytes; auto chooses by the texture's use"},
+      {"alphaCutoff", option::number(o.alpha_cutoff, {.low = 0, .high = 1}),
+       "Mips keep their coverage at this alpha, in place of the materials' cutoff; 0 is off"}};
 }
 
 }  // namespace
