@@ -34,6 +34,7 @@ std::vector<BallVariant> ball_variants() {
   return {
       {"plain", "{}"},
       {"twin", "{}"},
+      {"compressed", R"({"quantize": true, "meshlets": true, "compressClips": true})"},
       {"bc", R"({"textures": {"encoding": "bc"}})", TextureFormat::bc1},
   };
 }

@@ -1,6 +1,8 @@
 #include <cmath>
 
 #include "meshkiln/executor.hpp"
+#include "meshkiln/project/cook.hpp"
+#include "meshkiln/save.hpp"
 #include "meshkiln/shapes.hpp"
 #include "pack/cooked.hpp"
 #include "runtime/arc.hpp"
@@ -179,6 +181,42 @@ TEST(CompressedPacks, HaveTheSameBytesOnAnyNumberOfThreads) {
     return std::string(as_text(pack.span()));
   };
   EXPECT_EQ(bytes_on(1), bytes_on(4));
+}
+
+/// Its mesh and its clip are large enough for shared packs even when compressed.
+Scene hopping_globe(float radius) {
+  Scene scene = scene_of(value_of(make_sphere({.radius = radius, .segments = 48, .rings = 32})));
+  std::vector<float> times;
+  std::vector<float> places;
+  for (int key = 0; key < 800; ++key) {
+    times.push_back(static_cast<float>(key) / 60);
+    places.insert(places.end(), {0, static_cast<float>(key * key % 997) / 997, 0});
+  }
+  scene.add(Clip{"Hop", {channel_of(NodeIndex(0), ChannelTarget::translation, times, places)}});
+  return scene;
+}
+
+TEST(CompressedPacks, ShareTheirDataWhileEachMeshKeepsItsScale) {
+  const Scratch project;
+  project.write("meshkiln.json", R"({"settings": {"quantize": true, "compressClips": true}})");
+  value_of(save(hopping_globe(1), project / "a.glb"));
+  value_of(save(hopping_globe(2), project / "b.glb"));
+  ASSERT_EQ(value_of(cook(project.path())).first_error(), nullptr);
+  const Registry registry = value_of(Registry::open(project / ".cooked/catalog.json"));
+  const auto hopping = [&](const char* source) {
+    const Guid scene = value_of(registry.default_scene(source));
+    Instance instance = value_of(instantiate(value_of(registry.load<SceneAsset>(scene))));
+    instance.play("Hop");
+    instance.update(0.5f);
+    return instance;
+  };
+  const Instance a = hopping("a.glb");
+  const Instance b = hopping("b.glb");
+
+  EXPECT_EQ(a.draws()[0].mesh->vertices.data(), b.draws()[0].mesh->vertices.data());
+  EXPECT_EQ(a.playing()->packed_channels.at(0).keys, b.playing()->packed_channels.at(0).keys);
+  EXPECT_THAT(value_of(posed_bounds(a)).max, near(Vec3{1, 1 + 900.0f / 997, 1}, 0.001f));
+  EXPECT_THAT(value_of(posed_bounds(b)).max, near(Vec3{2, 2 + 900.0f / 997, 2}, 0.001f));
 }
 
 TEST(CompressedPacks, TheFrozenOneDrawsAndPlaysAsItsSource) {

@@ -15,6 +15,9 @@ int main() try {
   const std::string name = fmt::format("version{}", runtime::pack_version);
   const test::Scratch made;
   made.write(name + ".pack", std::string(as_text(test::pack_of(test::every_kind_scene()).span())));
+  const Bytes compressed = test::pack_of(
+      test::compressible_scene(), {.pack = {.quantize = {}, .meshlets = {}, .compress_clips = {}}});
+  made.write(name + "-compressed.pack", std::string(as_text(compressed.span())));
   test::cook_ball_variants(made / name);
 
   const fs::path fixtures = test::source_path("tests/pack/fixtures");
