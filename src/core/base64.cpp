@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "core/hints.hpp"
 #include "core/platform/machine.hpp"
 #include "core/simd.hpp"
 
@@ -27,18 +28,18 @@ template <std::size_t Count>
 std::uint32_t decode_group(const char* text, std::byte* out) {
   std::uint32_t seen = 0;
   std::uint32_t bits = 0;
-#pragma GCC unroll 4
+  MESHKILN_UNROLL(4)
   for (std::size_t i = 0; i < Count; ++i) {
     const std::uint32_t digit = digit_values[static_cast<unsigned char>(text[i])];
     seen |= digit;
     bits |= digit << (18 - 6 * i);
   }
-#pragma GCC unroll 3
+  MESHKILN_UNROLL(3)
   for (std::size_t i = 0; i + 1 < Count; ++i) out[i] = static_cast<std::byte>(bits >> (16 - 8 * i));
   return seen;
 }
 
-#if MESHKILN_HAS_AVX2
+#if MESHKILN_HAS_SIMD
 
 // The method is that of Muła and Lemire, "Faster Base64 Encoding and Decoding using AVX2
 // Instructions": a character's two nibbles index tables of 16 bytes.
@@ -65,34 +66,30 @@ constexpr NibbleTable shift_of_row = [] {
 /// The three bytes of each 32-bit group, most significant first.
 constexpr NibbleTable byte_order{2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12};
 
-MESHKILN_AVX2 __m256i in_both_lanes(const NibbleTable& table) {
-  return _mm256_broadcastsi128_si256(
-      _mm_loadu_si128(reinterpret_cast<const __m128i*>(table.data())));
+MESHKILN_SIMD simd::V256 in_both_lanes(const NibbleTable& table) {
+  return simd::in_both_halves(simd::load_128(table.data()));
 }
 
-MESHKILN_AVX2 bool decode_base64_avx2(std::string_view text, std::byte* out) {
-  const __m256i columns = in_both_lanes(rows_of_column);
-  const __m256i rows = in_both_lanes(bit_of_row);
-  const __m256i shifts = in_both_lanes(shift_of_row);
-  const __m256i order = in_both_lanes(byte_order);
-  const __m256i nibble = _mm256_set1_epi8(15);
+MESHKILN_SIMD bool decode_base64_simd(std::string_view text, std::byte* out) {
+  const simd::V256 columns = in_both_lanes(rows_of_column);
+  const simd::V256 rows = in_both_lanes(bit_of_row);
+  const simd::V256 shifts = in_both_lanes(shift_of_row);
+  const simd::V256 order = in_both_lanes(byte_order);
+  const simd::V256 nibble = simd::repeat_256<8>(15);
 
   // Each round stores 32 bytes and keeps 24, so it needs 11 more characters than it reads.
   for (; text.size() >= 44; text.remove_prefix(32), out += 24) {
-    const __m256i characters = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(text.data()));
-    const __m256i high = _mm256_and_si256(_mm256_srli_epi32(characters, 4), nibble);
-    const __m256i low = _mm256_and_si256(characters, nibble);
-    const __m256i valid =
-        _mm256_and_si256(_mm256_shuffle_epi8(columns, low), _mm256_shuffle_epi8(rows, high));
-    if (_mm256_movemask_epi8(_mm256_cmpeq_epi8(valid, _mm256_setzero_si256())) != 0) return false;
+    const simd::V256 characters = simd::load_256(text.data());
+    const simd::V256 high = simd::bit_and(simd::shift_right_32(characters, 4), nibble);
+    const simd::V256 low = simd::bit_and(characters, nibble);
+    const simd::V256 valid = simd::bit_and(simd::look_up(columns, low), simd::look_up(rows, high));
+    if (simd::has_top_bit(simd::equal_8(valid, simd::repeat_256<8>(0)))) return false;
 
-    const __m256i row = _mm256_add_epi8(high, _mm256_cmpeq_epi8(characters, _mm256_set1_epi8('/')));
-    const __m256i sixes = _mm256_add_epi8(characters, _mm256_shuffle_epi8(shifts, row));
-    const __m256i twelves = _mm256_maddubs_epi16(sixes, _mm256_set1_epi16(64 | 1 << 8));
-    const __m256i groups = _mm256_madd_epi16(twelves, _mm256_set1_epi32(4096 | 1 << 16));
-    const __m256i bytes = _mm256_permutevar8x32_epi32(_mm256_shuffle_epi8(groups, order),
-                                                      _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 0, 0));
-    _mm256_storeu_si256(reinterpret_cast<__m256i*>(out), bytes);
+    const simd::V256 row = simd::add_8(high, simd::equal_8(characters, simd::repeat_256<8>('/')));
+    const simd::V256 sixes = simd::add_8(characters, simd::look_up(shifts, row));
+    const simd::V256 twelves = simd::join_pairs<8>(sixes, simd::repeat_256<16>(64 | 1 << 8));
+    const simd::V256 groups = simd::join_pairs<16>(twelves, simd::repeat_256<32>(4096 | 1 << 16));
+    simd::store_twelves(out, simd::look_up(groups, order));
   }
   return decode_base64_scalar(text, out);
 }
@@ -112,8 +109,8 @@ bool decode_base64_scalar(std::string_view text, std::byte* out) {
 }
 
 bool decode_base64(std::string_view text, std::byte* out) {
-#if MESHKILN_HAS_AVX2
-  if (platform::has_avx2()) return decode_base64_avx2(text, out);
+#if MESHKILN_HAS_SIMD
+  if (platform::has_simd()) return decode_base64_simd(text, out);
 #endif
   return decode_base64_scalar(text, out);
 }

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "core/hints.hpp"
 #include "core/simd.hpp"
 
 namespace meshkiln {
@@ -33,16 +34,29 @@ bool round_decimal(bool negative, std::uint64_t digits, std::size_t decimals, Fl
   return is_double || ((bits - 0x0FFFFFFC) & 0x1FFFFFF8) != 0;
 }
 
-#if MESHKILN_HAS_AVX2
+#if MESHKILN_HAS_SIMD
 /// `round_decimal` for four numbers with a whole part below 10^7 and eight decimals. It need not
 /// decline: such a number that is no tie is over 10^-15 of itself from one, which is four units.
-/// A lane of `positive` is all ones or zero.
-MESHKILN_AVX2 inline __m128 round_decimals(__m256i positive, __m128i wholes, __m128i decimals) {
+/// `positive` is a mask of 64-bit lanes. The others have 32 bits, and those returned are floats.
+MESHKILN_SIMD inline simd::V128 round_decimals(simd::V256 positive, simd::V128 wholes,
+                                               simd::V128 decimals) {
+#ifdef MESHKILN_AVX2
   const __m256d power = _mm256_set1_pd(1e8);
   const __m256d digits =
       _mm256_add_pd(_mm256_mul_pd(_mm256_cvtepi32_pd(wholes), power), _mm256_cvtepi32_pd(decimals));
   const __m256d signs = _mm256_andnot_pd(_mm256_castsi256_pd(positive), _mm256_set1_pd(-0.0));
-  return _mm256_cvtpd_ps(_mm256_or_pd(_mm256_div_pd(digits, power), signs));
+  return _mm_castps_si128(_mm256_cvtpd_ps(_mm256_or_pd(_mm256_div_pd(digits, power), signs)));
+#else
+  const auto rounded = [](uint32x2_t whole, uint32x2_t part) {
+    const uint64x2_t digits = vmlal_n_u32(vmovl_u32(part), whole, 100'000'000);
+    return vcvt_f32_f64(vdivq_f64(vcvtq_f64_u64(digits), vdupq_n_f64(1e8)));
+  };
+  const float32x4_t sizes = vcombine_f32(
+      rounded(vget_low_u32(simd::as_32s(wholes)), vget_low_u32(simd::as_32s(decimals))),
+      rounded(vget_high_u32(simd::as_32s(wholes)), vget_high_u32(simd::as_32s(decimals))));
+  const uint32x4_t keeps = vuzp1q_u32(simd::as_32s(positive.low), simd::as_32s(positive.high));
+  return vreinterpretq_u8_f32(vbslq_f32(keeps, sizes, vnegq_f32(sizes)));
+#endif
 }
 #endif
 
@@ -75,7 +89,7 @@ struct Digits {
 };
 
 /// Reads eight bytes.
-[[gnu::always_inline]] inline Digits quick_digits(const char* text) {
+MESHKILN_ALWAYS_INLINE inline Digits quick_digits(const char* text) {
   const std::uint64_t word = load_digits(text);
   const unsigned count = static_cast<unsigned>(std::countr_zero(mark_non_digits(word))) / 8;
   if (count == 0) return {0, 0};
@@ -88,7 +102,7 @@ inline constexpr std::ptrdiff_t quick_reach = 48;
 /// Reads "-123.456" or "1.5e-07", with up to 8 digits before the point and 18 significant ones.
 /// Returns its end, at a character that `Ends` accepts, or null. `value` may change either way.
 template <bool (*Ends)(char), class Float>
-[[gnu::always_inline]] inline const char* quick_number(const char* text, Float& value) {
+MESHKILN_ALWAYS_INLINE inline const char* quick_number(const char* text, Float& value) {
   static constexpr std::array<std::uint64_t, 9> scales{
       1, 10, 100, 1'000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000};
   const bool negative = *text == '-';

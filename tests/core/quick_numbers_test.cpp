@@ -83,22 +83,33 @@ TEST(QuickNumbers, WhatOneDivisionWouldGetWrongIsDeclined) {
   EXPECT_FALSE(is_taken<float>("-00000000." + std::string(24, '0') + "e-" + std::string(20, '0')));
 }
 
-#if MESHKILN_HAS_AVX2
-MESHKILN_AVX2 float rounded_in_a_lane(int whole, int decimals) {
-  return _mm_cvtss_f32(
-      round_decimals(_mm256_setzero_si256(), _mm_set1_epi32(whole), _mm_set1_epi32(decimals)));
+#if MESHKILN_HAS_SIMD
+/// The number in each of four lanes, of which the second and third are negative.
+MESHKILN_SIMD std::array<float, 4> rounded_in_lanes(int whole, int decimals) {
+  std::array<float, 4> lanes{};
+  simd::store(lanes.data(),
+              round_decimals(simd::from_64s(-1, 0, 0, -1), simd::repeat_128<32>(whole),
+                             simd::repeat_128<32>(decimals)));
+  return lanes;
 }
 
 TEST(QuickNumbers, TheVectorFormHasTheGeneralParsersBits) {
-  if (!platform::has_avx2()) GTEST_SKIP() << "no AVX2";
+  if (!platform::has_simd()) GTEST_SKIP() << "no AVX2";
   std::mt19937 random(6);
   for (int round = 0; round < 50'000; ++round) {
     const std::string word = fmt::format("{:.8f}", std::fmod(float_or_tie(random), 1e7));
     float general = 0;
     ASSERT_TRUE(parse_word(word, word.data() + word.size(), general));
-    ASSERT_EQ(rounded_in_a_lane(std::stoi(word), std::stoi(word.substr(word.size() - 8))), -general)
+    ASSERT_EQ(rounded_in_lanes(std::stoi(word), std::stoi(word.substr(word.size() - 8))),
+              (std::array{general, -general, -general, general}))
         << word;
   }
+}
+#endif
+
+#if defined(__aarch64__) || defined(_M_ARM64)
+TEST(QuickNumbers, Arm64AlwaysTakesTheVectorCode) {
+  EXPECT_TRUE(MESHKILN_HAS_SIMD && platform::has_simd());
 }
 #endif
 

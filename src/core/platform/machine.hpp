@@ -12,8 +12,8 @@ namespace meshkiln::platform {
 /// less. `UINT64_MAX` if the system does not tell.
 [[nodiscard]] std::uint64_t machine_memory();
 
-/// Whether functions marked `MESHKILN_AVX2` (see simd.hpp) may be called.
-[[nodiscard]] bool has_avx2();
+/// Whether functions marked `MESHKILN_SIMD` (see simd.hpp) may be called.
+[[nodiscard]] bool has_simd();
 
 [[nodiscard]] bool stderr_is_terminal();
 

@@ -3,15 +3,34 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/paths.hpp"
 #include "core/platform/machine.hpp"
 #include "core/platform/mapping.hpp"
 
+#ifdef _MSC_VER
+#include <intrin.h>
+#endif
+
 namespace meshkiln::platform {
 
-bool has_avx2() {
-#if defined(__x86_64__) && defined(__GNUC__)
+bool has_simd() {
+#if defined(__aarch64__) || defined(_M_ARM64) || defined(_M_ARM64EC)
+  return true;
+#elif defined(_M_X64) && defined(_MSC_VER)
+  static const bool has_all = [] {
+    const auto has = [](int leaf, int word, int bits) {
+      std::array<int, 4> words{};
+      __cpuidex(words.data(), leaf, 0);
+      return (words[word] & bits) == bits;
+    };
+    // AVX and XGETBV; a system that saves their registers; BMI, AVX2 and BMI2.
+    return has(1, 2, 1 << 28 | 1 << 27) && (_xgetbv(0) & 6) == 6 &&
+           has(7, 1, 1 << 3 | 1 << 5 | 1 << 8);
+  }();
+  return has_all;
+#elif defined(__x86_64__)
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
 #else
   return false;

@@ -11,67 +11,68 @@ struct alignas(32) RepeatedByte {
   std::array<char, 32> bytes;
 };
 
-/// Defined out of the compiler's sight. GCC would build each constant anew at every use, with three
-/// instructions, where a table costs none.
+/// Defined out of the compiler's sight. For AVX2, GCC would build each constant anew at every use,
+/// with three instructions, where a table costs none.
 extern const std::array<RepeatedByte, 128> repeated_bytes;
 
-#if MESHKILN_HAS_AVX2
+#if MESHKILN_HAS_SIMD
 
 /// `c` is ASCII.
-MESHKILN_AVX2 inline __m256i repeated(char c) {
-  return _mm256_load_si256(reinterpret_cast<const __m256i*>(&repeated_bytes[c]));
+MESHKILN_SIMD inline simd::V256 repeated(char c) {
+#ifdef MESHKILN_AVX2
+  return simd::load_aligned_256(&repeated_bytes[c]);
+#else
+  return simd::repeat_256<8>(c);
+#endif
+}
+
+/// A mask of the bytes from `first` to `last`. Both count, and are ASCII.
+MESHKILN_SIMD inline simd::V256 in_range(simd::V256 bytes, char first, char last) {
+  // AVX2 compares only signed bytes, so the range is moved to their top.
+  const simd::V256 moved = simd::add_8(bytes, repeated(static_cast<char>(127 - last)));
+  return simd::greater_signed_8(moved, repeated(static_cast<char>(126 - last + first)));
 }
 
 /// 32 bytes of text. Its tests give a bit for each byte, the first byte's lowest.
 class HalfBlock {
  public:
-  MESHKILN_AVX2 explicit HalfBlock(const char* text)
-      : bytes_(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(text))) {}
+  MESHKILN_SIMD explicit HalfBlock(const char* text) : bytes_(simd::load_256(text)) {}
 
-  [[nodiscard]] MESHKILN_AVX2 std::uint64_t equal(char c) const {
-    return bits(_mm256_cmpeq_epi8(bytes_, repeated(c)));
+  [[nodiscard]] MESHKILN_SIMD std::uint64_t equal(char c) const {
+    return simd::bits_of(simd::equal_8(bytes_, repeated(c)));
   }
 
-  /// Both ends count, and are ASCII.
-  [[nodiscard]] MESHKILN_AVX2 std::uint64_t between(char first, char last) const {
-    // Only signed bytes can be compared, so the range is moved to their top.
-    const __m256i moved = _mm256_add_epi8(bytes_, repeated(static_cast<char>(127 - last)));
-    return bits(_mm256_cmpgt_epi8(moved, repeated(static_cast<char>(126 - last + first))));
-  }
-
-  [[nodiscard]] MESHKILN_AVX2 std::uint64_t equal_or_beyond_ascii(char c) const {
-    return bits(_mm256_or_si256(_mm256_cmpeq_epi8(bytes_, repeated(c)), bytes_));
+  [[nodiscard]] MESHKILN_SIMD std::uint64_t between(char first, char last) const {
+    return simd::bits_of(in_range(bytes_, first, last));
   }
 
  private:
-  MESHKILN_AVX2 static std::uint64_t bits(__m256i bytes) {
-    return static_cast<std::uint32_t>(_mm256_movemask_epi8(bytes));
-  }
-
-  __m256i bytes_;
+  simd::V256 bytes_;
 };
 
 /// The same for 64 bytes.
 class Block {
  public:
-  MESHKILN_AVX2 explicit Block(const char* text) : low_(text), high_(text + 32) {}
+  MESHKILN_SIMD explicit Block(const char* text)
+      : low_(simd::load_256(text)), high_(simd::load_256(text + 32)) {}
 
-  [[nodiscard]] MESHKILN_AVX2 std::uint64_t equal(char c) const {
-    return low_.equal(c) | high_.equal(c) << 32;
+  [[nodiscard]] MESHKILN_SIMD std::uint64_t equal(char c) const {
+    return simd::bits_of(simd::equal_8(low_, repeated(c)), simd::equal_8(high_, repeated(c)));
   }
 
-  [[nodiscard]] MESHKILN_AVX2 std::uint64_t between(char first, char last) const {
-    return low_.between(first, last) | high_.between(first, last) << 32;
+  [[nodiscard]] MESHKILN_SIMD std::uint64_t between(char first, char last) const {
+    return simd::bits_of(in_range(low_, first, last), in_range(high_, first, last));
   }
 
-  [[nodiscard]] MESHKILN_AVX2 std::uint64_t blank() const { return between('\0', ' '); }
+  [[nodiscard]] MESHKILN_SIMD std::uint64_t blank() const { return between('\0', ' '); }
 
-  [[nodiscard]] MESHKILN_AVX2 bool has_equal_or_beyond_ascii(char c) const {
-    return (low_.equal_or_beyond_ascii(c) | high_.equal_or_beyond_ascii(c)) != 0;
+  [[nodiscard]] MESHKILN_SIMD bool has_equal_or_beyond_ascii(char c) const {
+    return simd::has_top_bit(simd::bit_or(simd::equal_8(low_, repeated(c)), low_),
+                             simd::bit_or(simd::equal_8(high_, repeated(c)), high_));
   }
 
  private:
-  HalfBlock low_, high_;
+  simd::V256 low_, high_;
 };
 
 #endif

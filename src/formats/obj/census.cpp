@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "core/hints.hpp"
 #include "core/platform/machine.hpp"
 #include "core/prefetch.hpp"
 #include "formats/obj/byte_masks.hpp"
@@ -29,7 +30,7 @@ void count_line(std::string_view line, Counts& counts) {
   if (keyword == "l" || keyword == "p") counts.loose_corners += count_words(line);
 }
 
-#if MESHKILN_HAS_AVX2
+#if MESHKILN_HAS_SIMD
 
 /// Adds across blocks. Adding a bit to a run of ones carries it to the first zero after the run,
 /// which finds the end of any number of runs at once.
@@ -37,11 +38,7 @@ class CarryingAdder {
  public:
   [[nodiscard]] bool is_carrying() const { return carry_ != 0; }
 
-  std::uint64_t add(std::uint64_t a, std::uint64_t b) {
-    unsigned long long sum = 0;
-    carry_ = _addcarry_u64(carry_, a, b, &sum);
-    return sum;
-  }
+  std::uint64_t add(std::uint64_t a, std::uint64_t b) { return simd::add_with_carry(a, b, carry_); }
 
  private:
   unsigned char carry_ = 0;
@@ -51,7 +48,7 @@ class CarryingAdder {
 class BlockCounter {
  public:
   /// Reads two bytes past the block.
-  MESHKILN_AVX2 void count(const char* text) {
+  MESHKILN_SIMD void count(const char* text) {
     const Block block(text);
     const std::uint64_t blank = block.blank();
     const std::uint64_t feed = block.equal('\n');
@@ -110,7 +107,7 @@ void fault_in(std::string_view text) {
   }
 }
 
-[[gnu::flatten]] MESHKILN_AVX2 Counts count_statements_avx2(std::string_view text) {
+MESHKILN_FLATTEN MESHKILN_SIMD Counts count_statements_simd(std::string_view text) {
   constexpr std::size_t block_size = 64;
   fault_in(text);
   BlockCounter counter;
@@ -161,8 +158,8 @@ Counts count_statements_scalar(std::string_view text) {
 }
 
 Counts count_statements(std::string_view text) {
-#if MESHKILN_HAS_AVX2
-  if (platform::has_avx2()) return count_statements_avx2(text);
+#if MESHKILN_HAS_SIMD
+  if (platform::has_simd()) return count_statements_simd(text);
 #endif
   return count_statements_scalar(text);
 }

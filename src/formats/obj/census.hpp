@@ -29,7 +29,7 @@ struct Counts {
   friend bool operator==(const Counts&, const Counts&) = default;
 };
 
-/// Counts the statements in whole lines, with AVX2 where the machine has it.
+/// Counts the statements in whole lines, with vectors where the machine has it.
 [[nodiscard]] Counts count_statements(std::string_view text);
 
 /// The same on any machine.

@@ -5,64 +5,65 @@
 // loop of their own.
 
 #include <array>
-#include <cstring>
+#include <bit>
 
+#include "core/hints.hpp"
 #include "core/quick_numbers.hpp"
 #include "formats/obj/byte_masks.hpp"
 #include "formats/obj/scalar_fields.hpp"
 
-#if MESHKILN_HAS_AVX2
+#if MESHKILN_HAS_SIMD
 
 namespace meshkiln::obj {
 
 /// The digits that each 64-bit lane starts with.
 class DigitRuns {
  public:
-  MESHKILN_AVX2 explicit DigitRuns(__m256i bytes)
+  MESHKILN_SIMD explicit DigitRuns(simd::V256 bytes)
       : bytes_(bytes),
-        others_(_mm256_cmpgt_epi8(repeated(118), _mm256_add_epi8(bytes, repeated(118 - '0')))),
-        borrowed_(_mm256_add_epi64(others_, _mm256_set1_epi64x(-1))) {}
+        others_(simd::greater_signed_8(repeated(118), simd::add_8(bytes, repeated(118 - '0')))),
+        borrowed_(simd::add_64(others_, simd::repeat_256<8>(-1))) {}
 
   /// The digits that each lane ends with, so that the ones come first.
-  MESHKILN_AVX2 static DigitRuns backwards(__m256i bytes) {
+  MESHKILN_SIMD static DigitRuns backwards(simd::V256 bytes) {
     constexpr long long low = 0x0001020304050607;
     constexpr long long high = 0x08090A0B0C0D0E0F;
-    return DigitRuns(_mm256_shuffle_epi8(bytes, _mm256_setr_epi64x(low, high, low, high)));
+    return DigitRuns(simd::look_up(bytes, simd::from_64s(low, high, low, high)));
   }
 
   /// The values of `wholes`, which were read backwards, in the low four 32-bit lanes. In the high
   /// four, those of `decimals`, as if filled up to eight digits by zeros.
-  MESHKILN_AVX2 static __m256i values(const DigitRuns& wholes, const DigitRuns& decimals) {
-    const __m256i fours = _mm256_packus_epi32(wholes.fours(1 | 10 << 8, 1 | 100 << 16),
+  MESHKILN_SIMD static simd::V256 values(const DigitRuns& wholes, const DigitRuns& decimals) {
+    const simd::V256 fours = simd::narrow_32s(wholes.fours(1 | 10 << 8, 1 | 100 << 16),
                                               decimals.fours(10 | 1 << 8, 100 | 1 << 16));
-    constexpr int rising = 1 | 10'000 << 16;
-    constexpr int falling = 10'000 | 1 << 16;
-    const __m256i weights =
-        _mm256_setr_epi32(rising, rising, falling, falling, rising, rising, falling, falling);
-    return _mm256_permute4x64_epi64(_mm256_madd_epi16(fours, weights), 0b11'01'10'00);
+    constexpr long long in_both = 0x1'0000'0001;
+    constexpr long long rising = (1 | 10'000 << 16) * in_both;
+    constexpr long long falling = (10'000 | 1 << 16) * in_both;
+    const simd::V256 weights = simd::from_64s(rising, falling, rising, falling);
+    return simd::swap_middle_64s(simd::join_pairs<16>(fours, weights));
   }
 
   /// All ones in the lanes whose run does not stop at a minus.
-  [[nodiscard]] MESHKILN_AVX2 __m256i positive() const {
-    const __m256i minus = _mm256_cmpeq_epi8(bytes_, repeated('-'));
-    const __m256i stop = _mm256_andnot_si256(borrowed_, others_);
-    return _mm256_cmpeq_epi64(_mm256_and_si256(minus, stop), _mm256_setzero_si256());
+  [[nodiscard]] MESHKILN_SIMD simd::V256 positive() const {
+    const simd::V256 minus = simd::equal_8(bytes_, repeated('-'));
+    const simd::V256 stop = simd::and_not(others_, borrowed_);
+    return simd::equal_64(simd::bit_and(minus, stop), simd::repeat_256<8>(0));
   }
 
  private:
   /// Joins digits into pairs and those into fours, by the weights of the two in each.
-  [[nodiscard]] MESHKILN_AVX2 __m256i fours(short in_pairs, int in_fours) const {
-    const __m256i digits = _mm256_and_si256(_mm256_andnot_si256(others_, borrowed_),
-                                            _mm256_and_si256(bytes_, repeated(15)));
-    return _mm256_madd_epi16(_mm256_maddubs_epi16(digits, _mm256_set1_epi16(in_pairs)),
-                             _mm256_set1_epi32(in_fours));
+  [[nodiscard]] MESHKILN_SIMD simd::V256 fours(short in_pairs, int in_fours) const {
+    const simd::V256 digits =
+        simd::bit_and(simd::and_not(borrowed_, others_), simd::bit_and(bytes_, repeated(15)));
+    return simd::join_pairs<16>(simd::join_pairs<8>(digits, simd::repeat_256<16>(in_pairs)),
+                                simd::repeat_256<32>(in_fours));
   }
 
-  __m256i bytes_;
+  simd::V256 bytes_;
   /// All ones in the bytes that are no digit.
-  __m256i others_;
+  simd::V256 others_;
   /// That less one, which sets every bit before the first such byte.
-  __m256i borrowed_;
+  simd::V256 borrowed_;
 };
 
 class FloatQueue {
@@ -71,46 +72,37 @@ class FloatQueue {
 
   /// Adds three numbers, given where their whole parts end and their decimals start. Each has at
   /// most the digits that `round_decimals` takes.
-  MESHKILN_AVX2 void add(Three points, Three decimals, FloatPlaces places) {
+  MESHKILN_SIMD void add(Three points, Three decimals, FloatPlaces places) {
     entries_[count_++] = {words_at(points, -8), words_at(decimals, 0), places};
     if (count_ == entries_.size()) flush();
   }
 
-  [[gnu::noinline]] MESHKILN_AVX2 void flush() {
+  MESHKILN_NEVER_INLINE MESHKILN_SIMD void flush() {
     const Entry* end = entries_.data() + count_;
     for (const Entry* entry = entries_.data(); entry != end; ++entry) {
-      const __m128 values = convert(*entry);
-      _mm_storeu_si64(entry->places.first_two, _mm_castps_si128(values));
+      const simd::V128 values = convert(*entry);
+      simd::store_low_64(entry->places.first_two, values);
       if (entry->places.third != nullptr)
-        _mm_store_ss(entry->places.third, _mm_movehl_ps(values, values));
+        *entry->places.third = std::bit_cast<float>(simd::lane_32<2>(values));
     }
     count_ = 0;
   }
 
  private:
   struct Entry {
-    __m256i wholes, decimals;
+    simd::V256 wholes, decimals;
     FloatPlaces places;
   };
 
-  MESHKILN_AVX2 static __m256i everywhere(const char* text) {
-    long long word = 0;
-    std::memcpy(&word, text, sizeof word);
-    return _mm256_set1_epi64x(word);
-  }
-
   /// Eight bytes from each place.
-  MESHKILN_AVX2 static __m256i words_at(Three at, int offset) {
-    const __m256i two =
-        _mm256_blend_epi32(everywhere(at[0] + offset), everywhere(at[1] + offset), 0b1100);
-    return _mm256_blend_epi32(two, everywhere(at[2] + offset), 0b1111'0000);
+  MESHKILN_SIMD static simd::V256 words_at(Three at, int offset) {
+    return simd::load_three_64s(at[0] + offset, at[1] + offset, at[2] + offset);
   }
 
-  MESHKILN_AVX2 static __m128 convert(const Entry& entry) {
+  MESHKILN_SIMD static simd::V128 convert(const Entry& entry) {
     const DigitRuns wholes = DigitRuns::backwards(entry.wholes);
-    const __m256i parts = DigitRuns::values(wholes, DigitRuns(entry.decimals));
-    return round_decimals(wholes.positive(), _mm256_castsi256_si128(parts),
-                          _mm256_extracti128_si256(parts, 1));
+    const simd::V256 parts = DigitRuns::values(wholes, DigitRuns(entry.decimals));
+    return round_decimals(wholes.positive(), simd::low_half(parts), simd::high_half(parts));
   }
 
   std::array<Entry, 32> entries_;

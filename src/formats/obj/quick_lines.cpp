@@ -1,5 +1,6 @@
 #include "formats/obj/quick_lines.hpp"
 
+#include "core/hints.hpp"
 #include "core/platform/machine.hpp"
 #include "core/prefetch.hpp"
 #include "core/words.hpp"
@@ -25,7 +26,7 @@ Counts totals_of(const Vertices& vertices) {
 template <class Fields>
 class QuickLines {
  public:
-  [[gnu::always_inline]] QuickLines(const Fields& fields, const char* end, const Chunk& chunk,
+  MESHKILN_ALWAYS_INLINE QuickLines(const Fields& fields, const char* end, const Chunk& chunk,
                                     Document& document, const Counts& next)
       : fields_(fields),
         end_(end),
@@ -39,7 +40,7 @@ class QuickLines {
         corner_normals_(document.corners.normals.data()),
         face_starts_(document.face_starts.data()) {}
 
-  [[gnu::always_inline]] const char* run(const char* text, Counts& next) {
+  MESHKILN_ALWAYS_INLINE const char* run(const char* text, Counts& next) {
     while (text < end_) {
       prefetch(text, 2048);
       const char* after = line(text);
@@ -53,7 +54,7 @@ class QuickLines {
 
  private:
   /// These return the next line's start, or null after changing nothing that counts.
-  [[gnu::always_inline]] const char* line(const char* text) {
+  MESHKILN_ALWAYS_INLINE const char* line(const char* text) {
     if (text[0] == 'f') return face(text + 1);
     if (text[0] != 'v') return nullptr;
     if (text[1] == ' ') return position(text + 1);
@@ -62,11 +63,11 @@ class QuickLines {
     return text[1] == 'n' ? normal(text + 2) : nullptr;
   }
 
-  [[gnu::always_inline]] const char* three_floats(const char* text, Vec3& v) {
+  MESHKILN_ALWAYS_INLINE const char* three_floats(const char* text, Vec3& v) {
     return fields_.template floats<3>(text, {&v.x, &v.z});
   }
 
-  [[gnu::always_inline]] const char* position(const char* text) {
+  MESHKILN_ALWAYS_INLINE const char* position(const char* text) {
     text = three_floats(text, positions_[next_.positions]);
     if (text == nullptr) return nullptr;
     const char* after = line_end(text);
@@ -79,7 +80,7 @@ class QuickLines {
     return after;
   }
 
-  [[gnu::always_inline]] const char* uv(const char* text) {
+  MESHKILN_ALWAYS_INLINE const char* uv(const char* text) {
     const FloatPlaces places{&uvs_[next_.uvs].x, nullptr};
     // 3ds Max and others write a third number. A file keeps to one way, so the last is tried first.
     for (int attempt = 0; attempt < 2; ++attempt, uvs_have_depth_ = !uvs_have_depth_) {
@@ -92,14 +93,14 @@ class QuickLines {
     return nullptr;
   }
 
-  [[gnu::always_inline]] const char* normal(const char* text) {
+  MESHKILN_ALWAYS_INLINE const char* normal(const char* text) {
     text = three_floats(text, normals_[next_.normals]);
     if (text == nullptr || (text = line_end(text)) == nullptr) return nullptr;
     ++next_.normals;
     return text;
   }
 
-  [[gnu::always_inline]] const char* face(const char* text) {
+  MESHKILN_ALWAYS_INLINE const char* face(const char* text) {
     std::size_t at = next_.corners;
     for (LooseCorner corner{}; *text == ' ' && !is_blank(text[1]); ++at) {
       if (text >= end_ || (text = fields_.corner(text + 1, next_, corner)) == nullptr)
@@ -137,8 +138,8 @@ const char* end_for(const char* text, std::string_view chunk) {
                    : chunk.data() + (chunk.size() - std::min(chunk.size(), 3 * fields_reach));
 }
 
-#if MESHKILN_HAS_AVX2
-[[gnu::flatten]] MESHKILN_AVX2 const char* quick_lines_avx2(const char* text, const Chunk& chunk,
+#if MESHKILN_HAS_SIMD
+MESHKILN_FLATTEN MESHKILN_SIMD const char* quick_lines_simd(const char* text, const Chunk& chunk,
                                                             Document& document, Counts& next,
                                                             CornerShapes& shapes) {
   const char* end = end_for(text, chunk.text);
@@ -150,7 +151,7 @@ const char* end_for(const char* text, std::string_view chunk) {
 
 }  // namespace
 
-[[gnu::flatten]] const char* quick_lines_scalar(const char* text, const Chunk& chunk,
+MESHKILN_FLATTEN const char* quick_lines_scalar(const char* text, const Chunk& chunk,
                                                 Document& document, Counts& next) {
   const char* end = end_for(text, chunk.text);
   const ScalarFields fields(totals_of(document.vertices), end);
@@ -159,8 +160,8 @@ const char* end_for(const char* text, std::string_view chunk) {
 
 const char* quick_lines(const char* text, const Chunk& chunk, Document& document, Counts& next,
                         [[maybe_unused]] CornerShapes& shapes) {
-#if MESHKILN_HAS_AVX2
-  if (platform::has_avx2()) return quick_lines_avx2(text, chunk, document, next, shapes);
+#if MESHKILN_HAS_SIMD
+  if (platform::has_simd()) return quick_lines_simd(text, chunk, document, next, shapes);
 #endif
   return quick_lines_scalar(text, chunk, document, next);
 }

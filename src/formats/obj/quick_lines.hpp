@@ -10,7 +10,7 @@ namespace meshkiln::obj {
 /// kind goes. Lines near the chunk's ends are always left, so that nothing reads past them. UVs are
 /// stored as written.
 ///
-/// It uses AVX2 where the machine has it.
+/// It uses vectors where the machine has it.
 [[nodiscard]] const char* quick_lines(const char* text, const Chunk& chunk, Document& document,
                                       Counts& next, CornerShapes& shapes);
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 
+#include "core/hints.hpp"
 #include "core/number.hpp"
 #include "core/platform/machine.hpp"
 #include "core/quick_numbers.hpp"
@@ -62,41 +63,38 @@ bool read_one(const char*& at, const char* end, T& number) {
   return true;
 }
 
-#if MESHKILN_HAS_AVX2
+#if MESHKILN_HAS_SIMD
 
 constexpr std::ptrdiff_t block_size = 64;
 constexpr std::ptrdiff_t window_size = 2048;
 /// A word is loaded from its end, so this many characters before a window must be readable.
 constexpr std::ptrdiff_t look_back = 33;
 
-MESHKILN_AVX2 inline __m256i load(const void* at) {
-  return _mm256_loadu_si256(static_cast<const __m256i*>(at));
-}
-
-/// A bit for each of 32 characters that is a comma or white space.
-MESHKILN_AVX2 inline std::uint64_t separators_in(const char* at) {
+/// A mask of those of 32 characters that are a comma or white space.
+MESHKILN_SIMD inline simd::V256 separators_in(const char* at) {
   // No two of them have the same low four bits, which pick what to compare a character with.
-  const __m256i by_low_bits = _mm256_broadcastsi128_si256(
-      _mm_setr_epi8(' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', '\n', 0, ',', '\r', 0, 0));
-  const __m256i text = load(at);
-  return static_cast<std::uint32_t>(
-      _mm256_movemask_epi8(_mm256_cmpeq_epi8(text, _mm256_shuffle_epi8(by_low_bits, text))));
+  static constexpr std::array<char, 16> by_low_bits{' ', 0, 0,    0,    0, 0,   0,
+                                                    0,   0, '\t', '\n', 0, ',', '\r'};
+  const simd::V256 table = simd::in_both_halves(simd::load_128(by_low_bits.data()));
+  const simd::V256 text = simd::load_256(at);
+  return simd::equal_8(text, simd::look_up_low_bits(table, text));
 }
 
 /// Lists where words start and end, in turn. It writes up to 8 more than it counts.
-MESHKILN_AVX2 std::size_t find_edges(const char* text, std::ptrdiff_t size, std::uint16_t* edges) {
+MESHKILN_SIMD std::size_t find_edges(const char* text, std::ptrdiff_t size, std::uint16_t* edges) {
   std::size_t count = 0;
   std::uint64_t in_word = 0;
   for (std::ptrdiff_t at = 0; at + block_size <= size; at += block_size) {
-    const std::uint64_t words = ~(separators_in(text + at) | separators_in(text + at + 32) << 32);
+    const std::uint64_t words =
+        ~simd::bits_of(separators_in(text + at), separators_in(text + at + 32));
     std::uint64_t changes = words ^ (words << 1 | in_word);
     in_word = words >> 63;
     std::uint16_t* out = edges + count;
-    count += static_cast<std::size_t>(_mm_popcnt_u64(changes));
+    count += simd::count_bits(changes);
     do {
-#pragma GCC unroll 8
-      for (int i = 0; i < 8; ++i, changes = _blsr_u64(changes)) {
-        *out++ = static_cast<std::uint16_t>(at + _tzcnt_u64(changes));
+      MESHKILN_UNROLL(8)
+      for (int i = 0; i < 8; ++i, changes = simd::without_lowest(changes)) {
+        *out++ = static_cast<std::uint16_t>(at + simd::lowest_bit(changes));
       }
     } while (changes != 0);
   }
@@ -104,14 +102,14 @@ MESHKILN_AVX2 std::size_t find_edges(const char* text, std::ptrdiff_t size, std:
 }
 
 /// All ones in the last `count` of 32 bytes.
-MESHKILN_AVX2 inline __m256i last_bytes(std::size_t count) {
+MESHKILN_SIMD inline simd::V256 last_bytes(std::size_t count) {
   static constexpr std::array<std::int64_t, 8> ramp{0, 0, 0, 0, -1, -1, -1, -1};
-  return load(reinterpret_cast<const char*>(ramp.data()) + count);
+  return simd::load_256(reinterpret_cast<const char*>(ramp.data()) + count);
 }
 
 /// The `size` characters before `stop`, if they are up to 8 digits.
 template <class T>
-MESHKILN_AVX2 inline bool convert_integer(bool negative, const char* stop, std::size_t size,
+MESHKILN_SIMD inline bool convert_integer(bool negative, const char* stop, std::size_t size,
                                           T& number) {
   if (size - 1 >= 8) return false;
   const std::uint64_t word = load_digits(stop - 8) & ~std::uint64_t{0} << (64 - 8 * size);
@@ -125,38 +123,37 @@ MESHKILN_AVX2 inline bool convert_integer(bool negative, const char* stop, std::
 constexpr std::uint64_t no_digits = UINT64_MAX;
 
 /// The same for up to 16 significant digits and a point, as a whole number or `no_digits`.
-MESHKILN_AVX2 inline std::uint64_t join_digits(const char* stop, std::size_t size,
+MESHKILN_SIMD inline std::uint64_t join_digits(const char* stop, std::size_t size,
                                                std::uint8_t& decimals) {
   decimals = 0;
   if (size - 1 >= 32) return no_digits;
-  const __m256i text = load(stop - 32);
-  const auto points = static_cast<std::uint32_t>(
-      _mm256_movemask_epi8(_mm256_cmpeq_epi8(text, _mm256_set1_epi8('.'))));
-  const std::size_t point = _tzcnt_u32(points & ~0U << (32 - size));
+  const simd::V256 text = simd::load_256(stop - 32);
+  const std::uint32_t points = simd::bits_of(simd::equal_8(text, simd::repeat_256<8>('.')));
+  const std::size_t point = simd::lowest_bit(points & ~0U << (32 - size));
   const std::size_t has_point = 1 - point / 32;
   // Without a point, this is all 32.
   const std::size_t after_point = std::min<std::size_t>(31 - point, 32);
 
   // What is before the point moves up to close the gap. Only the last 16 may be other than zero.
-  const __m256i joined = _mm256_blendv_epi8(load(stop - 33), text, last_bytes(after_point));
-  const __m256i digits = _mm256_and_si256(_mm256_sub_epi8(joined, _mm256_set1_epi8('0')),
-                                          last_bytes(size - has_point));
-  const __m256i excess =
-      _mm256_subs_epu8(digits, _mm256_set_m128i(_mm_set1_epi8(9), _mm_setzero_si128()));
-  if (_mm256_testz_si256(excess, excess) == 0 || size == has_point) return no_digits;
+  const simd::V256 joined = simd::choose(last_bytes(after_point), text, simd::load_256(stop - 33));
+  const simd::V256 digits =
+      simd::bit_and(simd::add_8(joined, simd::repeat_256<8>(-'0')), last_bytes(size - has_point));
+  const simd::V256 excess =
+      simd::excess_8(digits, simd::from_halves(simd::repeat_128<8>(0), simd::repeat_128<8>(9)));
+  if (!simd::is_zero(excess) || size == has_point) return no_digits;
 
-  const __m128i twos =
-      _mm_maddubs_epi16(_mm256_extracti128_si256(digits, 1), _mm_set1_epi16(0x100 + 10));
-  const __m128i fours = _mm_madd_epi16(twos, _mm_set1_epi32(0x10000 + 100));
-  const auto eights = static_cast<std::uint64_t>(_mm_cvtsi128_si64(
-      _mm_madd_epi16(_mm_packus_epi32(fours, fours), _mm_set1_epi32(0x10000 + 10000))));
+  const simd::V128 twos =
+      simd::join_pairs<8>(simd::high_half(digits), simd::repeat_128<16>(0x100 + 10));
+  const simd::V128 fours = simd::join_pairs<16>(twos, simd::repeat_128<32>(0x10000 + 100));
+  const std::uint64_t eights = simd::low_64(
+      simd::join_pairs<16>(simd::narrow_32s(fours, fours), simd::repeat_128<32>(0x10000 + 10000)));
   decimals = static_cast<std::uint8_t>(after_point % 32);
   return (eights & UINT32_MAX) * 100'000'000 + (eights >> 32);
 }
 
 /// Reads the numbers that end within one window, up to the first word that is anything else.
 template <class T>
-MESHKILN_AVX2 std::size_t read_window(const char*& at, const char* end, std::span<T> numbers) {
+MESHKILN_SIMD std::size_t read_window(const char*& at, const char* end, std::span<T> numbers) {
   const char* text = at;
   std::array<std::uint16_t, window_size + 8> edges;
   const std::size_t words = std::min(
@@ -193,14 +190,14 @@ MESHKILN_AVX2 std::size_t read_window(const char*& at, const char* end, std::spa
 template <class T>
 std::size_t read_numbers(const char*& at, const char* end, std::span<T> numbers,
                          [[maybe_unused]] bool allow_simd) {
-#if MESHKILN_HAS_AVX2
-  const bool uses_simd = allow_simd && platform::has_avx2();
+#if MESHKILN_HAS_SIMD
+  const bool uses_simd = allow_simd && platform::has_simd();
   const char* first = at;
 #endif
   const char* next = skip_separators(at, end);
   std::size_t count = 0;
   while (count < numbers.size() && next != end) {
-#if MESHKILN_HAS_AVX2
+#if MESHKILN_HAS_SIMD
     if (uses_simd && next - first >= look_back && end - next >= block_size) {
       const std::size_t run = read_window(next, end, numbers.subspan(count));
       count += run;

@@ -1,12 +1,8 @@
 #pragma once
 
 // The loops that every character of the JSON passes through. Tokens are short, so they use only
-// what costs no call: SSE2, which every x86-64 has, and otherwise eight characters in a 64-bit
-// register. None reads at or past `end`.
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+// what costs no call: the vectors that every x86-64 or ARM64 processor has, and otherwise eight
+// characters in a 64-bit register. None reads at or past `end`.
 
 #include <array>
 #include <bit>
@@ -14,7 +10,9 @@
 #include <cstring>
 #include <string_view>
 
+#include "core/hints.hpp"
 #include "core/quick_numbers.hpp"
+#include "core/simd.hpp"
 
 namespace meshkiln::gltf::read {
 
@@ -45,7 +43,7 @@ inline const char* skip_space_scalar(const char* text, const char* end) {
 /// The first character whose top bit `mark(word)` sets, or `end`. Only the lowest mark of a word
 /// need be right, so a subtraction may borrow from the characters above it.
 template <class Mark>
-[[gnu::always_inline]] inline const char* find_marked(const char* text, const char* end,
+MESHKILN_ALWAYS_INLINE inline const char* find_marked(const char* text, const char* end,
                                                       const Mark& mark) {
   static_assert(std::endian::native == std::endian::little);
   for (; end - text >= 8; text += 8) {
@@ -70,40 +68,36 @@ inline const char* skip_plain_characters_scalar(const char* text, const char* en
   });
 }
 
-#ifdef __SSE2__
+#if MESHKILN_HAS_SIMD
 
-inline __m128i sixteen_at(const char* text) {
-  return _mm_loadu_si128(reinterpret_cast<const __m128i*>(text));
-}
-
-inline __m128i either_of(__m128i characters, char a, char b) {
-  return _mm_or_si128(_mm_cmpeq_epi8(characters, _mm_set1_epi8(a)),
-                      _mm_cmpeq_epi8(characters, _mm_set1_epi8(b)));
+MESHKILN_ALWAYS_INLINE inline simd::V128 either_of(simd::V128 characters, char a, char b) {
+  return simd::bit_or(simd::equal_8(characters, simd::repeat_128<8>(a)),
+                      simd::equal_8(characters, simd::repeat_128<8>(b)));
 }
 
 #endif
 
-[[gnu::always_inline]] inline const char* skip_space(const char* text, const char* end) {
+MESHKILN_ALWAYS_INLINE inline const char* skip_space(const char* text, const char* end) {
   if (text == end || *text > ' ') return text;
-#ifdef __SSE2__
+#if MESHKILN_HAS_SIMD
   for (; end - text >= 16; text += 16) {
-    const __m128i some = sixteen_at(text);
-    const auto spaces = static_cast<std::uint32_t>(
-        _mm_movemask_epi8(_mm_or_si128(either_of(some, ' ', '\t'), either_of(some, '\n', '\r'))));
-    if (spaces != 0xFFFF) return text + std::countr_one(spaces);
+    const simd::V128 some = simd::load_128(text);
+    const auto spaces =
+        simd::marks_of(simd::bit_or(either_of(some, ' ', '\t'), either_of(some, '\n', '\r')));
+    if (spaces != simd::all_marks) return text + std::countr_one(spaces) / simd::bits_per_mark;
   }
 #endif
   return skip_space_scalar(text, end);
 }
 
-[[gnu::always_inline]] inline const char* skip_plain_characters(const char* text, const char* end) {
-#ifdef __SSE2__
+MESHKILN_ALWAYS_INLINE inline const char* skip_plain_characters(const char* text, const char* end) {
+#if MESHKILN_HAS_SIMD
   for (; end - text >= 16; text += 16) {
-    const __m128i some = sixteen_at(text);
+    const simd::V128 some = simd::load_128(text);
     // The comparison is signed, so bytes outside ASCII are below the space too.
-    const auto found = static_cast<std::uint32_t>(_mm_movemask_epi8(
-        _mm_or_si128(either_of(some, '"', '\\'), _mm_cmplt_epi8(some, _mm_set1_epi8(' ')))));
-    if (found != 0) return text + std::countr_zero(found);
+    const auto found = simd::marks_of(simd::bit_or(
+        either_of(some, '"', '\\'), simd::greater_signed_8(simd::repeat_128<8>(' '), some)));
+    if (found != 0) return text + std::countr_zero(found) / simd::bits_per_mark;
   }
 #endif
   return skip_plain_characters_scalar(text, end);

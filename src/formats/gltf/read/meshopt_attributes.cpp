@@ -107,7 +107,7 @@ struct ScalarKernels {
   }
 };
 
-#if MESHKILN_HAS_AVX2
+#if MESHKILN_HAS_SIMD
 
 using Lanes = std::array<std::uint8_t, group_size>;
 
@@ -150,75 +150,79 @@ constexpr auto flag_ranks = [] {
 }();
 
 struct VectorKernels {
-  MESHKILN_AVX2 static __m128i at(const std::uint8_t* bytes) {
-    return _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes));
-  }
-
-  MESHKILN_AVX2 static const std::uint8_t* unpack(Groups groups, const std::uint8_t* data,
+  MESHKILN_SIMD static const std::uint8_t* unpack(Groups groups, const std::uint8_t* data,
                                                   std::uint8_t* out) {
     for (std::size_t g = 0; g < groups.count && data <= groups.end; ++g, out += group_size) {
       const GroupLayout& layout = group_layouts[groups.width(g)];
-      const __m128i bits =
-          _mm_shuffle_epi8(at(data), at(layout.byte.data())) & at(layout.bits.data());
-      const __m128i is_whole = _mm_cmpeq_epi8(bits, at(layout.sentinel.data()));
-      const __m128i small = _mm_shuffle_epi8(at(layout.value.data()),
-                                             (bits | _mm_srli_epi16(bits, 4)) & _mm_set1_epi8(15));
-      const auto flags = static_cast<unsigned>(_mm_movemask_epi8(is_whole));
-      const std::uint64_t first_half = _mm_popcnt_u64(flags & 255) * 0x0101010101010101ULL;
-      const __m128i ranks =
-          _mm_set_epi64x(static_cast<std::int64_t>(flag_ranks[flags >> 8] + first_half),
-                         static_cast<std::int64_t>(flag_ranks[flags & 255]));
+      const simd::V128 bits =
+          simd::bit_and(simd::look_up(simd::load_128(data), simd::load_128(layout.byte.data())),
+                        simd::load_128(layout.bits.data()));
+      const simd::V128 is_whole = simd::equal_8(bits, simd::load_128(layout.sentinel.data()));
+      const simd::V128 joined = simd::bit_and(simd::bit_or(bits, simd::shift_right<16>(bits, 4)),
+                                              simd::repeat_128<8>(15));
+      const simd::V128 packed = simd::look_up(simd::load_128(layout.value.data()), joined);
+      const std::uint32_t flags = simd::bits_of(is_whole);
+      const std::uint64_t first_half = simd::count_bits(flags & 255) * 0x0101010101010101;
+      const simd::V128 ranks =
+          simd::from_64s(flag_ranks[flags & 255], flag_ranks[flags >> 8] + first_half);
       data += layout.packed_bytes;
-      _mm_storeu_si128(reinterpret_cast<__m128i*>(out),
-                       _mm_blendv_epi8(small, _mm_shuffle_epi8(at(data), ranks), is_whole));
-      data += _mm_popcnt_u32(flags);
+      simd::store(out, simd::choose(is_whole, simd::look_up(simd::load_128(data), ranks), packed));
+      data += simd::count_bits(flags);
     }
     return data;
   }
 
   template <Delta Kind>
-  MESHKILN_AVX2 static __m128i combine(__m128i a, __m128i b) {
-    if constexpr (Kind == Delta::xor_words) return a ^ b;
-    return Kind == Delta::bytes ? _mm_add_epi8(a, b) : _mm_add_epi16(a, b);
+  MESHKILN_SIMD static simd::V128 combine(simd::V128 a, simd::V128 b) {
+    if constexpr (Kind == Delta::xor_words) return simd::bit_xor(a, b);
+    return Kind == Delta::bytes ? simd::add<8>(a, b) : simd::add<16>(a, b);
   }
 
   template <Delta Kind>
-  MESHKILN_AVX2 static __m128i deltas_of(__m128i stored, int rotation) {
+  MESHKILN_SIMD static simd::V128 deltas_of(simd::V128 stored, int rotation) {
     if constexpr (Kind == Delta::xor_words) {
-      return _mm_srli_epi32(stored, rotation) | _mm_slli_epi32(stored, 32 - rotation);
+      return simd::bit_or(simd::shift_right<32>(stored, rotation),
+                          simd::shift_left<32>(stored, 32 - rotation));
     }
-    const __m128i half = _mm_srli_epi16(stored, 1);
-    const __m128i one = _mm_set1_epi8(1);
-    return Kind == Delta::bytes ? (half & _mm_set1_epi8(127)) ^ _mm_cmpeq_epi8(stored & one, one)
-                                : half ^ _mm_srai_epi16(_mm_slli_epi16(stored, 15), 15);
+    const simd::V128 half = simd::shift_right<16>(stored, 1);
+    if constexpr (Kind == Delta::shorts) {
+      return simd::bit_xor(half, simd::shift_right_signed_16(simd::shift_left<16>(stored, 15), 15));
+    }
+    const simd::V128 one = simd::repeat_128<8>(1);
+    return simd::bit_xor(simd::bit_and(half, simd::repeat_128<8>(127)),
+                         simd::equal_8(simd::bit_and(stored, one), one));
   }
 
   /// Writes four elements and moves `column` past them. `previous` holds its value four times.
   template <Delta Kind>
-  MESHKILN_AVX2 static void add_four(__m128i stored, __m128i& previous, Column& column) {
-    __m128i sums = deltas_of<Kind>(stored, column.rotation);
-    sums = combine<Kind>(sums, _mm_slli_si128(sums, 4));
-    sums = combine<Kind>(combine<Kind>(sums, _mm_slli_si128(sums, 8)), previous);
-    previous = _mm_shuffle_epi32(sums, 0xFF);
-    _mm_storeu_si32(column.first, sums);
-    _mm_storeu_si32(column.first + column.stride, _mm_shuffle_epi32(sums, 1));
-    _mm_storeu_si32(column.first + 2 * column.stride, _mm_shuffle_epi32(sums, 2));
-    _mm_storeu_si32(column.first + 3 * column.stride, previous);
+  MESHKILN_SIMD static void add_four(simd::V128 stored, simd::V128& previous, Column& column) {
+    simd::V128 sums = deltas_of<Kind>(stored, column.rotation);
+    sums = combine<Kind>(sums, simd::move_up<4>(sums));
+    sums = combine<Kind>(combine<Kind>(sums, simd::move_up<8>(sums)), previous);
+    previous = simd::repeat_last_32(sums);
+    simd::store_lane_32<0>(column.first, sums);
+    simd::store_lane_32<1>(column.first + column.stride, sums);
+    simd::store_lane_32<2>(column.first + 2 * column.stride, sums);
+    simd::store_lane_32<0>(column.first + 3 * column.stride, previous);
     column.first += 4 * column.stride;
   }
 
   template <Delta Kind>
-  MESHKILN_AVX2 static void accumulate(const Planes& planes, Column column) {
-    __m128i previous = _mm_set1_epi32(static_cast<int>(column.previous));
+  MESHKILN_SIMD static void accumulate(const Planes& planes, Column column) {
+    simd::V128 previous = simd::repeat_128<32>(static_cast<int>(column.previous));
     for (std::size_t i = 0; i < column.count; i += group_size) {
-      const __m128i low_01 = _mm_unpacklo_epi8(at(&planes[0][i]), at(&planes[1][i]));
-      const __m128i low_23 = _mm_unpacklo_epi8(at(&planes[2][i]), at(&planes[3][i]));
-      const __m128i high_01 = _mm_unpackhi_epi8(at(&planes[0][i]), at(&planes[1][i]));
-      const __m128i high_23 = _mm_unpackhi_epi8(at(&planes[2][i]), at(&planes[3][i]));
-      add_four<Kind>(_mm_unpacklo_epi16(low_01, low_23), previous, column);
-      add_four<Kind>(_mm_unpackhi_epi16(low_01, low_23), previous, column);
-      add_four<Kind>(_mm_unpacklo_epi16(high_01, high_23), previous, column);
-      add_four<Kind>(_mm_unpackhi_epi16(high_01, high_23), previous, column);
+      const simd::V128 low_01 =
+          simd::interleave_low<8>(simd::load_128(&planes[0][i]), simd::load_128(&planes[1][i]));
+      const simd::V128 low_23 =
+          simd::interleave_low<8>(simd::load_128(&planes[2][i]), simd::load_128(&planes[3][i]));
+      const simd::V128 high_01 =
+          simd::interleave_high<8>(simd::load_128(&planes[0][i]), simd::load_128(&planes[1][i]));
+      const simd::V128 high_23 =
+          simd::interleave_high<8>(simd::load_128(&planes[2][i]), simd::load_128(&planes[3][i]));
+      add_four<Kind>(simd::interleave_low<16>(low_01, low_23), previous, column);
+      add_four<Kind>(simd::interleave_high<16>(low_01, low_23), previous, column);
+      add_four<Kind>(simd::interleave_low<16>(high_01, high_23), previous, column);
+      add_four<Kind>(simd::interleave_high<16>(high_01, high_23), previous, column);
     }
   }
 };
@@ -320,8 +324,8 @@ bool decode_attributes_scalar(In data, std::size_t stride, Out out) {
 }
 
 bool decode_attributes(In data, std::size_t stride, Out out) {
-#if MESHKILN_HAS_AVX2
-  if (platform::has_avx2()) return AttributeDecoder<VectorKernels>().decode(data, stride, out);
+#if MESHKILN_HAS_SIMD
+  if (platform::has_simd()) return AttributeDecoder<VectorKernels>().decode(data, stride, out);
 #endif
   return decode_attributes_scalar(data, stride, out);
 }

@@ -1,29 +1,22 @@
-// The filters, four elements at a time in the compiler's own vectors. Input that the specification
-// rules out gives some value, and never a conversion that overflows.
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+// The filters, four elements at a time. Input that the specification rules out gives some value,
+// and never a conversion that overflows.
 
 #include <array>
 #include <bit>
-#include <cmath>
 #include <cstring>
 
+#include "core/simd/lanes.hpp"
 #include "formats/gltf/read/meshopt.hpp"
 
 namespace meshkiln::gltf::read::meshopt {
 namespace {
 
-using Floats = float __attribute__((vector_size(16)));
-using Ints = std::int32_t __attribute__((vector_size(16)));
-using Words = std::uint32_t __attribute__((vector_size(16)));
+using simd::as_floats, simd::at_least, simd::if_not_zero, simd::square_root;
+using simd::Floats, simd::Ints, simd::Words;
 
-Floats as_floats(Ints values) { return __builtin_convertvector(values, Floats); }
 Floats magnitude(Floats values) {
   return std::bit_cast<Floats>(std::bit_cast<Ints>(values) & INT32_MAX);
 }
-Floats at_least(Floats values, float least) { return values > least ? values : Floats{} + least; }
 
 /// `values`, which are not negative, with the signs of `signs`.
 Floats signed_as(Floats values, Floats signs) {
@@ -31,18 +24,7 @@ Floats signed_as(Floats values, Floats signs) {
                                (std::bit_cast<Ints>(signs) & INT32_MIN));
 }
 
-Floats square_root(Floats values) {
-#ifdef __SSE2__
-  return _mm_sqrt_ps(values);
-#else
-  return Floats{std::sqrt(values[0]), std::sqrt(values[1]), std::sqrt(values[2]),
-                std::sqrt(values[3])};
-#endif
-}
-
-Ints rounded(Floats values) {
-  return __builtin_convertvector(values + signed_as(Floats{} + 0.5f, values), Ints);
-}
+Ints rounded(Floats values) { return simd::truncated(values + signed_as(Floats{} + 0.5f, values)); }
 
 /// Replaces each piece of `values` that is as long as a `T` by what `undo` makes of it. The last is
 /// padded with zeros.
@@ -94,14 +76,13 @@ void undo_quads(Out values, const Undo& undo) {
     });
   } else {
     undo_pieces<Pair>(values, [&](Pair in) {
-      Words xy = __builtin_shufflevector(in.first, in.second, 0, 2, 4, 6);
-      Words zw = __builtin_shufflevector(in.first, in.second, 1, 3, 5, 7);
+      Words xy = simd::pick<0, 2, 4, 6>(in.first, in.second);
+      Words zw = simd::pick<1, 3, 5, 7>(in.first, in.second);
       const auto [x, y, z, w] = undo(
           {field_of<16>(xy, 0), field_of<16>(xy, 16), field_of<16>(zw, 0), field_of<16>(zw, 16)});
       xy = as_field<16>(x, 0) | as_field<16>(y, 16);
       zw = as_field<16>(z, 0) | as_field<16>(w, 16);
-      return Pair{__builtin_shufflevector(xy, zw, 0, 4, 1, 5),
-                  __builtin_shufflevector(xy, zw, 2, 6, 3, 7)};
+      return Pair{simd::pick<0, 4, 1, 5>(xy, zw), simd::pick<2, 6, 3, 7>(xy, zw)};
     });
   }
 }
@@ -161,12 +142,12 @@ void undo_quaternion(Out values, std::size_t /*stride*/) {
     const Floats w = square_root(at_least(one * one - x * x - y * y - z * z, 0));
     // The low two bits say where the component that was left out goes. The others follow it.
     Quads out{rounded(w), rounded(x), rounded(y), rounded(z)};
-    const Ints by_one = (in.w & 1) != 0;
-    const Ints by_two = (in.w & 2) != 0;
-    out = {by_one ? out.w : out.x, by_one ? out.x : out.y, by_one ? out.y : out.z,
-           by_one ? out.z : out.w};
-    return Quads{by_two ? out.z : out.x, by_two ? out.w : out.y, by_two ? out.x : out.z,
-                 by_two ? out.y : out.w};
+    const Ints by_one = in.w & 1;
+    const Ints by_two = in.w & 2;
+    out = {if_not_zero(by_one, out.w, out.x), if_not_zero(by_one, out.x, out.y),
+           if_not_zero(by_one, out.y, out.z), if_not_zero(by_one, out.z, out.w)};
+    return Quads{if_not_zero(by_two, out.z, out.x), if_not_zero(by_two, out.w, out.y),
+                 if_not_zero(by_two, out.x, out.z), if_not_zero(by_two, out.y, out.w)};
   });
 }
 

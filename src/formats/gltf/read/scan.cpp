@@ -36,65 +36,49 @@ std::uint32_t largest_of_each(const Elements& elements, std::uint32_t mask) {
   return largest;
 }
 
-#if MESHKILN_HAS_AVX2
+#if MESHKILN_HAS_SIMD
 
-constexpr std::size_t vector_bytes = sizeof(__m256i);
+constexpr std::size_t vector_bytes = sizeof(simd::V256);
 
-MESHKILN_AVX2 inline __m256i load(const std::byte* first, __m256i mask) {
-  return _mm256_and_si256(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(first)), mask);
-}
-
-template <class T>
-MESHKILN_AVX2 __m256i larger(__m256i a, __m256i b) {
-  if constexpr (sizeof(T) == 4) return _mm256_max_epu32(a, b);
-  return sizeof(T) == 2 ? _mm256_max_epu16(a, b) : _mm256_max_epu8(a, b);
-}
-
-/// Folds the vector in half until one lane is left.
-template <class T>
-MESHKILN_AVX2 std::uint32_t largest_lane(__m256i lanes) {
-  lanes = larger<T>(lanes, _mm256_permute2x128_si256(lanes, lanes, 1));
-  lanes = larger<T>(lanes, _mm256_srli_si256(lanes, 8));
-  lanes = larger<T>(lanes, _mm256_srli_si256(lanes, 4));
-  if constexpr (sizeof(T) < 4) lanes = larger<T>(lanes, _mm256_srli_si256(lanes, 2));
-  if constexpr (sizeof(T) < 2) lanes = larger<T>(lanes, _mm256_srli_si256(lanes, 1));
-  return static_cast<T>(_mm256_extract_epi32(lanes, 0));
+MESHKILN_SIMD inline simd::V256 load(const std::byte* first, simd::V256 mask) {
+  return simd::bit_and(simd::load_256(first), mask);
 }
 
 /// Without gaps, elements need not be told apart, and the last vector may overlap the one before.
 template <class T>
-MESHKILN_AVX2 std::uint32_t largest_of_dense(const std::byte* first, std::size_t size,
+MESHKILN_SIMD std::uint32_t largest_of_dense(const std::byte* first, std::size_t size,
                                              std::uint32_t mask) {
-  const __m256i wanted = _mm256_set1_epi32(static_cast<int>(mask));
-  __m256i largest = load(first + size - vector_bytes, wanted);
+  const simd::V256 wanted = simd::repeat_256<32>(static_cast<int>(mask));
+  simd::V256 largest = load(first + size - vector_bytes, wanted);
   for (std::size_t offset = 0; offset + vector_bytes < size; offset += vector_bytes) {
     prefetch(first + offset, 2048);
-    largest = larger<T>(largest, load(first + offset, wanted));
+    largest = simd::larger<8 * sizeof(T)>(largest, load(first + offset, wanted));
   }
-  return largest_lane<T>(largest);
+  return simd::largest_lane<8 * sizeof(T)>(largest);
 }
 
 /// Takes a vector at each element while one fits, and ignores its bytes beyond the element.
 template <class T>
-MESHKILN_AVX2 std::uint32_t largest_of_spaced(Elements elements, std::uint32_t mask) {
-  const __m256i positions = _mm256_setr_epi64x(0x0706050403020100, 0x0F0E0D0C0B0A0908,
-                                               0x1716151413121110, 0x1F1E1D1C1B1A1918);
-  const __m256i used = _mm256_set1_epi8(static_cast<char>(elements.format.size()));
-  const __m256i wanted = _mm256_and_si256(_mm256_set1_epi32(static_cast<int>(mask)),
-                                          _mm256_cmpgt_epi8(used, positions));
+MESHKILN_SIMD std::uint32_t largest_of_spaced(Elements elements, std::uint32_t mask) {
+  const simd::V256 positions = simd::from_64s(0x0706050403020100, 0x0F0E0D0C0B0A0908,
+                                              0x1716151413121110, 0x1F1E1D1C1B1A1918);
+  const simd::V256 used = simd::repeat_256<8>(static_cast<int>(elements.format.size()));
+  const simd::V256 wanted = simd::bit_and(simd::repeat_256<32>(static_cast<int>(mask)),
+                                          simd::greater_signed_8(used, positions));
   const std::size_t vectors = (elements.extent() - vector_bytes) / elements.stride + 1;
-  __m256i largest = _mm256_setzero_si256();
+  simd::V256 largest = simd::repeat_256<8>(0);
   for (std::size_t i = 0; i < vectors; ++i) {
-    largest = larger<T>(largest, load(elements.first + i * elements.stride, wanted));
+    largest =
+        simd::larger<8 * sizeof(T)>(largest, load(elements.first + i * elements.stride, wanted));
   }
-  if (vectors == elements.count) return largest_lane<T>(largest);
+  if (vectors == elements.count) return simd::largest_lane<8 * sizeof(T)>(largest);
   elements.first += vectors * elements.stride;
   elements.count -= vectors;
-  return std::max(largest_lane<T>(largest), largest_of_each<T>(elements, mask));
+  return std::max(simd::largest_lane<8 * sizeof(T)>(largest), largest_of_each<T>(elements, mask));
 }
 
 template <class T>
-std::uint32_t largest_avx2(const Elements& elements, std::uint32_t mask) {
+std::uint32_t largest_simd(const Elements& elements, std::uint32_t mask) {
   const std::size_t element_size = elements.format.size();
   if (elements.extent() < vector_bytes) return largest_of_each<T>(elements, mask);
   if (elements.stride == element_size)
@@ -114,10 +98,10 @@ std::uint32_t largest_bits_scalar(const Elements& elements, std::uint32_t float_
 }
 
 std::uint32_t largest_bits(const Elements& elements, std::uint32_t float_mask) {
-#if MESHKILN_HAS_AVX2
-  if (elements.count != 0 && platform::has_avx2()) {
+#if MESHKILN_HAS_SIMD
+  if (elements.count != 0 && platform::has_simd()) {
     return with_component_type(elements, [&](auto zero) {
-      return largest_avx2<decltype(zero)>(elements, mask_for(elements, float_mask));
+      return largest_simd<decltype(zero)>(elements, mask_for(elements, float_mask));
     });
   }
 #endif
