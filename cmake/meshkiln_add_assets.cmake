@@ -1,7 +1,7 @@
-# meshkiln_add_assets(<target> <dir> [OUT <folder>] [OPTIONS <flag>...])
+# meshkiln_add_assets(<target> <dir> [OUT <folder>] [PROFILE <name>] [OPTIONS <flag>...])
 #
 # Cooks each model below <dir> in a build step of its own, and merges the results into OUT, by
-# default <target>.cooked in the current binary folder. OPTIONS go to each `meshkiln cook`.
+# default <target>.cooked in the current binary folder. PROFILE and OPTIONS go to each `meshkiln cook`.
 #
 # If <target> exists, it comes to depend on a new target <target>_assets. Otherwise it is created,
 # and built by default. Either way its property MESHKILN_CATALOG is the path of the catalog.
@@ -47,7 +47,7 @@ function(_meshkiln_find_models result dir)
 endfunction()
 
 function(meshkiln_add_assets target dir)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "OUT" "OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "OUT;PROFILE" "OPTIONS")
   get_filename_component(dir "${dir}" ABSOLUTE)
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "meshkiln_add_assets: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
@@ -55,6 +55,9 @@ function(meshkiln_add_assets target dir)
     message(FATAL_ERROR "meshkiln_add_assets: ${dir} is not a folder")
   elseif(NOT TARGET meshkiln::cli)
     message(FATAL_ERROR "meshkiln_add_assets needs the command: set MESHKILN_BUILD_CLI to ON")
+  endif()
+  if(DEFINED arg_PROFILE)
+    list(APPEND arg_OPTIONS --profile "${arg_PROFILE}")
   endif()
   if(NOT DEFINED arg_OUT)
     set(arg_OUT "${target}.cooked")

@@ -31,6 +31,7 @@ struct LookupFlags {
   std::string guid;
   std::string project;
   std::string catalog;
+  std::string profile;
   bool json = false;
 
   [[nodiscard]] std::vector<Argument> arguments(std::string guid_help);

@@ -4,6 +4,7 @@
 #include "cli/console.hpp"
 #include "core/json_writer.hpp"
 #include "project/files/project_files.hpp"
+#include "project/settings/profiles.hpp"
 #include "project/settings/settings.hpp"
 
 namespace meshkiln::cli {
@@ -76,15 +77,28 @@ void write_row(JsonWriter& out, const option::Row& row, bool may_be_null) {
   out.field("type", types).end_object();
 }
 
-void write_overrides(JsonWriter& out) {
+void write_overrides(JsonWriter& out, const option::Rows& rows) {
   out.begin_object().field("description", "Settings for some sources; a later entry wins");
   out.key("type").raw(R"(["array", "null"])").key("items").begin_object().field("type", "object");
   std::vector<std::string> patterns;
   write_row(out.key("properties").begin_object().key("files"), files_row(patterns), false);
-  Settings defaults;
-  write_properties(out.key("settings").begin_object().field("type", "object"), rows_of(defaults));
+  write_properties(out.key("settings").begin_object().field("type", "object"), rows);
   out.end_object().end_object().field("additionalProperties", false);
   out.key("required").raw(R"(["files", "settings"])").end_object().end_object();
+}
+
+void write_profiles(JsonWriter& out, option::Rows rows) {
+  std::erase_if(rows, [](const option::Row& row) { return !varies_by_profile(row.name); });
+  out.begin_object().field("description", "Changes to desktop and mobile, and further profiles");
+  out.key("type").raw(R"(["object", "null"])");
+  out.key("propertyNames").raw(R"({"pattern": "^[a-z0-9_][a-z0-9_-]{0,63}$"})");
+  out.key("additionalProperties").begin_object().field("type", "object");
+  out.key("properties").begin_object().key("extends").begin_object();
+  out.field("description", "The profile to start from").key("type").raw(R"(["string", "null"])");
+  out.end_object().key("settings").begin_object().key("type").raw(R"(["object", "null"])");
+  write_properties(out, rows);
+  write_overrides(out.end_object().key("overrides"), rows);
+  out.end_object().field("additionalProperties", false).end_object().end_object();
 }
 
 Exit print_schema() {
@@ -97,7 +111,10 @@ Exit print_schema() {
   out.key("version").raw(R"({"enum": [1, null]})");
   out.key("settings").begin_object().key("type").raw(R"(["object", "null"])");
   write_properties(out, rows_of(defaults, choice));
-  write_overrides(out.end_object().key("overrides"));
+  Settings of_a_source;
+  write_overrides(out.end_object().key("overrides"), rows_of(of_a_source));
+  Settings of_a_profile;
+  write_profiles(out.key("profiles"), rows_of(of_a_profile));
   print_line(out.end_object().field("additionalProperties", false).end_object().take());
   return Exit::success;
 }

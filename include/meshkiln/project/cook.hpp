@@ -51,7 +51,7 @@ struct CookedSource {
 };
 
 struct CookOptions {
-  /// Empty means `.cooked` in the project. A folder serves one project.
+  /// Empty means `.cooked` in the project, or `.cooked/PROFILE`. A folder serves one project.
   std::filesystem::path out{};
   /// Writes no sidecar. A source whose sidecar is absent or outdated fails with `meta_missing`.
   bool frozen = false;
@@ -67,6 +67,9 @@ struct CookOptions {
   /// Null means a thread for each core. It must outlive the call.
   const Executor* executor = nullptr;
   AssimpOptions assimp{};
+  /// "desktop", "mobile", or one that `meshkiln.json` adds. Any other fails the call with
+  /// `invalid_argument`. Empty means none. See docs/profiles.md.
+  std::string profile{};
 };
 
 struct MESHKILN_API CookReport {

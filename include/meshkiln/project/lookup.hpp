@@ -62,12 +62,15 @@ struct AssetStatus : AssetName {
 /// sources are at hand.
 struct LookupOptions {
   std::filesystem::path project{};
-  /// Empty means `.cooked/catalog.json` in the project.
+  /// Empty means the project's default output for `profile`; with neither, `.cooked` if that has a
+  /// catalog, else that of the latest profile. It may be a bundle, for which no source is read.
   std::filesystem::path catalog{};
   /// Called before waiting for a cook to end.
   std::function<void()> on_wait{};
   /// Null means a thread for each core. It must outlive the call.
   const Executor* executor = nullptr;
+  /// Whose output and settings count. Empty means the profile that the catalog was cooked for.
+  std::string profile{};
 };
 
 struct Lookup {

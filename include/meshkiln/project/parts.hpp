@@ -27,6 +27,8 @@ struct PartOptions {
   /// Null means a thread for each core. It must outlive the call.
   const Executor* executor = nullptr;
   AssimpOptions assimp{};
+  /// As `CookOptions::profile`.
+  std::string profile{};
 };
 
 /// Cooks one model and the image files that it uses into a part: a cooked folder of their own.
@@ -59,7 +61,7 @@ struct MergeReport {
 ///
 /// Fails with `duplicate_guid` if two different packs hold one GUID, with `invalid_hierarchy` for a
 /// loop of material parents, with `overwrite_refused` if `out` holds what is not the parts' to
-/// replace, or as reading a part does. The last catalog and its packs then stand.
+/// replace, with `invalid_argument` for parts of different profiles, or as reading a part does. The last catalog and its packs then stand.
 [[nodiscard]] MESHKILN_API Result<MergeReport> merge_parts(
     std::span<const std::filesystem::path> parts, const MergeOptions& options);
 

@@ -15,6 +15,7 @@
 #include "project/output/catalog.hpp"
 #include "project/output/last_good.hpp"
 #include "project/output/ownership.hpp"
+#include "project/output/profile_record.hpp"
 #include "project/output/recovery.hpp"
 #include "project/output/staleness.hpp"
 #include "project/sources/bridged.hpp"
@@ -80,6 +81,7 @@ class Cook {
     LastGood last_good = find_last_good(project_, place_, output_);
     const std::vector<const Receipt*> receipts = gather_receipts(last_good);
     MESHKILN_CHECK(output_.write(catalog_file_name, catalog_text(receipts)));
+    MESHKILN_CHECK(record_profile(output_, options_.profile));
     report_.pruned = output_.prune(receipts);
     output_.save_stamps(project_.files.stamps());
     MESHKILN_CHECK(keep_sidecars(project_, output_));
@@ -285,7 +287,7 @@ class Cook {
 
 Result<CookReport> cook_project(const std::filesystem::path& folder, const CookOptions& options) {
   using platform::LockMode;
-  MESHKILN_TRY(const CookPlaces places, places_of(folder, options.out));
+  MESHKILN_TRY(const CookPlaces places, places_of(folder, options.out, options.profile));
   MESHKILN_TRY(const auto cache, cache::Cache::open(options.cache, options.limits));
   const platform::FolderLock project_lock = platform::lock_folder(
       places.project.root, options.frozen ? LockMode::shared : LockMode::exclusive,
@@ -295,9 +297,12 @@ Result<CookReport> cook_project(const std::filesystem::path& folder, const CookO
                              .scan = places.scan,
                              .limits = options.limits,
                              .allowed_roots = options.allowed_roots,
-                             .assimp = options.assimp},
+                             .assimp = options.assimp,
+.profile = options.profile},
                             executor_or_default(options.executor)));
   if (!options.frozen && project_lock) remove_temporaries(*project);
+  if (options.out.empty())
+    recover_from_other_profile(*project, places.out, executor_or_default(options.executor));
 
   MESHKILN_TRY(const platform::FolderLock output_lock, claim_output(places.out, options.on_wait));
   MESHKILN_TRY(CookReport report, Cook(*project, places, options, cache.get()).run());

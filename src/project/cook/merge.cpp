@@ -20,6 +20,7 @@
 #include "project/output/last_good.hpp"
 #include "project/output/output.hpp"
 #include "project/output/ownership.hpp"
+#include "project/output/profile_record.hpp"
 #include "project/sources/parent_loops.hpp"
 
 namespace meshkiln {
@@ -104,6 +105,23 @@ Result<void> check_parents(const std::vector<const Piece*>& pieces) {
   return fail(parent_loop(looped[0], materials[looped[0]]->receipt.inputs.source));
 }
 
+/// The one profile that all parts were cooked for.
+Result<std::string> common_profile(std::span<const std::filesystem::path> folders) {
+  const auto in_words = [](const std::string& profile) {
+    return profile.empty() ? "no profile" : "the profile " + profile;
+  };
+  const std::string first = folders.empty() ? "" : profile_of(from_native(folders[0]));
+  for (const std::filesystem::path& folder : folders) {
+    const std::string profile = profile_of(from_native(folder));
+    if (profile == first) continue;
+    return fail(InvalidArgument{"a part", "one for " + in_words(profile),
+                                fmt::format("one for {}, as {} is", in_words(first),
+                                            from_native(folders[0]))},
+                {.file = from_native(folder)});
+  }
+  return first;
+}
+
 /// The IDs of the excluded models among the parts.
 std::unordered_set<Guid> excluded_ids(std::span<const std::filesystem::path> folders) {
   std::unordered_set<Guid> ids;
@@ -176,6 +194,7 @@ Result<MergeReport> merge_folders(std::span<const std::filesystem::path> folders
     MESHKILN_TRY(parts[i], read_part(from_native(folders[i])));
     return {};
   }));
+  MESHKILN_TRY(const std::string profile, common_profile(folders));
   MESHKILN_TRY(const std::vector<const Piece*> pieces, distinct_pieces(parts));
   MESHKILN_CHECK(check_parents(pieces));
 
@@ -199,6 +218,7 @@ Result<MergeReport> merge_folders(std::span<const std::filesystem::path> folders
   receipts.reserve(pieces.size());
   for (const Piece* piece : pieces) receipts.push_back(&piece->receipt);
   MESHKILN_CHECK(output.write(catalog_file_name, catalog_text(receipts)));
+  MESHKILN_CHECK(record_profile(output, profile));
   output.save_stamps(stamps);
   std::vector<Diagnostic> warnings = find_retired(output, receipts, excluded);
   for (Diagnostic& dangling : find_dangling(receipts)) warnings.push_back(std::move(dangling));

@@ -17,6 +17,7 @@
 #include "project/output/catalog.hpp"
 #include "project/output/last_good.hpp"
 #include "project/output/ownership.hpp"
+#include "project/output/profile_record.hpp"
 #include "project/output/recovery.hpp"
 #include "project/output/staleness.hpp"
 #include "project/sources/imported_images.hpp"
@@ -27,7 +28,7 @@ namespace {
 
 Result<ProjectOptions> locate(const std::string& model, const PartOptions& options) {
   ProjectOptions found{
-      .limits = options.limits, .allowed_roots = options.allowed_roots, .assimp = options.assimp};
+      .limits = options.limits, .allowed_roots = options.allowed_roots, .assimp = options.assimp, .profile = options.profile};
   if (options.project.empty()) {
     MESHKILN_TRY(Surroundings around, find_project(model));
     found.root = std::move(around.root);
@@ -182,6 +183,7 @@ class PartCook {
       depfile.link_odd_paths(from_native(options_.out));
       files.push_back({from_native(options_.depfile), {to_bytes(depfile.rules_for(catalog))}});
     }
+    MESHKILN_CHECK(record_profile(output_, options_.profile));
     return write_files(files);
   }
 

@@ -2,8 +2,11 @@
 
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
+#include "core/try.hpp"
 #include "meshkiln/details.hpp"
 #include "meshkiln/load.hpp"
+#include "project/output/profile_record.hpp"
+#include "project/settings/defaults.hpp"
 
 namespace meshkiln {
 
@@ -21,11 +24,15 @@ std::string model_below(const std::string& root, const std::string& folder) {
 }  // namespace
 
 Result<CookPlaces> places_of(const std::filesystem::path& folder,
-                             const std::filesystem::path& out) {
+                             const std::filesystem::path& out, const std::string& profile) {
   if (folder.empty()) return fail(Code::empty_path, "the project's path is empty");
   CookPlaces places{.project = project_of_folder(from_native(folder)), .out = from_native(out)};
   const std::string& root = places.project.root;
-  if (places.out.empty()) places.out = join_paths(root, default_output_name);
+  if (!profile.empty()) {
+    const ProjectFiles files(root, Limits().file_bytes);
+    MESHKILN_CHECK(Defaults(files).check_profile(profile));
+  }
+  if (places.out.empty()) places.out = default_output(root, profile);
   places.scan.skip = path_within(root, places.out);
   if (places.scan.skip.empty()) {
     return fail(InvalidArgument{"the output folder", "the project itself", "a folder of its own"});

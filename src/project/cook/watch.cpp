@@ -91,7 +91,7 @@ class Watcher {
 Result<void> watch(const std::filesystem::path& project, const CookOptions& options,
                    const WatchOptions& watching) {
   return guarded([&]() -> Result<void> {
-    MESHKILN_TRY(CookPlaces places, places_of(project, options.out));
+    MESHKILN_TRY(CookPlaces places, places_of(project, options.out, options.profile));
     MESHKILN_CHECK(scan_folder(places.project.root, {.recursive = false}));
     MESHKILN_CHECK(cache::Cache::open(options.cache, options.limits));
     WatchOptions complete = watching;

@@ -12,6 +12,7 @@ namespace meshkiln {
 inline constexpr std::string_view stamps_file_name = ".stamps";
 inline constexpr std::string_view owner_file_name = ".owner";
 inline constexpr std::string_view sidecars_file_name = ".sidecars";
+inline constexpr std::string_view profile_file_name = ".profile";
 /// In the part of an excluded model: its GUIDs, one a line.
 inline constexpr std::string_view excluded_file_name = ".excluded";
 

@@ -8,7 +8,7 @@
 #include "core/paths.hpp"
 #include "input/side_file_kinds.hpp"
 #include "project/identity/join.hpp"
-#include "project/output/ownership.hpp"
+#include "project/output/profile_record.hpp"
 #include "project/sources/bridged.hpp"
 #include "project/sources/open_project.hpp"
 #include "project/sources/source_search.hpp"
@@ -221,9 +221,26 @@ void recover_sidecars(Project& project, const Output& output, const Executor& ex
 }
 
 void recover_from_default_output(Project& project, const Executor& executor) {
-  const std::string folder = project.files.on_disk(default_output_name);
-  const std::string root = DiskFileSystem().resolve(project.files.root());
-  if (owner_of(folder) == root) recover_sidecars(project, Output(folder, executor), executor);
+  const std::string folder = latest_default_output(project.files.root());
+  if (!folder.empty()) recover_sidecars(project, Output(folder, executor), executor);
+}
+
+void recover_from_other_profile(Project& project, const std::string& own,
+                                const Executor& executor) {
+  const std::string folder = latest_default_output(project.files.root());
+  if (folder.empty() || folder == own) return;
+  const Copies copies = read_copies(folder);
+  const auto is_new = [](const Source& model) { return model.sidecar_state == SidecarState::none; };
+  const auto is_lost = [&](const auto& image) {
+    return is_new(image.second) && copies.contains(image.first);
+  };
+  if (std::ranges::none_of(project.models, is_new) &&
+      std::ranges::none_of(project.images, is_lost) && project.strays.empty())
+    return;
+  recover_sidecars(project, Output(folder, executor), executor);
+  // These are about the output that is being cooked.
+  project.deleted.clear();
+  project.published.clear();
 }
 
 Result<void> keep_sidecars(const Project& project, const Output& output) {

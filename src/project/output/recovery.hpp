@@ -17,8 +17,12 @@ void admit_published_strays(Project& project, const Output& output);
 /// and adds to `project.renames`.
 void recover_sidecars(Project& project, const Output& output, const Executor& executor);
 
-/// The same from the project's `.cooked`, if that is its own.
+/// The same from the project's `.cooked`, or from a profile's folder in it if that has later copies.
 void recover_from_default_output(Project& project, const Executor& executor);
+
+/// Ahead of a cook into the default output `own`: gives sources without a sidecar the ones that the
+/// cook of another profile has seen since. Pointers to models may become invalid.
+void recover_from_other_profile(Project& project, const std::string& own, const Executor& executor);
 
 /// Copies the project's sidecars. The last copy for a path stays until there is another.
 [[nodiscard]] Result<void> keep_sidecars(const Project& project, const Output& output);

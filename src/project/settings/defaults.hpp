@@ -29,8 +29,12 @@ class Defaults {
 
   /// For the source at `path`. A file is read when it is first asked for.
   [[nodiscard]] const File& of(std::string_view path) const;
-  /// That file's settings, with each of its overrides that fits on top.
-  [[nodiscard]] Json settings_of(std::string_view path) const;
+  /// That file's settings, with each of its overrides that fits on top. With a `profile`, in the
+  /// order that docs/profiles.md gives.
+  [[nodiscard]] Json settings_of(std::string_view path, const std::string& profile = {}) const;
+  /// Fails with `invalid_argument` unless it is empty, built in, or in the project's top file. It
+  /// passes if that file is in error.
+  [[nodiscard]] Result<void> check_profile(const std::string& profile) const;
   /// The positions of those overrides whose "files" name this very source, without wildcards.
   [[nodiscard]] std::vector<std::size_t> overrides_naming(std::string_view path) const;
   /// Whether that file, or one above it, excludes the path.

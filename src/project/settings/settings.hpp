@@ -50,11 +50,19 @@ struct ProjectFile {
     Json settings = Json::object();
   };
 
+  struct Profile {
+    /// The name of another, or empty.
+    std::string extends{};
+    Json settings = Json::object();
+    std::vector<Override> overrides{};
+  };
+
   /// Without the two lists below, which change no pack.
   Json settings = Json::object();
   std::vector<Override> overrides{};
   PathPatterns exclude{};
   PathPatterns assimp{};
+  std::map<std::string, Profile> profiles{};
 };
 
 /// Those of a project file: of `settings`, then of `choice`. The rows refer to both.

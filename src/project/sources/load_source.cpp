@@ -105,6 +105,25 @@ bool gives_normal_map(const MaterialChanges& changes) {
   });
 }
 
+/// Runs the steps ahead of the IDs, as they would run without a profile.
+Result<void> process_before_ids(const Project& project, const Source& source, LoadedSource& loaded,
+                                const Executor& executor) {
+  if (project.options.profile.empty())
+    return finish_processing(loaded, project.options.limits, executor);
+  const Json common =
+      merge_settings(project.defaults.settings_of(source.path), source.sidecar.settings);
+  MESHKILN_TRY(const Settings plain, read_settings(common, sidecar_path(source.path)));
+  ProcessOptions& steps = loaded.settings.process;
+  ProcessOptions later{.influences = std::exchange(steps.influences, plain.process.influences),
+                       .space = steps.space,
+                       .optimize = std::exchange(steps.optimize, plain.process.optimize),
+                       .lods = std::exchange(steps.lods, std::nullopt),
+                       .collision = std::exchange(steps.collision, std::nullopt)};
+  MESHKILN_CHECK(finish_processing(loaded, project.options.limits, executor));
+  loaded.profile_steps = std::move(later);
+  return {};
+}
+
 }  // namespace
 
 std::string shared_path(Project& project, const Recorder& recorder, const Image& image) {
@@ -162,7 +181,7 @@ Result<LoadedSource> load_source(Project& project, const Source& source, const R
   MESHKILN_CHECK(edit_clips_first(loaded, project.options.limits));
   const ProcessOptions& steps = loaded.settings.process;
   if (!steps.drop.patterns.empty() || steps.degenerates) {
-    MESHKILN_CHECK(finish_processing(loaded, project.options.limits, executor));
+    MESHKILN_CHECK(process_before_ids(project, source, loaded, executor));
   }
   for (Diagnostic& hazard : find_hazards(loaded.model.scene, loaded.settings.max_joints)) {
     hazard.where.file = source.path;
@@ -174,8 +193,8 @@ Result<LoadedSource> load_source(Project& project, const Source& source, const R
 
 Result<void> finish_processing(LoadedSource& loaded, const Limits& limits,
                                const Executor& executor) {
-  if (loaded.processed) return {};
-  ProcessOptions steps = loaded.settings.process;
+  if (loaded.processed && !loaded.profile_steps) return {};
+  ProcessOptions steps = std::exchange(loaded.profile_steps, {}).value_or(loaded.settings.process);
   steps.executor = &executor;
   steps.limits = limits;
   // `apply_material_settings` sets them. If it has yet to, any material may come to need tangents.

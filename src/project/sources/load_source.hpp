@@ -18,6 +18,9 @@ struct LoadedSource {
   /// Set if the steps have run already, because some of them add or remove meshes. Otherwise IDs go
   /// by the scene as loaded, so that tuning a step changes no sidecar.
   std::optional<Processed> processed{};
+  /// Set if those were the steps without the profile, so that it changes no sidecar either. These
+  /// are its own, which have yet to run.
+  std::optional<ProcessOptions> profile_steps{};
   /// The clips as loaded, if the steps have yet to edit them again in their proper order.
   std::vector<Clip> takes{};
   AssetList assets{};

@@ -25,7 +25,7 @@ constexpr std::size_t sidecars_per_task = 32;
 Result<void> check_defaults(const Project& project) {
   const std::optional<Diagnostic>& error = project.defaults.of("").error;
   if (error) return fail(project.files.located(*error, {}));
-  return {};
+  return project.defaults.check_profile(project.options.profile);
 }
 
 enum class Role : std::uint8_t { model, bridged, image, orphan, none };

@@ -68,6 +68,7 @@ struct ProjectOptions {
   /// Whether a sidecar with conflict markers is joined, and not an error.
   bool joins_conflicts = false;
   AssimpOptions assimp{};
+  std::string profile{};
 };
 
 /// A folder of sources and their sidecars. Paths are relative to its root, in diagnostics too.
@@ -107,7 +108,7 @@ struct Project {
   [[nodiscard]] Source& image(const std::string& path);
   /// The same under `images_mutex`.
   [[nodiscard]] Source copy_of_image(const std::string& path);
-  /// The defaults with the source's overrides.
+  /// The defaults, under the profile, with the source's own settings.
   [[nodiscard]] Json settings_of(const Source& source) const;
   /// Whether the path lies in a folder that could not be listed.
   [[nodiscard]] bool hides(std::string_view path) const;

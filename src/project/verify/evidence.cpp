@@ -13,6 +13,7 @@
 #include "core/try.hpp"
 #include "meshkiln/runtime/details.hpp"
 #include "meshkiln/runtime/pack.hpp"
+#include "project/output/profile_record.hpp"
 #include "project/output/staleness.hpp"
 #include "project/sources/imported_images.hpp"
 #include "project/sources/open_project.hpp"
@@ -31,6 +32,14 @@ Result<std::optional<Surroundings>> place_of(const LookupOptions& options) {
                Description{.message = "the current folder is in no cooked project",
                            .hint = "name one with --project, or its catalog with --catalog"},
                {}));
+}
+
+/// The project's output. If only profiles have been cooked and none is named, the latest of those.
+std::string output_in(const std::string& root, const std::string& profile) {
+  const std::string named = default_output(root, profile);
+  if (!profile.empty() || platform::stamp_of(join_paths(named, catalog_file_name))) return named;
+  const std::string latest = latest_default_output(root);
+  return latest.empty() ? named : latest;
 }
 
 Result<std::map<Guid, PackedAsset>> read_contents(const runtime::Pack& pack) {
@@ -57,7 +66,7 @@ Result<Evidence> Evidence::gather(const LookupOptions& options) {
   MESHKILN_TRY(const std::optional<Surroundings> place, place_of(options));
   const std::string catalog =
       options.catalog.empty()
-          ? join_paths(join_paths(place->root, default_output_name), catalog_file_name)
+          ? join_paths(output_in(place->root, options.profile), catalog_file_name)
           : from_native(options.catalog);
   const std::string folder(folder_of(catalog));
 
@@ -68,7 +77,8 @@ Result<Evidence> Evidence::gather(const LookupOptions& options) {
     MESHKILN_TRY(evidence.project_,
                  open_project({.root = place->root,
                                .scan = {.skip = path_within(place->root, folder)},
-                               .knows_roots = false},
+                               .knows_roots = false,
+.profile = options.profile.empty() ? profile_of(folder) : options.profile},
                               executor));
     const Project& project = *evidence.project_;
     for (const Source& model : project.models) {
