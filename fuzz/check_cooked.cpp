@@ -64,16 +64,27 @@ std::vector<Handle<Asset>> use_all(const Registry& registry) {
   return assets;
 }
 
-}  // namespace
-
-bool check_catalog(std::string_view input) {
-  const std::string path = "cooked/catalog.json";
-  const MemoryFileSystem files = files_of(split_bundle(input), path);
-  Result<Registry> registry = Registry::open(path, {.files = &files, .verify = true});
+bool check_registry(const FileSystem& files, const std::string& path) {
+  const Limits limits{.decoded_bytes = 1 << 20};
+  Result<Registry> registry =
+      Registry::open(path, {.files = &files, .verify = true, .limits = limits});
   if (!accepted(registry)) return false;
   const std::vector<Handle<Asset>> in_use = use_all(*registry);
   require_success(registry->reload(), "reading the same catalog again");
   return true;
+}
+
+}  // namespace
+
+bool check_catalog(std::string_view input) {
+  const std::string path = "cooked/catalog.json";
+  return check_registry(files_of(split_bundle(input), path), path);
+}
+
+bool check_cooked_bundle(std::string_view input) {
+  MemoryFileSystem files;
+  files.add("game.bundle", exact_copy(input));
+  return check_registry(files, "game.bundle");
 }
 
 bool check_pack(std::string_view input) {

@@ -36,6 +36,7 @@ bool check_model(const Bundle& bundle, const std::string& path);
 bool check_mtl(std::string_view input);
 bool check_sidecar(std::string_view input);
 bool check_catalog(std::string_view input);
+bool check_cooked_bundle(std::string_view input);
 bool check_pack(std::string_view input);
 
 }  // namespace meshkiln::fuzz

@@ -53,6 +53,7 @@ std::span<const Target> targets() {
       {"sidecar", check_sidecar},
       {"catalog", check_catalog},
       {"pack", check_pack},
+      {"bundle", check_cooked_bundle},
   }};
   return all;
 }

@@ -37,7 +37,7 @@ endif()
 
 if(MESHKILN_PROJECT)
   meshkiln_add_library(project import runtime)
-  foreach(folder IN ITEMS files settings identity pack sources output cook verify)
+  foreach(folder IN ITEMS files settings identity pack sources output bundle cook verify)
     meshkiln_add_folders(meshkiln_project project/${folder})
   endforeach()
   target_link_libraries(meshkiln_project PRIVATE $<BUILD_INTERFACE:meshkiln_pack_schema>)

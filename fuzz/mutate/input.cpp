@@ -47,6 +47,7 @@ void mutate_file(std::string_view target, std::string& file, Mutator& with) {
 }  // namespace
 
 std::string mutate_input(std::string_view target, std::string_view input, Mutator with) {
+  if (target == "bundle") return mutated_cooked_bundle(std::string(input), with);
   Bundle files = split_bundle(input);
   const Bundle donors = split_bundle(with.donor);
   with.donor = donors.front().second;

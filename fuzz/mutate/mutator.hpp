@@ -64,6 +64,8 @@ bool mutate_glb(std::string& file, Mutator& with);
 bool mutate_binary_fbx(std::string& file, Mutator& with);
 
 void mutate_pack(std::string& pack, Mutator& with);
+/// What `meshkiln bundle` writes. Its checksums follow the change.
+[[nodiscard]] std::string mutated_cooked_bundle(std::string file, Mutator& with);
 
 /// Any input of the target of this name. `with.donor` is an input too.
 [[nodiscard]] std::string mutate_input(std::string_view target, std::string_view input,

@@ -21,6 +21,7 @@ target_link_libraries(meshkiln_cli_support
   PRIVATE meshkiln_dep::cli11)
 
 meshkiln_add_program(meshkiln_cli meshkiln
+  bundle.cpp
   convert.cpp
   cook.cpp
   findings.cpp

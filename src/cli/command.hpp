@@ -48,6 +48,7 @@ struct Command {
 [[nodiscard]] Command import_command();
 [[nodiscard]] Command cook_command();
 [[nodiscard]] Command merge_command();
+[[nodiscard]] Command bundle_command();
 [[nodiscard]] Command lookup_command();
 [[nodiscard]] Command verify_command();
 [[nodiscard]] Command schema_command();

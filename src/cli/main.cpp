@@ -29,6 +29,7 @@ std::vector<Command> all_commands() {
       import_command(),
       cook_command(),
       merge_command(),
+      bundle_command(),
       lookup_command(),
       verify_command(),
       schema_command(),

@@ -33,6 +33,10 @@ std::string summary_of(const Verification& result) {
   const std::string subject =
       fmt::format("{} in {}", counted(result.assets.size(), "asset", "assets"),
                   counted(result.packs, "pack", "packs"));
+  if (result.of_bundle) {
+    const std::size_t count = result.problems.size();
+    return subject + ": " + (count == 0 ? "all passed" : counted(count, "problem", "problems"));
+  }
   if (result.problems.empty()) return subject + ": all current and passed";
   return fmt::format("{}: {} current and passed, {}", subject,
                      std::ranges::count_if(result.assets, &AssetStatus::is_sound),
@@ -64,9 +68,10 @@ Command verify_command() {
       .name = "verify",
       .summary = "Check that cooked output is current and undamaged",
       .examples = {"meshkiln verify --project assets",
-                   "meshkiln verify --project assets --catalog build/cooked/catalog.json"},
+                   "meshkiln verify --project assets --catalog build/cooked/catalog.json", "meshkiln verify game.bundle"},
       .arguments = flags->arguments("Check only this asset and those that it refers to"),
       .run = [flags] { return verify_project(*flags); }};
+  command.arguments.push_back({"[BUNDLE]", &flags->catalog, "A bundle to check; the same as --catalog"});
   command.arguments.push_back(all_flag(flags->all));
   return command;
 }

@@ -132,11 +132,15 @@ Guid Catalog::resolve(const Guid& guid) const {
 }
 
 Result<Catalog> read_catalog(const FileSystem& files, const std::string& path) {
+  MESHKILN_TRY(const Bytes bytes, files.read(path));
+  return parse_catalog(bytes, path);
+}
+
+Result<Catalog> parse_catalog(const Bytes& bytes, const std::string& path) {
   const auto damaged = [&](std::string reason, std::string pointer = {}) {
     return fail(PackDamaged{.reason = std::move(reason)},
                 {.file = path, .pointer = std::move(pointer)});
   };
-  MESHKILN_TRY(const Bytes bytes, files.read(path));
   CatalogEvents read;
   const std::string_view text = as_text(bytes.span());
   if (has_stray_bytes(text) || !Json::sax_parse(text, &read)) {

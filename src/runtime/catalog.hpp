@@ -45,5 +45,7 @@ struct Catalog {
 
 /// Fails as reading does, or with `pack_damaged` or `pack_too_new`.
 [[nodiscard]] Result<Catalog> read_catalog(const FileSystem& files, const std::string& path);
+/// The same for the contents of that file.
+[[nodiscard]] Result<Catalog> parse_catalog(const Bytes& bytes, const std::string& path);
 
 }  // namespace meshkiln::runtime

@@ -1,4 +1,5 @@
 meshkiln_add_tests(project
+  bundle_test.cpp
   cache_test.cpp
   clip_settings_test.cpp
   command_test.cpp
@@ -18,6 +19,7 @@ meshkiln_add_tests(project
   odd_sources_test.cpp
   ownership_test.cpp
   parts_test.cpp
+  profiles_test.cpp
   random_edits_test.cpp
   released_test.cpp
   schema_test.cpp

@@ -26,7 +26,7 @@ void add_setting_names(const option::Rows& rows, HintWords& names) {
 HintWords setting_names() {
   Settings settings;
   SourceChoice choice;
-  HintWords names{"settings"};
+  HintWords names{"settings", "profiles"};
   add_setting_names(rows_of(settings, choice), names);
   return names;
 }

@@ -28,5 +28,5 @@ meshkiln_add_tests(bulk long_line_test.cpp many_textures_test.cpp)
 target_link_libraries(bulk_tests PRIVATE meshkiln_untrusted_models)
 
 # It needs no command, so that `make tsan` builds nothing but the libraries.
-meshkiln_add_tests(threads threads_test.cpp)
+meshkiln_add_tests(threads registry_threads_test.cpp threads_test.cpp)
 target_link_libraries(threads_tests PRIVATE meshkiln_untrusted_models)

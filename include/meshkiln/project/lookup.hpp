@@ -92,6 +92,8 @@ struct Verification {
   std::size_t packs = 0;
   /// Empty if all is current and passed.
   std::vector<Diagnostic> problems{};
+  /// A bundle only has to pass. The `cook` of its assets is `unknown`.
+  bool of_bundle = false;
 };
 
 /// Checks every model and every asset of the catalog. It hashes each file, whatever its times.

@@ -7,7 +7,9 @@
 
 #include "meshkiln/api.hpp"
 #include "meshkiln/file_system.hpp"
+#include "meshkiln/limits.hpp"
 #include "meshkiln/runtime/asset.hpp"
+#include "meshkiln/runtime/pending.hpp"
 
 namespace meshkiln::runtime {
 
@@ -17,6 +19,8 @@ struct RegistryOptions {
   const FileSystem* files = nullptr;
   /// Also checks an asset's checksum when it is loaded, which reads all of its bytes.
   bool verify = false;
+  /// A compressed pack of a bundle must fit `decoded_bytes` and `memory_bytes`.
+  Limits limits{};
 };
 
 /// An asset that a registry can load.
@@ -29,15 +33,21 @@ struct CatalogEntry {
   std::string source{};
 };
 
-/// Loads assets by GUID. Any thread may call any function. It holds no asset itself: a pack is
-/// unmapped when the last handle into it goes. Copies share one state.
+class LoadQueue;
+
+/// Loads assets by GUID. Any thread may call any function, and a load waits for no other, unless
+/// that is reading a file that both need. It holds no asset itself: a pack is unmapped when the last
+/// handle into it goes.
+///
+/// Copies share one state. The last to go cancels the pending loads, and waits for any that has
+/// started.
 class MESHKILN_API Registry {
  public:
   /// Without a catalog, for packs from memory.
   explicit Registry(const RegistryOptions& options = {});
 
-  /// Reads a cooked project's `catalog.json`, and opens no pack. Fails as reading a file does, or
-  /// with `pack_damaged` or `pack_too_new` for the catalog itself.
+  /// Reads a cooked project's `catalog.json`, or a bundle, and opens no pack. Fails as reading a
+  /// file does, or with `pack_damaged`, `pack_too_new` or `limit_exceeded` for that file itself.
   [[nodiscard]] static Result<Registry> open(const std::string& catalog,
                                              const RegistryOptions& options = {});
 
@@ -50,8 +60,8 @@ class MESHKILN_API Registry {
   /// The asset, with everything that it refers to. While a handle lives, loading its GUID again
   /// gives the same object. So does an alias, which is a second GUID that a merge has left it.
   ///
-  /// Fails with `unknown_guid`, `wrong_asset_kind`, `pack_missing`, `pack_damaged` or
-  /// `pack_too_new`.
+  /// Fails with `unknown_guid`, `wrong_asset_kind`, `pack_missing`, `pack_damaged`,
+  /// `pack_too_new` or `limit_exceeded`.
   template <class T>
   [[nodiscard]] Result<Handle<T>> load(const Guid& guid) const {
     return load(guid, T::asset_kind).map([](const Handle<Asset>& asset) {
@@ -62,7 +72,15 @@ class MESHKILN_API Registry {
   /// The same where the kind is only known at run time.
   [[nodiscard]] Result<Handle<Asset>> load(const Guid& guid, AssetKind kind) const;
 
-  /// Reads the catalog again. Returns, sorted, the GUIDs of the assets in use that are now out of
+  /// Starts the same load on an executor, and returns at once. It also brings mapped data into
+  /// memory. For an asset that is in use, the load is done before this returns.
+  template <class T>
+  Pending<T> load_async(const Guid& guid, AsyncOptions options = {}) const {
+    return Pending<T>(load_async(guid, T::asset_kind, std::move(options)));
+  }
+  PendingLoad load_async(const Guid& guid, AssetKind kind, AsyncOptions options = {}) const;
+
+  /// Reads the catalog or bundle again. Returns, sorted, the GUIDs of the assets in use that are now out of
   /// date, because their pack or something that they refer to was recooked or removed. Their
   /// handles stay valid, and loading them again gives the new version.
   ///
@@ -79,6 +97,7 @@ class MESHKILN_API Registry {
  private:
   class State;
   std::shared_ptr<State> state_;
+  std::shared_ptr<LoadQueue> queue_;
 };
 
 }  // namespace meshkiln::runtime

@@ -16,12 +16,6 @@ namespace {
 using runtime::blob_alignment;
 using runtime::PackHeader;
 
-/// The zeros that follow `size` bytes up to the next blob.
-Bytes padding_after(std::uint64_t size) {
-  static constexpr std::array<std::byte, blob_alignment> zeros{};
-  return {std::span(zeros).first((blob_alignment - size % blob_alignment) % blob_alignment), {}};
-}
-
 flatbuffers::Offset<flatbuffers::String> add_text(flatbuffers::FlatBufferBuilder& builder,
                                                   std::string_view text) {
   if (text.empty()) return {};
@@ -147,6 +141,11 @@ Result<std::vector<Bytes>> assemble_shared_pack(const EncodedAsset& data) {
   MESHKILN_TRY(std::vector<Bytes> pieces, write_front({&data, 1}, {}, {}, PackRole::shared));
   pieces.insert(pieces.end(), data.data.begin(), data.data.end());
   return pieces;
+}
+
+Bytes padding_after(std::uint64_t size) {
+  static constexpr std::array<std::byte, blob_alignment> zeros{};
+  return {std::span(zeros).first((blob_alignment - size % blob_alignment) % blob_alignment), {}};
 }
 
 Bytes join_bytes(std::span<const Bytes> pieces) {

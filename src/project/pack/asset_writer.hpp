@@ -78,4 +78,7 @@ class AssetWriter {
 /// The pieces as one.
 [[nodiscard]] Bytes join_bytes(std::span<const Bytes> pieces);
 
+/// The zeros that follow `size` bytes up to the next blob.
+[[nodiscard]] Bytes padding_after(std::uint64_t size);
+
 }  // namespace meshkiln

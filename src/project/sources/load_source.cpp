@@ -115,7 +115,6 @@ Result<void> process_before_ids(const Project& project, const Source& source, Lo
   MESHKILN_TRY(const Settings plain, read_settings(common, sidecar_path(source.path)));
   ProcessOptions& steps = loaded.settings.process;
   ProcessOptions later{.influences = std::exchange(steps.influences, plain.process.influences),
-                       .space = steps.space,
                        .optimize = std::exchange(steps.optimize, plain.process.optimize),
                        .lods = std::exchange(steps.lods, std::nullopt),
                        .collision = std::exchange(steps.collision, std::nullopt)};

@@ -14,6 +14,7 @@
 #include "project/sources/references.hpp"
 #include "project/sources/sidecar_update.hpp"
 #include "project/verify/evidence.hpp"
+#include "project/verify/in_bundle.hpp"
 
 namespace meshkiln {
 namespace {
@@ -278,14 +279,17 @@ std::string_view name_of(CheckState state) {
 }
 
 Result<Lookup> lookup(const Guid& guid, const LookupOptions& options) {
+  if (names_bundle(options)) return look_in_bundle(options, guid);
   return inquire(options, [&](Inquiry& inquiry) { return inquiry.lookup(guid); });
 }
 
 Result<Verification> verify(const LookupOptions& options) {
+  if (names_bundle(options)) return verify_bundle(options, std::nullopt);
   return inquire(options, [](Inquiry& inquiry) { return inquiry.verify_all(); });
 }
 
 Result<Verification> verify(const Guid& guid, const LookupOptions& options) {
+  if (names_bundle(options)) return verify_bundle(options, guid);
   return inquire(options, [&](Inquiry& inquiry) { return inquiry.verify(guid); });
 }
 
