@@ -134,8 +134,10 @@ std::string mutated_cooked_bundle(std::string file, Mutator& with) {
   // The header and the index are a small share of the file, and most of what there is to check.
   const std::size_t index_size = std::clamp<std::uint64_t>(
       number_at<BundleHeader>(file, 0).index_size, sizeof(BundleRecord), file.size());
-  const auto [start, size] = std::array<std::pair<std::size_t, std::size_t>, 3>{
-      {{0, sizeof(BundleHeader)}, {file.size() - index_size, index_size}, {0, file.size()}}}[with.below(3)];
+  const auto [start, size] =
+      std::array<std::pair<std::size_t, std::size_t>, 3>{{{0, sizeof(BundleHeader)},
+                                                          {file.size() - index_size, index_size},
+                                                          {0, file.size()}}}[with.below(3)];
   std::string part = file.substr(start, size);
   mutate_in_place(part, with);
   file.replace(start, size, part);
@@ -144,9 +146,11 @@ std::string mutated_cooked_bundle(std::string file, Mutator& with) {
   if (header.index_size > file.size() - sizeof header || with.one_in(64)) return file;
   const std::size_t index = file.size() - header.index_size;
   std::size_t member = sizeof header;
-  for (std::size_t i = 0; i < header.member_count && i < header.index_size / sizeof(BundleRecord); ++i) {
+  for (std::size_t i = 0; i < header.member_count && i < header.index_size / sizeof(BundleRecord);
+       ++i) {
     auto record = number_at<BundleRecord>(file, index + i * sizeof(BundleRecord));
-    const std::size_t padded = (record.stored_size + blob_alignment - 1) / blob_alignment * blob_alignment;
+    const std::size_t padded =
+        (record.stored_size + blob_alignment - 1) / blob_alignment * blob_alignment;
     if (padded > index - member) break;
     const Bytes stored(std::as_bytes(std::span(file).subspan(member, padded)), nullptr);
     record.checksum = runtime::data_checksum({&stored, 1});

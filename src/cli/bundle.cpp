@@ -57,10 +57,9 @@ Exit make_bundle(const BundleFlags& flags) {
     json.field("bytes", report->bytes).field("unpacked_bytes", report->unpacked_bytes);
     print_line(json.end_object().take());
   } else {
-    print_line(printable(fmt::format("{}: {} in {}, {}", flags.out,
-                                     counted(report->assets, "asset", "assets"),
-                                     counted(report->packs, "pack", "packs"),
-                                     byte_size(report->bytes))));
+    print_line(printable(
+        fmt::format("{}: {} in {}, {}", flags.out, counted(report->assets, "asset", "assets"),
+                    counted(report->packs, "pack", "packs"), byte_size(report->bytes))));
   }
   return Exit::success;
 }
@@ -69,21 +68,25 @@ Exit make_bundle(const BundleFlags& flags) {
 
 Command bundle_command() {
   const auto flags = std::make_shared<BundleFlags>();
-  return {.name = "bundle",
-          .summary = "Write a cooked folder as one file, for a game to ship",
-          .examples = {"meshkiln bundle assets/.cooked game.bundle",
-                       "meshkiln bundle assets/.cooked/mobile level1.bundle --compress --guid GUID"},
-          .arguments = {{"COOKED_DIR", &flags->cooked, "A folder that a cook or merge has written"},
-                        {"OUT", &flags->out, "The file to write; it replaces only a bundle"},
-                        {"--guid", &flags->guids,
-                         "Take only this asset or source, and what it needs; may be repeated", "GUID"},
-                        {"--compress", &flags->compress, "Compress the packs with zstd"},
-                        {"--level", &flags->level,
-                         "Compress at this level, from 1 to 19; --compress alone is 9", "N", {},
-                         &flags->has_level},
-                        threads_option(flags->threads),
-                        json_flag(flags->json)},
-          .run = [flags] { return make_bundle(*flags); }};
+  return {
+      .name = "bundle",
+      .summary = "Write a cooked folder as one file, for a game to ship",
+      .examples = {"meshkiln bundle assets/.cooked game.bundle",
+                   "meshkiln bundle assets/.cooked/mobile level1.bundle --compress --guid GUID"},
+      .arguments = {{"COOKED_DIR", &flags->cooked, "A folder that a cook or merge has written"},
+                    {"OUT", &flags->out, "The file to write; it replaces only a bundle"},
+                    {"--guid", &flags->guids,
+                     "Take only this asset or source, and what it needs; may be repeated", "GUID"},
+                    {"--compress", &flags->compress, "Compress the packs with zstd"},
+                    {"--level",
+                     &flags->level,
+                     "Compress at this level, from 1 to 19; --compress alone is 9",
+                     "N",
+                     {},
+                     &flags->has_level},
+                    threads_option(flags->threads),
+                    json_flag(flags->json)},
+      .run = [flags] { return make_bundle(*flags); }};
 }
 
 }  // namespace meshkiln::cli

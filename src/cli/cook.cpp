@@ -187,7 +187,7 @@ Exit cook_model(const CookFlags& flags, const Limits& limits) {
                                                         .allowed_roots = flags.trust.allowed_roots,
                                                         .executor = &executor,
                                                         .assimp = flags.trust.assimp(),
-.profile = flags.profile}),
+                                                        .profile = flags.profile}),
                       flags);
 }
 
@@ -207,7 +207,7 @@ Exit cook_project(const CookFlags& flags, const Limits& limits) {
                             .on_wait = print_waiting,
                             .executor = &executor,
                             .assimp = flags.trust.assimp(),
-.profile = flags.profile};
+                            .profile = flags.profile};
   const auto print = [&](const Result<CookReport>& report) {
     bar.clear();
     const Exit status = print_report(report, flags);
@@ -237,15 +237,18 @@ Command cook_command() {
       .name = "cook",
       .summary = "Cook a folder of models, or one model, into packs and a catalog",
       .examples =
-          {"meshkiln cook assets", "meshkiln cook assets --watch", "meshkiln cook assets --profile mobile",
+          {"meshkiln cook assets", "meshkiln cook assets --watch",
+           "meshkiln cook assets --profile mobile",
            "meshkiln cook assets --frozen --out build/cooked",
            "meshkiln cook assets --cache https://cache.example.com/game",
            "meshkiln cook assets/door.fbx --project assets --out parts/door --depfile door.d"},
       .arguments =
           {{"PATH", &flags->path,
             "A project, a folder of one, or one model, which implies --frozen and needs --out"},
-           {"--out", &flags->out, "Where to write; the default is .cooked, or .cooked/PROFILE, in the project", "DIR"},
-           {"--profile", &flags->profile, "Cook for desktop, for mobile, or for a profile of meshkiln.json", "NAME"},
+           {"--out", &flags->out,
+            "Where to write; the default is .cooked, or .cooked/PROFILE, in the project", "DIR"},
+           {"--profile", &flags->profile,
+            "Cook for desktop, for mobile, or for a profile of meshkiln.json", "NAME"},
            {"--frozen", &flags->frozen, "Write no sidecar; fail where one is missing or outdated"},
            {"--watch", &flags->watch, "Cook again on every change, until Ctrl-C"},
            {"--warnings", &flags->list_warnings, "List the warnings of current sources too"},

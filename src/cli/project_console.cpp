@@ -48,16 +48,19 @@ Argument threads_option(unsigned& threads) {
 }
 
 std::vector<Argument> LookupFlags::arguments(std::string guid_help) {
-  return {
-      {"--guid", &guid, std::move(guid_help), "GUID"},
-      {"--project", &project, "The project; the default is the one around this folder", "DIR"},
-      {"--catalog", &catalog, "Its catalog, if not in .cooked, or a bundle; alone, no source is read", "FILE"},
-{"--profile", &profile, "Look at the output of this profile", "NAME"},
-      json_flag(json)};
+  return {{"--guid", &guid, std::move(guid_help), "GUID"},
+          {"--project", &project, "The project; the default is the one around this folder", "DIR"},
+          {"--catalog", &catalog,
+           "Its catalog, if not in .cooked, or a bundle; alone, no source is read", "FILE"},
+          {"--profile", &profile, "Look at the output of this profile", "NAME"},
+          json_flag(json)};
 }
 
 LookupOptions LookupFlags::options() const {
-  return {.project = to_native(project), .catalog = to_native(catalog), .on_wait = print_waiting, .profile = profile};
+  return {.project = to_native(project),
+          .catalog = to_native(catalog),
+          .on_wait = print_waiting,
+          .profile = profile};
 }
 
 Result<Guid> LookupFlags::parsed_guid() const {

@@ -68,10 +68,12 @@ Command verify_command() {
       .name = "verify",
       .summary = "Check that cooked output is current and undamaged",
       .examples = {"meshkiln verify --project assets",
-                   "meshkiln verify --project assets --catalog build/cooked/catalog.json", "meshkiln verify game.bundle"},
+                   "meshkiln verify --project assets --catalog build/cooked/catalog.json",
+                   "meshkiln verify game.bundle"},
       .arguments = flags->arguments("Check only this asset and those that it refers to"),
       .run = [flags] { return verify_project(*flags); }};
-  command.arguments.push_back({"[BUNDLE]", &flags->catalog, "A bundle to check; the same as --catalog"});
+  command.arguments.push_back(
+      {"[BUNDLE]", &flags->catalog, "A bundle to check; the same as --catalog"});
   command.arguments.push_back(all_flag(flags->all));
   return command;
 }

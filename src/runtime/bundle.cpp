@@ -86,7 +86,8 @@ Result<void> Bundle::read_index(std::uint32_t count, std::span<const std::byte> 
   for (std::size_t i = 0; i < count; ++i) {
     BundleRecord record;
     std::memcpy(&record, &index[i * sizeof record], sizeof record);
-    const std::uint64_t blocks = capped_sum(record.stored_size, blob_alignment - 1) / blob_alignment;
+    const std::uint64_t blocks =
+        capped_sum(record.stored_size, blob_alignment - 1) / blob_alignment;
     const std::string_view name = names.substr(0, record.name_size);
     if (!is_possible_member(record) || blocks > data.size() / blob_alignment ||
         name.size() != record.name_size || !is_utf8(name))

@@ -118,7 +118,8 @@ class Registry::State {
     while (true) {
       const Attempt attempt{cancelled, generation_};
       const Found found = find(guid);
-      if (found.kind && found.kind != kind) return fail(WrongAssetKind{found.guid, kind, *found.kind});
+      if (found.kind && found.kind != kind)
+        return fail(WrongAssetKind{found.guid, kind, *found.kind});
       Result<Handle<Asset>> asset = load(found, {}, 0, attempt);
       if (asset || attempt.generation == generation_) return asset;
     }
@@ -138,7 +139,8 @@ class Registry::State {
     }
     for (const Catalog::AssetLine& line : catalog.assets) {
       if (added.contains(line.guid) || catalog.find(line.guid) != &line) continue;
-      all.push_back({line.guid, line.kind, catalog.keys[line.key], catalog.packs[line.pack].source});
+      all.push_back(
+          {line.guid, line.kind, catalog.keys[line.key], catalog.packs[line.pack].source});
     }
     std::ranges::sort(all, {}, &CatalogEntry::guid);
     return all;

@@ -57,6 +57,7 @@ TEST(Fuzz, FixturesSurviveDamage) {
   for (const auto& [target, path] : {std::pair("pack", "tests/pack/fixtures/version1.pack"),
                                      {"pack", "tests/pack/fixtures/version2.pack"},
                                      {"pack", "tests/pack/fixtures/version2-compressed.pack"},
+                                     {"bundle", "tests/project/fixtures/version1.bundle"},
                                      {"obj", "tests/project/fixtures/cart.obj"},
                                      {"mtl", "tests/project/fixtures/cart.mtl"},
                                      {"mtl", "samples/kiln.mtl"},

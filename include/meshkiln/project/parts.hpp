@@ -61,7 +61,8 @@ struct MergeReport {
 ///
 /// Fails with `duplicate_guid` if two different packs hold one GUID, with `invalid_hierarchy` for a
 /// loop of material parents, with `overwrite_refused` if `out` holds what is not the parts' to
-/// replace, with `invalid_argument` for parts of different profiles, or as reading a part does. The last catalog and its packs then stand.
+/// replace, with `invalid_argument` for parts of different profiles, or as reading a part does. The
+/// last catalog and its packs then stand.
 [[nodiscard]] MESHKILN_API Result<MergeReport> merge_parts(
     std::span<const std::filesystem::path> parts, const MergeOptions& options);
 

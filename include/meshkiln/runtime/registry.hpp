@@ -36,8 +36,8 @@ struct CatalogEntry {
 class LoadQueue;
 
 /// Loads assets by GUID. Any thread may call any function, and a load waits for no other, unless
-/// that is reading a file that both need. It holds no asset itself: a pack is unmapped when the last
-/// handle into it goes.
+/// that is reading a file that both need. It holds no asset itself: a pack is unmapped when the
+/// last handle into it goes.
 ///
 /// Copies share one state. The last to go cancels the pending loads, and waits for any that has
 /// started.
@@ -80,9 +80,9 @@ class MESHKILN_API Registry {
   }
   PendingLoad load_async(const Guid& guid, AssetKind kind, AsyncOptions options = {}) const;
 
-  /// Reads the catalog or bundle again. Returns, sorted, the GUIDs of the assets in use that are now out of
-  /// date, because their pack or something that they refer to was recooked or removed. Their
-  /// handles stay valid, and loading them again gives the new version.
+  /// Reads the catalog or bundle again. Returns, sorted, the GUIDs of the assets in use that are
+  /// now out of date, because their pack or something that they refer to was recooked or removed.
+  /// Their handles stay valid, and loading them again gives the new version.
   ///
   /// Fails as `open` does, and then changes nothing.
   [[nodiscard]] Result<std::vector<Guid>> reload();

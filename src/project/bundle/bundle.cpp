@@ -30,12 +30,12 @@ Result<void> check_bundle_target(const std::string& path) {
   if (kind == FileKind::missing) return {};
   const Result<Bytes> present = platform::read_file(target, true);
   if (!present || !runtime::is_bundle(present->span())) {
-    return fail(diagnose(Code::overwrite_refused,
-                         Description{.message = kind == FileKind::folder
-                                                    ? "it is a folder, and a bundle is a file"
-                                                    : "it is there, and is not a bundle",
-                                     .hint = "give the bundle another name, or delete this first"},
-                         {.file = path}));
+    return fail(diagnose(
+        Code::overwrite_refused,
+        Description{.message = kind == FileKind::folder ? "it is a folder, and a bundle is a file"
+                                                        : "it is there, and is not a bundle",
+                    .hint = "give the bundle another name, or delete this first"},
+        {.file = path}));
   }
   if (!is_read_only(target)) return {};
   return fail(diagnose(Code::file_read_only,
@@ -213,7 +213,8 @@ Result<BundleReport> bundle_folder(const std::string& folder, const std::string&
       platform::lock_folder(folder, platform::LockMode::shared, options.on_wait);
   Result<std::vector<CatalogPack>> packs = read_catalog(join_paths(folder, catalog_file_name));
   if (!packs && packs.error().code == Code::file_not_found)
-    packs.error().hint = "name the output of a cook, such as .cooked or .cooked/mobile in a project";
+    packs.error().hint =
+        "name the output of a cook, such as .cooked or .cooked/mobile in a project";
   if (!packs) return fail(std::move(packs.error()));
   return Bundler(folder, std::move(*packs), options).write(target);
 }

@@ -298,7 +298,7 @@ Result<CookReport> cook_project(const std::filesystem::path& folder, const CookO
                              .limits = options.limits,
                              .allowed_roots = options.allowed_roots,
                              .assimp = options.assimp,
-.profile = options.profile},
+                             .profile = options.profile},
                             executor_or_default(options.executor)));
   if (!options.frozen && project_lock) remove_temporaries(*project);
   if (options.out.empty())

@@ -27,8 +27,10 @@ namespace meshkiln {
 namespace {
 
 Result<ProjectOptions> locate(const std::string& model, const PartOptions& options) {
-  ProjectOptions found{
-      .limits = options.limits, .allowed_roots = options.allowed_roots, .assimp = options.assimp, .profile = options.profile};
+  ProjectOptions found{.limits = options.limits,
+                       .allowed_roots = options.allowed_roots,
+                       .assimp = options.assimp,
+                       .profile = options.profile};
   if (options.project.empty()) {
     MESHKILN_TRY(Surroundings around, find_project(model));
     found.root = std::move(around.root);

@@ -23,8 +23,8 @@ std::string model_below(const std::string& root, const std::string& folder) {
 
 }  // namespace
 
-Result<CookPlaces> places_of(const std::filesystem::path& folder,
-                             const std::filesystem::path& out, const std::string& profile) {
+Result<CookPlaces> places_of(const std::filesystem::path& folder, const std::filesystem::path& out,
+                             const std::string& profile) {
   if (folder.empty()) return fail(Code::empty_path, "the project's path is empty");
   CookPlaces places{.project = project_of_folder(from_native(folder)), .out = from_native(out)};
   const std::string& root = places.project.root;

@@ -18,11 +18,12 @@ struct CookPlaces {
   ScanOptions scan{};
 };
 
-/// For the project around `folder`. An empty `out` means the profile's default. Fails with `empty_path`, or
-/// with `invalid_argument` if the output folder is the project itself or would hide models of it, or
-/// if the project has no such profile.
+/// For the project around `folder`. An empty `out` means the profile's default. Fails with
+/// `empty_path`, or with `invalid_argument` if the output folder is the project itself or would
+/// hide models of it, or if the project has no such profile.
 [[nodiscard]] Result<CookPlaces> places_of(const std::filesystem::path& folder,
-                                           const std::filesystem::path& out, const std::string& profile = {});
+                                           const std::filesystem::path& out,
+                                           const std::string& profile = {});
 
 /// Creates the output folder and locks it. Fails with `write_failed`.
 [[nodiscard]] Result<platform::FolderLock> claim_output(const std::string& out,

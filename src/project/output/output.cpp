@@ -26,7 +26,8 @@ bool is_own_temporary(std::string_view name) {
   const std::string_view target = stem_of(stem_of(name.substr(1)));
   return is_output_file(target, pack_suffix) || is_output_file(target, receipt_suffix) ||
          target == catalog_file_name || target == stamps_file_name || target == owner_file_name ||
-         target == sidecars_file_name || target == excluded_file_name || target == profile_file_name;
+         target == sidecars_file_name || target == excluded_file_name ||
+         target == profile_file_name;
 }
 
 }  // namespace

@@ -17,7 +17,8 @@ void admit_published_strays(Project& project, const Output& output);
 /// and adds to `project.renames`.
 void recover_sidecars(Project& project, const Output& output, const Executor& executor);
 
-/// The same from the project's `.cooked`, or from a profile's folder in it if that has later copies.
+/// The same from the project's `.cooked`, or from a profile's folder in it if that has later
+/// copies.
 void recover_from_default_output(Project& project, const Executor& executor);
 
 /// Ahead of a cook into the default output `own`: gives sources without a sidecar the ones that the

@@ -52,7 +52,8 @@ Result<void> Defaults::check_profile(const std::string& profile) const {
   if (profile.empty() || top.error || std::ranges::binary_search(names, profile)) return {};
   std::string known;
   for (const std::string& name : names) known.append(known.empty() ? "" : ", ").append(name);
-  Diagnostic error = diagnose(InvalidArgument{"the profile", "'" + profile + "'", "one of " + known});
+  Diagnostic error =
+      diagnose(InvalidArgument{"the profile", "'" + profile + "'", "one of " + known});
   error.message = "there is no profile '" + profile + "', only " + known;
   error.hint = R"(name one of those, or add it to "profiles" in meshkiln.json)";
   return fail(std::move(error));

@@ -22,8 +22,8 @@ namespace meshkiln {
 
 /// A profile, after those that it extends.
 struct ProfileChain {
-  /// Of the built-in profile at its start, if there is one: what any setting of the user's replaces,
-  /// and what only those for a profile or a file do.
+  /// Of the built-in profile at its start, if there is one: what any setting of the user's
+  /// replaces, and what only those for a profile or a file do.
   Json defaults = Json::object();
   Json formats = Json::object();
   /// They point into the project file.

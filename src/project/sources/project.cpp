@@ -64,7 +64,8 @@ Source Project::copy_of_image(const std::string& path) {
 }
 
 Json Project::settings_of(const Source& source) const {
-  return merge_settings(defaults.settings_of(source.path, options.profile), source.sidecar.settings);
+  return merge_settings(defaults.settings_of(source.path, options.profile),
+                        source.sidecar.settings);
 }
 
 bool Project::hides(std::string_view path) const {

@@ -74,12 +74,13 @@ Result<Evidence> Evidence::gather(const LookupOptions& options) {
   evidence.lock_ = platform::lock_folder(folder, platform::LockMode::shared, options.on_wait);
   if (place) {
     evidence.place_ = *place;
-    MESHKILN_TRY(evidence.project_,
-                 open_project({.root = place->root,
-                               .scan = {.skip = path_within(place->root, folder)},
-                               .knows_roots = false,
-.profile = options.profile.empty() ? profile_of(folder) : options.profile},
-                              executor));
+    MESHKILN_TRY(
+        evidence.project_,
+        open_project({.root = place->root,
+                      .scan = {.skip = path_within(place->root, folder)},
+                      .knows_roots = false,
+                      .profile = options.profile.empty() ? profile_of(folder) : options.profile},
+                     executor));
     const Project& project = *evidence.project_;
     for (const Source& model : project.models) {
       if (model.has_ids()) evidence.models_[model.sidecar.guid] = &model;

@@ -144,7 +144,9 @@ Result<Lookup> look_in_bundle(const LookupOptions& options, const Guid& guid) {
     MESHKILN_TRY(BundleCheck check, BundleCheck::open(options));
     MESHKILN_TRY(Verification own, check.from(guid));
     Lookup found{.asset = own.assets.front(), .problems = std::move(own.problems)};
-    const auto leads_to_it = [&](const Guid& ref) { return check.resolve(ref) == found.asset.guid; };
+    const auto leads_to_it = [&](const Guid& ref) {
+      return check.resolve(ref) == found.asset.guid;
+    };
     for (const AssetStatus& asset : check.all().assets) {
       if (std::ranges::any_of(asset.refs, leads_to_it)) found.referrers.push_back(asset);
     }
