@@ -24,7 +24,8 @@ PARSERS = {
     "3MF": "formats/3mf/",
     "Sidecars and settings": r"project/(files/json|settings/|identity/sidecar\.)",
     "Catalogs": "runtime/catalog",
-    "Packs and the runtime": "runtime/(?!catalog)",
+    "Bundles": "runtime/bundle",
+    "Packs and the runtime": "runtime/(?!catalog|bundle)",
 }
 
 

@@ -41,7 +41,7 @@ static bool check_3mf(std::string_view input) {
 
 std::span<const Target> targets() {
   using Input = std::string_view;
-  static constexpr std::array<Target, 11> all{{
+  static constexpr std::array<Target, 12> all{{
       {"obj", [](Input in) { return check_model(split_bundle(in), "models/model.obj"); }},
       {"mtl", check_mtl},
       {"gltf", [](Input in) { return check_model(split_bundle(in), "models/model.gltf"); }},

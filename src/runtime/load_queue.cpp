@@ -15,7 +15,11 @@
 
 namespace meshkiln::runtime {
 
-Failure cancelled_load() { return fail(Code::cancelled, "the load was cancelled"); }
+Failure cancelled_load() {
+  Failure failure = fail(Code::cancelled, "the load was cancelled");
+  failure.value().expected = "a load that is left to finish";
+  return failure;
+}
 
 struct PendingLoad::Request {
   /// Whoever gets true has `job` and `options` to itself, and must call `finish`.

@@ -255,8 +255,12 @@ class Registry::State {
                                 const Attempt& attempt) {
     MESHKILN_CHECK(go_on(attempt));
     if (options_.verify) MESHKILN_CHECK(pack.verify(entry));
-    MESHKILN_TRY(SharedPack shared,
-                 shared_.of(pack, entry, packs_of(listed), listed.path, options_.verify));
+    Result<SharedPack> sought =
+        shared_.of(pack, entry, packs_of(listed), listed.path, options_.verify);
+    // One that was added to a bundle's registry has its own beside it.
+    if (!sought && listed.bundle && listed.bundle->kind(pack.path()) == FileKind::missing)
+      sought = shared_.of(pack, entry, files(mapping_disk_), {}, options_.verify);
+    MESHKILN_TRY(SharedPack shared, std::move(sought));
     MESHKILN_CHECK(go_on(attempt));
     if (attempt.cancelled != nullptr) page_in(shared ? shared->shared_data()->data : entry.data);
     return shared;

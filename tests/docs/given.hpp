@@ -25,6 +25,7 @@ extern Result<Instance> hero;
 extern Guid guid;
 extern Guid dance_guid;
 extern float seconds;
+extern ThreadExecutor jobs;
 
 Result<Scene> read_mine(ReadContext& context);
 void request(const std::string& path);

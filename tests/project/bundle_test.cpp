@@ -47,7 +47,7 @@ class Bundles : public testing::Test {
 
   const std::string released = source_path("tests/project/fixtures/release-0.1.0/cooked");
   const Guid box = *parse_guid("ec4de75d-fece-5fda-9090-68275c1f6695");
-  const SmallProject project;
+  const SmallProject project{};
   const std::string out = project / "game.bundle";
   MemoryFileSystem memory;
 };
@@ -68,15 +68,17 @@ TEST_F(Bundles, AreTheSameOnAnyNumberOfThreads) {
   EXPECT_EQ(bundle_of(released, {.compress = true, .executor = &four}), first);
 }
 
-TEST_F(Bundles, TheFrozenOneOfVersion1Loads) {
-  const Registry registry = value_of(
-      Registry::open(source_path("tests/project/fixtures/version1.bundle"), {.verify = true}));
-  const auto mesh = value_of(registry.load<runtime::MeshAsset>(box));
+TEST_F(Bundles, TheFrozenOnesOfVersion1Load) {
   const auto cooked = value_of(Registry::open(released + "/catalog.json"));
-  EXPECT_EQ(as_text(mesh->vertices.span()),
-            as_text(value_of(cooked.load<runtime::MeshAsset>(box))->vertices.span()));
-  EXPECT_EQ(mesh->slots.at(0)->textures.at(0).texture->key, "texture:color");
-  EXPECT_EQ(load_all(registry).size(), 3);
+  for (const std::string name : {"version1.bundle", "version1-stored.bundle"}) {
+    const Registry registry =
+        value_of(Registry::open(source_path("tests/project/fixtures/" + name), {.verify = true}));
+    const auto mesh = value_of(registry.load<runtime::MeshAsset>(box));
+    EXPECT_EQ(as_text(mesh->vertices.span()),
+              as_text(value_of(cooked.load<runtime::MeshAsset>(box))->vertices.span()));
+    EXPECT_EQ(mesh->slots.at(0)->textures.at(0).texture->key, "texture:color");
+    EXPECT_EQ(load_all(registry).size(), 3);
+  }
 }
 
 TEST_F(Bundles, UncompressedDataIsUsedInPlaceAndAligned) {
@@ -136,6 +138,40 @@ TEST_F(Bundles, AClipWithoutItsSceneIsRetargetedAsBefore) {
   bundle_of(project / ".cooked", {.guids = {wave, other}});
   EXPECT_EQ(pose_from(value_of(Registry::open(out))), pose_from(whole));
   EXPECT_THAT(names_in_bundle(), testing::Contains(testing::StartsWith("a.glb")).Times(1));
+}
+
+TEST_F(Bundles, SharedPacksComeOnceAndOnlyIfTheyAreNeeded) {
+  project.write("a.glb", read_file(source_path("samples/robot.glb")));
+  project.copy("a.glb", "b.glb");
+  const CookReport cooked = project.cook();
+  const auto expected = load_all(value_of(Registry::open(cooked.catalog.string())));
+  const Guid a = project.ids("a.glb").at("mesh:Robot");
+  const Guid b = project.ids("b.glb").at("mesh:Robot");
+  for (const bool compress : {false, true}) {
+    const BundleReport all =
+        value_of(write_bundle(project / ".cooked", out, {.compress = compress}));
+    EXPECT_EQ(all.packs, project.contents(".pack").size());
+    const Registry registry = value_of(Registry::open(out, {.verify = true}));
+    EXPECT_TRUE(load_all(registry) == expected);
+    const auto first = value_of(registry.load<runtime::MeshAsset>(a));
+    ASSERT_NE(first->shared_pack, nullptr);
+    EXPECT_EQ(value_of(registry.load<runtime::MeshAsset>(b))->vertices.data(),
+              first->vertices.data());
+  }
+
+  const Guid wave = project.ids("a.glb").at("clip:Wave");
+  EXPECT_LE(value_of(write_bundle(project / ".cooked", out, {.guids = {wave}})).packs, 2);
+  EXPECT_THAT(names_in_bundle(), testing::ElementsAre("a.glb clip:Wave"));
+
+  // A pack from outside the bundle finds the shared packs that lie beside it.
+  Registry modded = value_of(Registry::open(out));
+  const std::string pack = project / (".cooked/" + cooked.sources.at(1).pack);
+  value_of(modded.add_pack(value_of(DiskFileSystem().read(pack)), pack));
+  const runtime::ContentId vertices = value_of(modded.load<runtime::MeshAsset>(b))->content;
+
+  project.write(".cooked/new", "no pack");
+  project.move(".cooked/new", ".cooked/" + runtime::shared_pack_name(vertices));
+  EXPECT_EQ(error_of(write_bundle(project / ".cooked", out)).code, Code::pack_damaged);
 }
 
 TEST_F(Bundles, AChangeToAnyByteIsFound) {

@@ -40,7 +40,7 @@ class Profiles : public testing::Test {
     return value_of(read_settings(Defaults(files).settings_of(path, profile), path));
   }
 
-  const SmallProject project;
+  const SmallProject project{};
 };
 
 TEST_F(Profiles, TheBuiltInOnesChooseFormatsWithNoSettings) {
