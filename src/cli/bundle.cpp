@@ -57,9 +57,8 @@ Exit make_bundle(const BundleFlags& flags) {
     json.field("bytes", report->bytes).field("unpacked_bytes", report->unpacked_bytes);
     print_line(json.end_object().take());
   } else {
-    print_line(printable(
-        fmt::format("{}: {} in {}, {}", flags.out, counted(report->assets, "asset", "assets"),
-                    counted(report->packs, "pack", "packs"), byte_size(report->bytes))));
+    const std::string assets = counted(report->assets, "asset", "assets");
+    print_line(printable(fmt::format("{}: {}, {}", flags.out, assets, byte_size(report->bytes))));
   }
   return Exit::success;
 }
