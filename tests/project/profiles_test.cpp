@@ -45,7 +45,12 @@ class Profiles : public testing::Test {
 
 TEST_F(Profiles, TheBuiltInOnesChooseFormatsWithNoSettings) {
   EXPECT_EQ(wood_for("")->format, runtime::TextureFormat::rgba8);
-  EXPECT_EQ(wood_for("desktop")->format, runtime::TextureFormat::bc1);
+  EXPECT_EQ(wood_for("desktop")->format, runtime::TextureFormat::bc7);
+  EXPECT_EQ(wood_for("mobile")->format, runtime::TextureFormat::astc_6x6);
+  EXPECT_FALSE(settings_for("door.obj", "desktop").pack.quantize);
+  EXPECT_TRUE(settings_for("door.obj", "mobile").pack.quantize);
+  for (const char* name : {"desktop", "mobile"})
+    EXPECT_TRUE(settings_for("door.obj", name).pack.compress_clips);
   EXPECT_TRUE(settings_for("door.obj", "desktop").process.optimize);
   EXPECT_EQ(settings_for("wood.png", "desktop").pack.textures.max_size, 0);
   EXPECT_EQ(settings_for("wood.png", "mobile").pack.textures.max_size, 1024);

@@ -16,13 +16,17 @@ struct BuiltInProfile {
 };
 
 constexpr std::array<BuiltInProfile, 2> built_in_profiles{{
-    {"desktop", R"({"optimize": true})", R"({"textures": {"encoding": "bc"}})"},
-    {"mobile", R"({"optimize": true, "textures": {"maxSize": 1024}})",
-     R"({"textures": {"encoding": "bc"}})"},
+    {"desktop", R"({"optimize": true, "compressClips": true})",
+     R"({"textures": {"encoding": "bcHigh"}})"},
+    {"mobile",
+     R"({"optimize": true, "compressClips": true, "quantize": true,
+         "textures": {"maxSize": 1024}})",
+     R"({"textures": {"encoding": "astc"}})"},
 }};
 
-constexpr std::array<std::string_view, 6> profile_settings{
-    "influences", "optimize", "lods", "collision", "vertexLayout", "textures"};
+constexpr std::array<std::string_view, 9> profile_settings{
+    "influences", "optimize", "lods",     "collision",    "vertexLayout",
+    "textures",   "quantize", "meshlets", "compressClips"};
 
 }  // namespace
 
