@@ -25,6 +25,17 @@ using SharedPack = std::shared_ptr<const Pack>;
 /// Only materials that are each other's parents, or a very long line of them, go deeper.
 constexpr unsigned deepest_refs = 64;
 
+/// Makes the system read mapped data now, and not when the game first uses it.
+void page_in(std::span<const std::byte> data) {
+  constexpr std::size_t page_size = 4096;
+  const volatile std::byte* bytes = data.data();
+  for (std::size_t at = 0; at < data.size(); at += page_size) {
+    [[maybe_unused]] const std::byte touched = bytes[at];
+  }
+}
+
+}  // namespace
+
 /// One of a catalog's packs. It passes to the next catalog if that has the same.
 struct PackSlot {
   /// Held while the file is read, so that this happens once.
@@ -52,17 +63,6 @@ struct Listing {
     }
   }
 };
-
-/// Makes the system read mapped data now, and not when the game first uses it.
-void page_in(std::span<const std::byte> data) {
-  constexpr std::size_t page_size = 4096;
-  const volatile std::byte* bytes = data.data();
-  for (std::size_t at = 0; at < data.size(); at += page_size) {
-    [[maybe_unused]] const std::byte touched = bytes[at];
-  }
-}
-
-}  // namespace
 
 /// `mutex_` is held only to look at the tables and to change them, never to read, hash or decode.
 /// Threads may thus decode one asset at once, and all take that of the first to finish.
