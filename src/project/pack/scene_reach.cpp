@@ -77,17 +77,18 @@ class ReachSurvey {
   void find_boxes(float tip, float sight) {
     add_meshes();
     const Pose rest = rest_pose(scene_);
-    for (auto index = order_.rbegin(); index != order_.rend(); ++index) {
-      NodeReach& node = reach_.nodes[index->value];
-      const bool sees = scene_[*index].camera || scene_[*index].light;
-      if (node.box.empty() || sees) add_tip(*index, rest, sees ? std::max(tip, sight) : tip);
+    for (std::size_t left = order_.size(); left > 0; --left) {
+      const NodeIndex index = order_[left - 1];
+      NodeReach& node = reach_.nodes[index.value];
+      const bool sees = scene_[index].camera || scene_[index].light;
+      if (node.box.empty() || sees) add_tip(index, rest, sees ? std::max(tip, sight) : tip);
       node.box.add(Vec3{});
       for (unsigned i = 0; i < 8; ++i) {
         node.radius = std::max(node.radius, node.stretch * length(corner_of(node.box, i)));
       }
-      if (const NodeIndex parent = tree_.parents[index->value]) {
+      if (const NodeIndex parent = tree_.parents[index.value]) {
         NodeReach& above = reach_.nodes[parent.value];
-        above.radius = std::max(above.radius, above.stretch * offsets_[index->value] + node.radius);
+        above.radius = std::max(above.radius, above.stretch * offsets_[index.value] + node.radius);
       }
     }
   }
