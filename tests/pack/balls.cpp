@@ -36,6 +36,8 @@ std::vector<BallVariant> ball_variants() {
       {"twin", "{}"},
       {"compressed", R"({"quantize": true, "meshlets": true, "compressClips": true})"},
       {"bc", R"({"textures": {"encoding": "bc"}})", TextureFormat::bc1},
+      {"bc7", R"({"textures": {"encoding": "bcHigh"}})", TextureFormat::bc7},
+      {"astc", R"({"textures": {"encoding": "astc"}})", TextureFormat::astc_6x6},
   };
 }
 
