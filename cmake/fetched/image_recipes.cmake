@@ -134,7 +134,7 @@ function(meshkiln_build_openexr)
   endforeach()
 
   set(imf src/lib/OpenEXR/Imf)
-  set(unused "Aces|Rgba|Lut|MultiView|TestFile|CheckFile|(Deep.*|Tiled|MultiPart)Output|OutputPart\\.")
+  set(unused "MathFloat|Aces|Rgba|Lut|MultiView|TestFile|CheckFile|(Deep.*|Tiled|MultiPart)Output|OutputPart\\.")
   # The private names of these clash with those of the others.
   meshkiln_archive(WITHOUT ${unused}
     FILES ${imf}*ScanLineInputFile.cpp ${imf}*TiledInputFile.cpp ${imf}OutputFile.cpp
