@@ -17,7 +17,7 @@ cmake_dependent_option(MESHKILN_PROJECT "Build meshkiln::project, which cooks pa
 cmake_dependent_option(MESHKILN_BUILD_CLI "Build the meshkiln command" ${PROJECT_IS_TOP_LEVEL}
   MESHKILN_PROJECT OFF)
 
-set(meshkiln_formats 3mf collada fbx gltf obj ply stl)
+set(meshkiln_formats 3mf collada fbx gltf obj ply stl usd)
 foreach(format IN LISTS meshkiln_formats)
   string(TOUPPER ${format} name)
   option(MESHKILN_${name} "Read ${name} files" ON)

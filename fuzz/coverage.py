@@ -12,7 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build/sanitize"
 FUZZER = BUILD / "meshkiln-fuzz"
-TESTS = "^(obj|gltf|fbx|collada|stl|ply|3mf|pack|runtime|project|fuzz)$"
+TESTS = "^(obj|gltf|fbx|collada|stl|ply|3mf|usd|pack|runtime|project|fuzz)$"
 # Paths below src/. fuzz/parsers.list says which files count their lines.
 PARSERS = {
     "OBJ and MTL": "formats/obj/",
@@ -22,6 +22,7 @@ PARSERS = {
     "STL": "formats/stl/",
     "PLY": "formats/ply/",
     "3MF": "formats/3mf/",
+    "USD": "formats/usd/",
     "Sidecars and settings": r"project/(files/json|settings/|identity/sidecar\.)",
     "Catalogs": "runtime/catalog",
     "Bundles": "runtime/bundle",

@@ -41,7 +41,7 @@ static bool check_3mf(std::string_view input) {
 
 std::span<const Target> targets() {
   using Input = std::string_view;
-  static constexpr std::array<Target, 12> all{{
+  static constexpr std::array<Target, 13> all{{
       {"obj", [](Input in) { return check_model(split_bundle(in), "models/model.obj"); }},
       {"mtl", check_mtl},
       {"gltf", [](Input in) { return check_model(split_bundle(in), "models/model.gltf"); }},
@@ -50,6 +50,7 @@ std::span<const Target> targets() {
       {"stl", [](Input in) { return check_model(split_bundle(in), "models/model.stl"); }},
       {"ply", [](Input in) { return check_model(split_bundle(in), "models/model.ply"); }},
       {"3mf", check_3mf},
+      {"usd", [](Input in) { return check_model(split_bundle(in), "models/model.usd"); }},
       {"sidecar", check_sidecar},
       {"catalog", check_catalog},
       {"pack", check_pack},

@@ -4,7 +4,7 @@ set(CPACK_SOURCE_GENERATOR "")
 set(CPACK_PACKAGE_VERSION ${meshkiln_VERSION})
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY ${meshkiln_DESCRIPTION})
 set(CPACK_PACKAGE_DESCRIPTION "\
-A C++20 library and command that reads OBJ, glTF, FBX, COLLADA, 3MF, STL and PLY,
+A C++20 library and command that reads OBJ, glTF, FBX, USD, COLLADA, 3MF, STL and PLY,
 cooks folders of models into packs, and loads those at run time.")
 set(CPACK_PACKAGE_CONTACT "The meshkiln authors")
 set(CPACK_PACKAGE_FILE_NAME

@@ -20,7 +20,7 @@ using ProgressCallback = std::function<bool(float done)>;
 
 /// What the numbers of a file's vertex colours stand for.
 enum class VertexColors : std::uint8_t {
-  /// Linear in glTF, and sRGB in the other formats.
+  /// Linear in glTF and USD, and sRGB in the other formats.
   automatic,
   /// Colours as painted, which become linear.
   srgb,
@@ -70,6 +70,9 @@ struct LoadOptions {
   /// For the cook alone, which migrates the fingerprints in sidecars of release 0.1.0 by reading
   /// materials, and Blender's hidden parents and shape keys, as wrongly as that release did.
   bool materials_as_0_1 = false;
+  /// USD variants to select in place of the authored ones: "color=red" wherever a set has that
+  /// variant, or "/World/Car:color=red" for one prim. The last that fits counts.
+  std::vector<std::string> variants{};
 };
 
 }  // namespace meshkiln

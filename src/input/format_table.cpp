@@ -52,6 +52,8 @@ const std::vector<Format>& built_in_formats() {
                  reader_if<MESHKILN_GLTF, gltf_reader>()),
         built_in({"fbx", "Autodesk FBX, binary and ASCII", {".fbx"}}, "MESHKILN_FBX",
                  reader_if<MESHKILN_FBX, fbx_reader>()),
+        built_in({"usd", "USD, as text, binary or a package", {".usd", ".usda", ".usdc", ".usdz"}},
+                 "MESHKILN_USD", reader_if<MESHKILN_USD, usd_reader>()),
         built_in({"collada", "COLLADA 1.4 and 1.5, plain or zipped", {".dae", ".zae", ".kmz"}},
                  "MESHKILN_COLLADA", reader_if<MESHKILN_COLLADA, collada_reader>()),
         built_in({"3mf", "3MF, with its materials and production extensions", {".3mf"}},

@@ -18,5 +18,6 @@ struct Reader {
 [[nodiscard]] Reader ply_reader();
 [[nodiscard]] Reader stl_reader();
 [[nodiscard]] Reader threemf_reader();
+[[nodiscard]] Reader usd_reader();
 
 }  // namespace meshkiln

@@ -23,13 +23,15 @@ float roughness_of_exponent(float exponent, std::optional<float> blender_scale) 
 ChannelSource channel_from(const SourceMap& map, ImageChannel usual) {
   return {.image = map.image,
           .channel = map.channel.value_or(usual),
-          .scale = map.inverted ? -1.0f : 1.0f,
-          .offset = map.inverted ? 1.0f : 0.0f};
+          .scale = map.inverted ? -map.scale : map.scale,
+          .offset = map.inverted ? 1 - map.bias : map.bias};
 }
+
+bool keeps_texels(const SourceMap& map) { return !map.inverted && map.scale == 1 && map.bias == 0; }
 
 /// Whether a slot that reads `channel` gets the map's values from its image as it is.
 bool lies_in(const SourceMap& map, ImageChannel channel) {
-  return !map.inverted && map.channel.value_or(channel) == channel;
+  return keeps_texels(map) && map.channel.value_or(channel) == channel;
 }
 
 class Conversion {
@@ -204,7 +206,7 @@ class Conversion {
     if (channel) {
       const ChannelSource value =
           channel_from(map, channel == ImageChannel::alpha ? ImageChannel::luminance : *channel);
-      if (map.inverted || value.channel != channel) {
+      if (!keeps_texels(map) || value.channel != channel) {
         TextureRecipe recipe;
         recipe.channels[static_cast<std::size_t>(*channel)] = value;
         bind(slot, map, recipe);

@@ -23,6 +23,9 @@ struct SourceMap {
   std::optional<ImageChannel> channel{};
   /// Texels mean one minus the value, as in a transparency map.
   bool inverted = false;
+  /// A map of one value gives `bias + scale * texel`, before it is inverted.
+  float scale = 1;
+  float bias = 0;
 
   explicit operator bool() const { return static_cast<bool>(image); }
 };

@@ -72,7 +72,7 @@ TEST(Fuzz, FixturesSurviveDamage) {
 TEST(Fuzz, SamplesSurviveDamage) {
   for (const char* path :
        {"samples/kiln.fbx", "samples/kiln.glb", "samples/kiln.obj", "samples/robot.fbx",
-        "samples/robot.glb", "tests/formats/collada/robot.zae"}) {
+        "samples/robot.glb", "tests/formats/collada/robot.zae", "tests/formats/usd/robot.usdz"}) {
     SCOPED_TRACE(path);
     damage(read_file(source_path(path)), 6, [&](const std::string& input) {
       const Result<Model> model = try_load({{path, input}});

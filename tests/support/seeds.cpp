@@ -16,9 +16,10 @@ void keep_seed(const std::vector<std::pair<std::string, std::string>>& files) {
   const char* seeds = std::getenv("MESHKILN_SEEDS");  // NOLINT(concurrency-mt-unsafe)
   if (seeds == nullptr) return;
   const std::map<std::string, std::string> target_of{
-      {".obj", "obj"}, {".mtl", "mtl"},     {".gltf", "gltf"},   {".glb", "gltf"},
-      {".fbx", "fbx"}, {".dae", "collada"}, {".zae", "collada"}, {".stl", "stl"},
-      {".ply", "ply"}, {".model", "3mf"},   {".pack", "pack"},   {".json", "sidecar"}};
+      {".obj", "obj"},     {".mtl", "mtl"},     {".gltf", "gltf"},   {".glb", "gltf"},
+      {".fbx", "fbx"},     {".dae", "collada"}, {".zae", "collada"}, {".stl", "stl"},
+      {".ply", "ply"},     {".model", "3mf"},   {".usda", "usd"},    {".pack", "pack"},
+      {".json", "sidecar"}};
   const auto target = target_of.find(extension_of(files.at(0).first));
   if (target == target_of.end()) return;
 

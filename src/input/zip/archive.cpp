@@ -97,14 +97,20 @@ std::uint64_t ZipArchive::stated_size(const std::string& path) const {
   return found == state_->entries.end() ? 0 : found->second.size;
 }
 
-Result<Scene> ZipArchive::read_scene(
-    const std::string& path, const std::function<Result<Scene>(ReadContext&)>& reader) const {
-  ReadContext& context = state_->context;
-  MESHKILN_TRY(Bytes bytes, read(path));
+LoadOptions ZipArchive::options_within() const {
+  const ReadContext& context = state_->context;
   LoadOptions options = context.options();
   options.file_system = this;
   options.allowed_roots.push_back(normalize_path(context.path()));
   options.allowed_roots.emplace_back(folder_of(context.path()));
+  return options;
+}
+
+Result<Scene> ZipArchive::read_scene(
+    const std::string& path, const std::function<Result<Scene>(ReadContext&)>& reader) const {
+  ReadContext& context = state_->context;
+  MESHKILN_TRY(Bytes bytes, read(path));
+  const LoadOptions options = options_within();
   count_input(bytes.size());
   ReadContext inner(std::move(bytes), path, options);
   Result<Scene> scene = guarded([&] { return reader(inner); });

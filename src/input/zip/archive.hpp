@@ -35,7 +35,10 @@ class ZipArchive final : public FileSystem {
   /// What the archive says that an entry unpacks to. Zero if there is none.
   [[nodiscard]] std::uint64_t stated_size(const std::string& path) const;
 
-  /// Calls `reader` on an entry, with side files from the archive and from beside it. The warnings
+  /// The context's options, with side files from the archive and from beside it.
+  [[nodiscard]] LoadOptions options_within() const;
+
+  /// Calls `reader` on an entry, with those options. The warnings
   /// go to the archive's context, and images from the archive count as embedded.
   [[nodiscard]] Result<Scene> read_scene(
       const std::string& path, const std::function<Result<Scene>(ReadContext&)>& reader) const;

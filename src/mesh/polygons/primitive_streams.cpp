@@ -46,18 +46,6 @@ std::size_t gather_range(const PolygonMesh& mesh, const PolygonChannel& channel,
   return absent;
 }
 
-/// Whether every normal is finite and not zero, told from its bits without a branch.
-bool all_have_direction(std::span<const float> normals) {
-  const auto size_at = [&](std::size_t i) { return std::bit_cast<std::uint32_t>(normals[i]) << 1; };
-  constexpr std::uint32_t infinite = 0xFF000000;
-  std::uint32_t worst = 0;
-  for (std::size_t i = 0; i + 2 < normals.size(); i += 3) {
-    // Zero wraps round to the top.
-    worst = std::max(worst, std::max(std::max(size_at(i), size_at(i + 1)), size_at(i + 2)) - 1);
-  }
-  return worst < infinite - 1;
-}
-
 /// Writes the vertices of one polygon's triangles, and returns their end.
 template <class Index>
 [[gnu::flatten]] Index* cut_polygon(std::span<const Vec3> positions, Indices v,
@@ -96,6 +84,18 @@ Stream cut_polygons(Indices starts, Indices vertices, std::span<const Vec3> posi
 }
 
 }  // namespace
+
+// Told from their bits, without a branch.
+bool all_have_direction(std::span<const float> normals) {
+  const auto size_at = [&](std::size_t i) { return std::bit_cast<std::uint32_t>(normals[i]) << 1; };
+  constexpr std::uint32_t infinite = 0xFF000000;
+  std::uint32_t worst = 0;
+  for (std::size_t i = 0; i + 2 < normals.size(); i += 3) {
+    // Zero wraps round to the top.
+    worst = std::max(worst, std::max(std::max(size_at(i), size_at(i + 1)), size_at(i + 2)) - 1);
+  }
+  return worst < infinite - 1;
+}
 
 Gathered gather_channel(const PolygonMesh& mesh, const PolygonChannel& channel, Indices corners,
                         Arena* arena, const Executor& executor) {

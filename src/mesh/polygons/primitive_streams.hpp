@@ -29,4 +29,7 @@ struct Gathered {
                                      std::span<const Vec3> positions, Arena* arena,
                                      const Executor& executor);
 
+/// Whether every normal is finite and not zero.
+[[nodiscard]] bool all_have_direction(std::span<const float> normals);
+
 }  // namespace meshkiln
