@@ -125,7 +125,8 @@ Result<Subject> open_asset(const Source& source, FileWatcher& watcher) {
   Result<Registry> registry = Registry::open(source.catalog);
   if (!registry) {
     if (registry.error().code == Code::file_not_found) {
-      registry.error().hint = "run meshkiln cook, and name the project with --project";
+      registry.error().hint =
+          "run meshkiln cook, and name the project with --project and any profile with --profile";
     }
     return fail(std::move(registry.error()));
   }

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <filesystem>
 #include <numbers>
+#include <utility>
 
 #include "meshkiln/details.hpp"
 #include "window.hpp"
@@ -22,21 +23,26 @@ Failure invalid(const char* name, const std::string& value, const char* allowed)
 std::string catalog_of(const Options& options, const Host& host) {
   if (!options.catalog.empty()) return options.catalog;
   const std::filesystem::path project = options.project.empty() ? host.project : options.project;
-  return (project / ".cooked/catalog.json").string();
+  return (project / ".cooked" / options.profile / "catalog.json").string();
 }
 
 Result<Source> source_of(const Options& options) {
   if (!options.file.empty() && !options.guid.empty()) {
     return invalid("--guid", "given with a file", "left out");
   }
+  if (!options.profile.empty() && !options.catalog.empty()) {
+    return invalid("--profile", "given with --catalog", "left out");
+  }
   const std::optional<Guid> guid = parse_guid(options.guid.empty() ? options.file : options.guid);
   if (guid && *guid) return Source{.guid = *guid};
   if (!options.guid.empty()) return invalid("--guid", options.guid, "an asset's GUID");
   const auto is_guid = [](const std::string& word) { return parse_guid(word).has_value(); };
-  if ((!options.project.empty() || !options.catalog.empty()) &&
-      std::ranges::none_of(options.add_clips, is_guid)) {
-    return invalid(options.project.empty() ? "--catalog" : "--project", "given without a GUID",
-                   "left out, or come with --guid");
+  for (const auto& [name, value] : {std::pair{"--project", &options.project},
+                                    {"--catalog", &options.catalog},
+                                    {"--profile", &options.profile}}) {
+    if (!value->empty() && std::ranges::none_of(options.add_clips, is_guid)) {
+      return invalid(name, "given without a GUID", "left out, or come with --guid");
+    }
   }
   return Source{.path = options.file};
 }

@@ -32,6 +32,7 @@ struct Options {
   std::vector<std::string> add_clips{};
   /// What `--joint` gives.
   BindOptions bind{};
+  std::string profile{};
 };
 
 /// Shows a window until it is closed. With `png` it renders without a display instead, and returns

@@ -104,6 +104,7 @@ Result<BoundClip> retarget_clip(const Handle<ClipAsset>& clip, const Handle<Scen
   if (result.changed) {
     const auto copy = std::make_shared<ClipAsset>(*clip);
     copy->original = clip;
+    copy->content = {};
     copy->packed_channels = {};
     copy->nodes.clear();
     for (const rig::Joint& joint : from)

@@ -143,6 +143,16 @@ TEST(CompressedClips, RootMotionStaysExact) {
   EXPECT_EQ(first_clip(cooked).root_motion.at(0).values[5], 1.2345f);
 }
 
+TEST(CompressedClips, ARetargetedCopyDoesNotPassForTheSameKeys) {
+  Scene turned = whip(1);
+  for (Node& node : turned.nodes) node.transform.rotation = turned_by(0.2f);
+  const Cooked source(whip(1), compressing());
+  const BoundClip bound = value_of(bind_clip(source.scene->clips[0].clip, Cooked(turned).scene));
+  ASSERT_NE(bound.clip->original, nullptr);
+  EXPECT_NE(bound.clip->original->content, ContentId());
+  EXPECT_EQ(bound.clip->content, ContentId());
+}
+
 TEST(CompressedClips, PlayOnAnotherRigAndInAnAdditiveLayer) {
   Scene taller = whip(1);
   for (Node& node : taller.nodes) node.transform.rotation = turned_by(0.2f);

@@ -77,6 +77,17 @@ TEST_F(Profiles, OutputsLiveSideBySide) {
   EXPECT_EQ(cook_for("desktop").count(CookOutcome::current), 1);
 }
 
+TEST_F(Profiles, VerifyHintsAtTheCookThatWouldHelp) {
+  const auto hint_for = [&](const std::string& profile) {
+    return value_of(verify({.project = project.path(), .profile = profile})).problems.at(0).hint;
+  };
+  cook_for("desktop");
+  EXPECT_EQ(hint_for("mobile"), "run meshkiln cook --profile mobile");
+  project.write("wood.png", png_text(2));
+  EXPECT_EQ(hint_for(""), "run meshkiln cook --profile desktop");
+  EXPECT_THAT(error_of(verify({.catalog = project.path()})).hint, testing::HasSubstr("--project"));
+}
+
 TEST_F(Profiles, SidecarsAreTheSameUnderEachAlsoWhereStepsRunBeforeTheIds) {
   project.write("robot.glb", read_file(source_path("samples/robot.glb")));
   project.write("meshkiln.json", R"({"settings": {"degenerates": true, "space": {"unit": 0.5}},

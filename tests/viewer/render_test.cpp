@@ -515,6 +515,17 @@ TEST_F(View, AGuidShowsItsAssetFromACookedProject) {
   EXPECT_THAT(unknown.err, HasSubstr("error[unknown-guid]"));
 }
 
+TEST_F(View, AProfileChoosesTheOutputThatAGuidComesFrom) {
+  saved(textured(unlit, {}, corners), "game/sign.glb");
+  scratch.write("game/meshkiln.json", R"({"profiles": {"kiosk": {}}})");
+  ASSERT_EQ(run_meshkiln({"cook", scratch / "game", "--profile", "kiosk"}).status, 0);
+  const std::string sidecar = scratch.read("game/sign.glb.meta.json");
+  const std::string guid = sidecar.substr(sidecar.find('-', sidecar.find("guid")) - 8, 36);
+  const Picture picture = render(
+      {guid, "--project", scratch / "game", "--profile", "kiosk", "--yaw", "0", "--pitch", "0"});
+  EXPECT_EQ(picture.quarters(), corners);
+}
+
 TEST_F(View, TheExampleOnThePublicApiDrawsWhatTheCommandDoes) {
   const std::string robot = source_path("samples/robot.glb");
   const Outcome example = run_program({built_path("viewer/viewer_example"), robot, png});
@@ -531,6 +542,7 @@ TEST_F(View, WrongFlagsExitWithTwoAndWriteNothing) {
                                                {robot, "--turntable", "0"},
                                                {robot, "--time", "nan"},
                                                {robot, "--view", "xray"},
+                                               {robot, "--profile", "mobile"},
                                                {robot, "--png", scratch / "out.jpg"},
                                                {"--guid", "robot"},
                                                {}}) {

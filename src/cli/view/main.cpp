@@ -99,6 +99,8 @@ Command view_command(ViewFlags& flags) {
             "DIR"},
            {"--catalog", &flags.catalog, "Its catalog (default: .cooked/catalog.json there)",
             "FILE"},
+           {"--profile", &flags.profile, "Take the catalog that was cooked for this profile",
+            "NAME"},
            {"--png", &flags.png, "Render to this file; ## in its name numbers several files",
             "OUT"},
            {"--force", &flags.force, "Write OUT even if a model reads it, or it is read-only"},

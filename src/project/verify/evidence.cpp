@@ -96,7 +96,9 @@ Result<Evidence> Evidence::gather(const LookupOptions& options) {
   const bool never_cooked =
       !packs && packs.error().code == Code::file_not_found && evidence.project_;
   if (!packs && !never_cooked) {
-    packs.error().hint = "run meshkiln cook, or name the catalog with --catalog";
+    packs.error().hint = DiskFileSystem().kind(catalog) == FileKind::folder
+                             ? "name a bundle or a catalog.json, or a project with --project"
+                             : "run meshkiln cook, or name the catalog with --catalog";
     return fail(std::move(packs.error()));
   }
   if (packs) evidence.packs_ = std::move(*packs);

@@ -36,7 +36,7 @@ class Inquiry {
     const Guid guid = resolve_alias(aliases_, asked);
     const auto leads_to_it = [&](const Guid& ref) { return resolve_alias(aliases_, ref) == guid; };
     MESHKILN_CHECK(require(guid));
-    Lookup result{.asset = status_of(guid), .problems = std::move(problems_)};
+    Lookup result{.asset = status_of(guid), .problems = take_problems()};
     for (std::size_t i = 0; i < verdicts_.size(); ++i) {
       const CatalogPack& pack = evidence_.packs()[i];
       for (const PackedAsset& asset : assets_with_refs(i)) {
@@ -240,10 +240,21 @@ class Inquiry {
     return status;
   }
 
+  /// A plain cook would leave the output of a profile as it is, so hints name that.
+  std::vector<Diagnostic> take_problems() {
+    const Project* project = evidence_.project();
+    if (project == nullptr || project->options.profile.empty()) return std::move(problems_);
+    for (Diagnostic& problem : problems_) {
+      if (problem.hint.ends_with("meshkiln cook"))
+        problem.hint.append(" --profile ").append(project->options.profile);
+    }
+    return std::move(problems_);
+  }
+
   Verification finish(Verification result) {
     result.packs = static_cast<std::size_t>(
         std::ranges::count_if(verdicts_, [](const auto& verdict) { return verdict.has_value(); }));
-    result.problems = std::move(problems_);
+    result.problems = take_problems();
     return result;
   }
 
