@@ -119,6 +119,22 @@ TEST_F(Bundles, AliasesAndSourcesSelectTooAndAliasesStillLoad) {
   EXPECT_EQ(value_of(value_of(Registry::open(out)).load<runtime::MeshAsset>(alias))->guid, door);
 }
 
+TEST_F(Bundles, KeepEveryAliasWhateverTheOrderOfTheGuids) {
+  project.write("robot.glb", read_file(source_path("samples/robot.glb")));
+  project.import();
+  Sidecar sidecar = project.sidecar("robot.glb");
+  for (const Entry& entry : sidecar.assets)
+    sidecar.aliases[derive_guid({}, entry.key)] = entry.guid;
+  project.write("robot.glb.meta.json", to_string(sidecar));
+  project.cook();
+
+  bundle_of(project / ".cooked");
+  const Registry registry = value_of(Registry::open(out));
+  ASSERT_GT(sidecar.assets.size(), 8);
+  for (const Entry& entry : sidecar.assets)
+    EXPECT_EQ(value_of(registry.load(derive_guid({}, entry.key), entry.kind))->guid, entry.guid);
+}
+
 TEST_F(Bundles, AClipWithoutItsSceneIsRetargetedAsBefore) {
   project.write("a.glb", read_file(source_path("samples/robot.glb")));
   project.copy("a.glb", "b.glb");

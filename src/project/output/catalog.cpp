@@ -58,13 +58,14 @@ Result<std::vector<CatalogPack>> read_catalog(const std::string& file) {
                      .receipt = std::move(line.receipt),
                      .digest = parse_digest(line.digest).value_or(Digest{})});
   }
-  std::ranges::sort(catalog.assets, {}, &runtime::Catalog::AssetLine::key);
-  for (const runtime::Catalog::AssetLine& line : catalog.assets) {
-    packs[line.pack].assets.push_back({line.guid, line.kind, std::move(catalog.keys[line.key])});
-  }
   for (const auto& [alias, id] : catalog.aliases) {
     if (const runtime::Catalog::AssetLine* line = catalog.find(id))
       packs[line->pack].aliases[alias] = id;
+  }
+  // Last, since `find` needs them in the order of their GUIDs.
+  std::ranges::sort(catalog.assets, {}, &runtime::Catalog::AssetLine::key);
+  for (const runtime::Catalog::AssetLine& line : catalog.assets) {
+    packs[line.pack].assets.push_back({line.guid, line.kind, std::move(catalog.keys[line.key])});
   }
   return packs;
 }
