@@ -168,5 +168,18 @@ TEST(UsdComposition, ReferencesThatMultiplyAreRefusedBeforeTheyAreFollowed) {
   EXPECT_EQ(load_error("a.usda", layer(within)).code, Code::invalid_hierarchy);
 }
 
+TEST(UsdComposition, ReferencesAreComparedByTheFilesThatTheyName) {
+  const auto names = [](const std::string& edit) {
+    return names_of(
+        load_files({{"a.usda", layer("def 'A' (" + edit + ") {}", "subLayers = [@sub/b.usda@]")},
+                    {"part.usda", layer("def 'P' { def 'Outer' {} }")},
+                    {"sub/b.usda", layer("over 'A' (prepend references = @./part.usda@</P>) {}")},
+                    {"sub/part.usda", layer("def 'P' { def 'Inner' {} }")}}));
+  };
+  EXPECT_THAT(names("prepend references = @./part.usda@</P>"), ElementsAre("A", "Inner", "Outer"));
+  EXPECT_THAT(names("delete references = @./part.usda@</P>"), ElementsAre("A", "Inner"));
+  EXPECT_THAT(names("delete references = @./sub/part.usda@</P>"), ElementsAre("A"));
+}
+
 }  // namespace
 }  // namespace meshkiln::test

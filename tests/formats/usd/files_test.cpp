@@ -140,5 +140,33 @@ TEST(UsdFiles, AnAssetPathMayUseTheStagesVariables) {
       ElementsAre("B"));
 }
 
+TEST(UsdFiles, APackageThatIsReferredToHasAllItsTiles) {
+  const std::string png = read_file(source_path("samples/kiln_bricks.png"));
+  const std::string part = layer("def Mesh 'A' { rel material:binding = <M> " + triangle + R"(
+    texCoord2f[] primvars:st = [(1.1, .1), (1.9, .1), (1.1, .9)] (interpolation = "vertex")
+    def Material "M" { token outputs:surface.connect = <S.outputs:surface>
+      def Shader "S" { token info:id = "UsdPreviewSurface"; color3f inputs:diffuseColor.connect = <../T.outputs:rgb> }
+      def Shader "T" { token info:id = "UsdUVTexture"; asset inputs:file = @a.<UDIM>.png@ } } })");
+  const auto package = [&](const std::string& mark) {
+    return zip_of({{"a.usda", part}, {"a.1001.png", png}, {"a.1002.png", png + mark}});
+  };
+  const Model model = load_files({{"set.usda", layer(R"(
+    def "P" (references = @p.usdz@</A>) {}
+    def "Q" (references = @q.usdz@</A>) {}
+    def "R" (references = @r.usda@</A>) {})")},
+                                  {"p.usdz", package("p")},
+                                  {"q.usdz", package("qq")},
+                                  {"r.usda", part},
+                                  {"a.1001.png", png},
+                                  {"a.1002.png", png + "rrr"}});
+  const Scene& scene = model.scene;
+  std::vector<std::size_t> marks;
+  for (const Mesh& mesh : scene.meshes) {
+    const TextureIndex texture = scene[mesh.primitives.at(0).material].textures.at(0).texture;
+    marks.push_back(scene[scene[texture].image].data.size() - png.size());
+  }
+  EXPECT_THAT(marks, ElementsAre(1, 2, 3));
+}
+
 }  // namespace
 }  // namespace meshkiln::test

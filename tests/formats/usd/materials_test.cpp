@@ -138,5 +138,53 @@ TEST(UsdMaterials, CopiesOfAnAssetShareItsMeshAndMaterial) {
   EXPECT_THAT(model.scene.materials, SizeIs(1));
 }
 
+TEST(UsdMaterials, ACollectionMayBindASubset) {
+  const Model model = load_stage(R"(def Xform "A" { def Material "M" {}
+    rel collection:c:includes = <B/Part>
+    rel material:binding:collection:c = [</A.collection:c>, <M>]
+    def Mesh "B" { def GeomSubset "Part" { int[] indices = [0] })" +
+                                 triangle + "} }");
+  ASSERT_THAT(model.scene.materials, SizeIs(1));
+  EXPECT_EQ(first_primitive(model).material, MaterialIndex(0));
+}
+
+TEST(UsdMaterials, ACollectionByPatternIsReported) {
+  const Model model = load_stage(R"(def Cube "A" { def Material "M" {}
+    pathExpression collection:c:membershipExpression = "//A*"
+    rel material:binding:collection:c = [</A.collection:c>, <M>] })");
+  EXPECT_THAT(codes_of(model.warnings), ElementsAre(Code::feature_dropped));
+}
+
+TEST(UsdMaterials, ALongCollectionIsReadOnce) {
+  std::string members;
+  std::string prims;
+  for (int i = 0; i < 400; ++i) {
+    members.append("<C").append(std::to_string(i)).append(">,");
+    prims.append("def Cube 'C").append(std::to_string(i)).append("' {}\n");
+  }
+  LoadOptions options;
+  options.limits.decoded_bytes = 2 << 20;
+  const Model model = load_stage(
+      "def 'A' { def Material 'M' {} rel material:binding:collection:c = [</A.collection:c>, <M>]\n"
+      "rel collection:c:includes = [" +
+          members + "]\n" + prims + "}",
+      options);
+  EXPECT_THAT(model.scene.materials, SizeIs(1));
+}
+
+TEST(UsdMaterials, TheIndexOfAConstantColourChoosesIt) {
+  const Model model = load_stage(R"(def Cube "A" {
+    color3f[] primvars:displayColor = [(1, 0, 0), (0, 1, 0)]; int[] primvars:displayColor:indices = [1]
+    float[] primvars:displayOpacity = [1, 0.5]; int[] primvars:displayOpacity:indices = [1] })");
+  EXPECT_EQ(model.scene.materials.at(0).base_color, (Vec4{0, 1, 0, 0.5f}));
+}
+
+TEST(UsdMaterials, AColourForEachInstanceIsReported) {
+  const Model model = load_stage(R"(def PointInstancer "A" { def Cube "C" {} rel prototypes = <C>
+    int[] protoIndices = [0]; point3f[] positions = [(0, 0, 0)]
+    color3f[] primvars:displayColor = [(1, 0, 0)] (interpolation = "vertex") })");
+  EXPECT_THAT(codes_of(model.warnings), ElementsAre(Code::feature_dropped));
+}
+
 }  // namespace
 }  // namespace meshkiln::test

@@ -111,5 +111,28 @@ TEST(UsdSample, TheRobotHasThePosesOfItsGlb) {
   }
 }
 
+TEST(UsdSkeletons, AJointThatShearsAtRestKeepsItsPlace) {
+  const Model model = load_stage(R"(def Skeleton "S" { token[] joints = ["a", "a/b"]
+    matrix4d[] restTransforms = [((1, 0, 0, 0), (0.5, 1, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1)),
+                                 ((1, 0, 0, 0), (0, 1, 0, 0), (0, 0, 1, 0), (0, 2, 0, 1))] })");
+  EXPECT_THAT(place_of(model, "b").x, FloatNear(1, 1e-5f));
+  EXPECT_THAT(place_of(model, "b").y, FloatNear(2, 1e-5f));
+}
+
+TEST(UsdMotion, PointsWhoseNumberChangesAreReported) {
+  const Model model = load_stage(R"(def Points "P" {
+    point3f[] points.timeSamples = { 0: [(0, 0, 0)], 1: [(1, 0, 0), (2, 0, 0)] } })");
+  EXPECT_THAT(codes_of(model.warnings), ElementsAre(Code::feature_dropped));
+  EXPECT_THAT(model.scene.meshes.at(0).morphs, IsEmpty());
+}
+
+TEST(UsdMotion, AShapeFollowsItsSizes) {
+  const Model model = load_stage(R"(def Capsule "C" {
+    double radius.timeSamples = { 0: 0, 2: 2, 3: 1 }; double height.timeSamples = { 0: 4, 4: 8 } })");
+  EXPECT_THAT(model.warnings, IsEmpty());
+  for (const auto& [time, top] : {std::pair(0.0f, 2.0f), {1.0f, 3.5f}, {2.0f, 5.0f}, {3.0f, 4.5f}})
+    EXPECT_THAT(top_at(model, time).z, FloatNear(top, 1e-3f)) << time;
+}
+
 }  // namespace
 }  // namespace meshkiln::test

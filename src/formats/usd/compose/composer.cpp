@@ -15,6 +15,17 @@ namespace {
 constexpr std::size_t steps_per_arc = 256;
 constexpr std::size_t most_steps = steps_per_arc << 15;
 
+/// Two references are the same if they lead to the same file, each from its own layer.
+void anchor_assets(ListEdits& edits, const Layer& layer) {
+  Tokens& tokens = layer.paths().tokens;
+  for (ListItem& item : edits.items) {
+    const std::string_view asset = tokens[item.word];
+    if (asset.empty()) continue;
+    count_derived(layer.file().size() + asset.size());
+    item.identity = tokens.intern(normalize_path(join_paths(folder_of(layer.file()), asset)));
+  }
+}
+
 Path default_prim_of(const Layer& layer) {
   Paths& paths = layer.paths();
   const Token name = layer.word(layer.field(layer.root(), "defaultPrim"_t));
@@ -70,8 +81,12 @@ std::vector<Listed> Composer::list_at(const Site& site, Token field) {
   for (std::size_t i = layers.size(); i-- > 0;) {
     const Layer& layer = *layers[i].layer;
     const Spec* spec = layer.find(site.path);
-    if (const Rep value = spec != nullptr ? layer.field(*spec, field) : Rep())
-      apply_edits(list, layer.list(value), i);
+    const Rep value = spec != nullptr ? layer.field(*spec, field) : Rep();
+    if (!value) continue;
+    ListEdits edits = layer.list(value);
+    if (layers.size() > 1 && (field == "references"_t || field == "payload"_t))
+      anchor_assets(edits, layer);
+    apply_edits(list, edits, i);
   }
   return list;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "core/budget.hpp"
 #include "core/paths.hpp"
@@ -190,15 +191,22 @@ std::string Files::evaluate(const Layer& from, Token word) {
   return result.append(text);
 }
 
+void Files::finish_package(Home& home) {
+  // Only a package's own context can find the further tiles in it. An image without a path is
+  // passed over.
+  std::vector<std::string> others;
+  for (Image& image : scene_.images)
+    others.push_back(home.archive->holds(image.path) ? "" : std::exchange(image.path, {}));
+  split_uv_tiles(scene_, *home.context);
+  others.resize(scene_.images.size());
+  for (std::size_t i = 0; i < others.size(); ++i) scene_.images[i].path = std::move(others[i]);
+  for (Diagnostic& warning : home.context->take_warnings()) context_.warn(std::move(warning));
+}
+
 void Files::finish() {
-  // Only a package's own context can find the further tiles in it.
-  if (const Home* home = home_of_.at(root_); home->archive) split_uv_tiles(scene_, *home->context);
-  for (const std::unique_ptr<Home>& home : homes_) {
-    if (!home->archive) continue;
-    for (Diagnostic& warning : home->context->take_warnings()) context_.warn(std::move(warning));
-    for (Image& image : scene_.images) {
-      if (home->archive->holds(image.path)) image.path.clear();
-    }
+  // A package comes before the one that holds it.
+  for (auto home = homes_.rbegin(); home != homes_.rend(); ++home) {
+    if ((*home)->archive) finish_package(**home);
   }
 }
 

@@ -51,6 +51,7 @@ class Files {
   Result<const Layer*> open_file(Home& home, const std::string& path);
   Result<const Layer*> add_layer(Home& home, const std::string& path, Bytes bytes);
   Result<const Layer*> open_address(const Address& address);
+  void finish_package(Home& home);
 
   ReadContext& context_;
   Paths& paths_;

@@ -12,7 +12,8 @@ namespace {
 using ItemKey = std::array<std::uint64_t, 4>;
 
 ItemKey item_key(const ListItem& item) {
-  return {static_cast<std::uint64_t>(item.word) << 32 | static_cast<std::uint64_t>(item.path),
+  const Token word = item.identity != Token::empty ? item.identity : item.word;
+  return {static_cast<std::uint64_t>(word) << 32 | static_cast<std::uint64_t>(item.path),
           std::bit_cast<std::uint64_t>(item.time.offset),
           std::bit_cast<std::uint64_t>(item.time.scale), std::bit_cast<std::uint64_t>(item.number)};
 }

@@ -93,6 +93,8 @@ struct ListItem {
   Path path = Path::none;
   TimeMap time{};
   double number = 0;
+  /// Stands for `word` in comparisons, where the same text can name different files.
+  Token identity = Token::empty;
 };
 
 /// One layer's opinion of a list.

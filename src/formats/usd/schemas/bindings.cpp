@@ -2,38 +2,61 @@
 
 #include <algorithm>
 
+#include "core/budget.hpp"
 #include "formats/usd/schemas/materials.hpp"
 
 namespace meshkiln::usd {
 namespace {
 
-/// The depth of the deepest path of a collection's list that covers `path`, or -1.
-int deepest_cover(Import& import, Path collection, std::string_view list, Path path, int nesting);
-
-bool is_in_collection(Import& import, Path collection, Path path, int nesting) {
-  return deepest_cover(import, collection, ":includes", path, nesting) >
-         deepest_cover(import, collection, ":excludes", path, nesting);
+CollectionList read_collection_list(Import& import, const Prim& owner, const std::string& name) {
+  CollectionList list;
+  for (const Path each : targets_of(owner, import.token(name))) {
+    if (each == Path::none) continue;
+    (import.paths[each].kind == PathKind::property ? list.collections : list.prims).push_back(each);
+  }
+  reserve_memory((list.prims.size() + list.collections.size()) * sizeof(Path));
+  std::ranges::sort(list.prims);
+  return list;
 }
 
-int deepest_cover(Import& import, Path collection, std::string_view list, Path path, int nesting) {
-  constexpr int deepest_nesting = 3;
-  const Paths& paths = import.paths;
-  const Prim* owner = import.stage.find(paths[collection].parent);
-  if (owner == nullptr || nesting > deepest_nesting) return -1;
-  checkpoint();
-  const std::string name(import.text(paths[collection].name));
-  const bool expands = import.word(*owner, name + ":expansionRule") != "explicitOnly";
-  int deepest =
-      list == ":includes" && import.number(*owner, name + ":includeRoot", 0) != 0 ? 0 : -1;
-  for (const Path each : targets_of(*owner, import.token(name + std::string(list)))) {
-    if (each == Path::none) continue;
-    if (paths[each].kind == PathKind::property) {
-      if (is_in_collection(import, each, path, nesting + 1)) deepest = std::max(deepest, 0);
-    } else if (each == path || (expands && paths.starts_with(path, each))) {
-      deepest = std::max(deepest, static_cast<int>(paths[each].depth));
-    }
+Collection read_collection(Import& import, Path path) {
+  const Prim* owner = import.stage.find(import.paths[path].parent);
+  if (owner == nullptr) return {};
+  const std::string name(import.text(import.paths[path].name));
+  Collection collection{read_collection_list(import, *owner, name + ":includes"),
+                        read_collection_list(import, *owner, name + ":excludes"),
+                        import.word(*owner, name + ":expansionRule") != "explicitOnly"};
+  std::vector<Path>& prims = collection.includes.prims;
+  if (import.number(*owner, name + ":includeRoot", 0) != 0) prims.insert(prims.begin(), Path::root);
+  if (prims.empty() && import.attribute(*owner, name + ":membershipExpression"))
+    import.dropped(*owner, "a collection that is given by a pattern");
+  return collection;
+}
+
+/// The depth of the deepest of `sorted` that covers `path`, or -1.
+int deepest_cover(const Paths& paths, const std::vector<Path>& sorted, Path path, bool expands) {
+  for (; path != Path::none; path = expands ? paths[path].parent : Path::none) {
+    if (std::ranges::binary_search(sorted, path)) return static_cast<int>(paths[path].depth);
   }
-  return deepest;
+  return -1;
+}
+
+bool is_in_collection(Import& import, Collections& known, Path collection, Path path, int nesting) {
+  constexpr int deepest_nesting = 3;
+  checkpoint();
+  const auto [entry, is_new] = known.try_emplace(collection);
+  if (is_new) entry->second = read_collection(import, collection);
+  const bool expands = entry->second.expands;
+  const auto cover = [&](const CollectionList& list) {
+    const int deepest = deepest_cover(import.paths, list.prims, path, expands);
+    if (deepest >= 0 || nesting == deepest_nesting) return deepest;
+    count_derived(list.collections.size() * sizeof(Collection));
+    const auto holds = [&](Path each) {
+      return is_in_collection(import, known, each, path, nesting + 1);
+    };
+    return std::ranges::any_of(list.collections, holds) ? 0 : -1;
+  };
+  return cover(entry->second.includes) > cover(entry->second.excludes);
 }
 
 struct Binding {
@@ -45,7 +68,8 @@ struct Binding {
 constexpr std::string_view collection_binding = "material:binding:collection:";
 
 /// What `holder` binds to `prim` for a purpose, which is empty for all of them.
-Binding binding_at(Import& import, const Prim& holder, const Prim& prim, std::string_view purpose) {
+Binding binding_at(Import& import, Collections& known, const Prim& holder, const Prim& prim,
+                   std::string_view purpose) {
   const auto is_collection = [](std::string_view name) {
     return name.starts_with(collection_binding);
   };
@@ -54,7 +78,7 @@ Binding binding_at(Import& import, const Prim& holder, const Prim& prim, std::st
     const std::size_t colon = rest.find(':');
     if (rest.substr(0, colon == std::string_view::npos ? 0 : colon) != purpose) continue;
     const std::vector<Path> targets = targets_of(holder, name);
-    if (targets.size() == 2 && is_in_collection(import, targets[0], prim.path, 0))
+    if (targets.size() == 2 && is_in_collection(import, known, targets[0], prim.path, 0))
       return {&holder, name, targets[1]};
   }
   const Token name = import.token(purpose.empty() ? std::string("material:binding")
@@ -65,12 +89,12 @@ Binding binding_at(Import& import, const Prim& holder, const Prim& prim, std::st
 
 }  // namespace
 
-const Prim* bound_material(Import& import, const Prim& prim) {
+const Prim* bound_material(Import& import, Collections& known, const Prim& prim) {
   for (const std::string_view purpose : {"preview", "", "full"}) {
     const Prim* material = nullptr;
     for (const Prim* holder = &prim; holder != nullptr; holder = holder->parent) {
       if (!import.has(*holder, Trait::binding)) continue;
-      const Binding binding = binding_at(import, *holder, prim, purpose);
+      const Binding binding = binding_at(import, known, *holder, prim, purpose);
       if (binding.holder == nullptr) continue;
       const Token strength = metadata_of(*holder, binding.name, "bindMaterialAs"_t).word();
       if (material != nullptr && import.text(strength) != "strongerThanDescendants") continue;

@@ -58,10 +58,10 @@ void add_influences(const Geometry& geometry, std::size_t points, const Limits& 
 }
 
 /// One for each point.
-Buffer<Vec3> dense_offsets(const Value& stated, const MorphSource& morph, const Faces& faces) {
+Buffer<Vec3> dense_offsets(const Array<float>& numbers, const MorphSource& morph,
+                           const Faces& faces) {
   count_decoded(faces.point_count(), sizeof(Vec3));
   Buffer<Vec3> dense(faces.point_count(), Vec3{});
-  const Array<float> numbers = stated.floats();
   const Array<std::uint32_t> indices = morph.indices.indices();
   const std::size_t count =
       std::min(numbers.size() / 3, indices.empty() ? SIZE_MAX : indices.size());
@@ -93,9 +93,12 @@ void deform(const Geometry& geometry, const Faces& faces, const Limits& limits,
             BuiltGeometry& built) {
   if (!geometry.joint_order.empty()) add_influences(geometry, faces.point_count(), limits, built);
   for (const MorphSource& morph : geometry.morphs) {
-    const Buffer<Vec3> offsets = dense_offsets(morph.offsets, morph, faces);
-    const Buffer<Vec3> normals =
-        morph.normal_offsets ? dense_offsets(morph.normal_offsets, morph, faces) : Buffer<Vec3>();
+    const Buffer<Vec3> offsets = dense_offsets(
+        morph.shape ? make_shape(geometry.prim->type, *morph.shape).points : morph.offsets.floats(),
+        morph, faces);
+    const Buffer<Vec3> normals = morph.normal_offsets
+                                     ? dense_offsets(morph.normal_offsets.floats(), morph, faces)
+                                     : Buffer<Vec3>();
     for (BuiltPrimitive& each : built.primitives) {
       each.primitive.targets.emplace_back();
       add_offsets(each, Semantic::position, offsets);

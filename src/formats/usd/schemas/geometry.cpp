@@ -86,19 +86,6 @@ void add_primvars(Import& import, const Prim& prim, Geometry& geometry) {
   }
 }
 
-Shape describe_shape(Import& import, const Prim& prim) {
-  const bool is_capsule = prim.type == "Capsule"_t || prim.type == "Capsule_1"_t;
-  const std::string_view axis = import.word(prim, "axis");
-  Shape shape{.axis = axis == "X" ? 0.0 : axis == "Y" ? 1.0 : 2.0};
-  const double radius = import.number(prim, "radius", is_capsule ? 0.5 : 1);
-  shape.top_radius = prim.type == "Cone"_t ? 0 : import.number(prim, "radiusTop", radius);
-  shape.bottom_radius = import.number(prim, "radiusBottom", radius);
-  shape.height = import.number(prim, prim.type == "Cube"_t ? "size" : "height", is_capsule ? 1 : 2);
-  shape.width = import.number(prim, "width", 2);
-  shape.length = import.number(prim, "length", 2);
-  return shape;
-}
-
 }  // namespace
 
 std::string Geometry::key() const {
@@ -113,6 +100,7 @@ std::string Geometry::key() const {
   for (const std::uint32_t joint : joint_order) out.add(joint);
   for (const MorphSource& morph : morphs) {
     out.add_text(morph.name);
+    if (morph.shape) out.add(*morph.shape);
     out.add_values({&morph.offsets, &morph.normal_offsets, &morph.indices});
   }
   return out.take();
@@ -140,6 +128,32 @@ Primvar find_primvar(Import& import, const Prim& prim, Name name) {
   return {};
 }
 
+std::optional<double> largest_size(Import& import, const Value& size) {
+  if (!import.options.clips || !size.is_sampled()) return std::nullopt;
+  const Track track(size, import.clock);
+  double largest = 0;
+  for (const TimeSample& each : track.samples())
+    largest = std::max(largest, track.value_of(each).number(0));
+  return !track.is_constant() && largest > 0 ? std::optional(largest) : std::nullopt;
+}
+
+Shape describe_shape(Import& import, const Prim& prim, std::string_view halved) {
+  const auto size = [&](std::string_view name, double otherwise) {
+    const std::optional<double> largest = largest_size(import, import.attribute(prim, name));
+    return largest ? *largest / (name == halved ? 2 : 1) : import.number(prim, name, otherwise);
+  };
+  const bool is_capsule = prim.type == "Capsule"_t || prim.type == "Capsule_1"_t;
+  const std::string_view axis = import.word(prim, "axis");
+  Shape shape{.axis = axis == "X" ? 0.0 : axis == "Y" ? 1.0 : 2.0};
+  const double radius = size("radius", is_capsule ? 0.5 : 1);
+  shape.top_radius = prim.type == "Cone"_t ? 0 : size("radiusTop", radius);
+  shape.bottom_radius = size("radiusBottom", radius);
+  shape.height = size(prim.type == "Cube"_t ? "size" : "height", is_capsule ? 1 : 2);
+  shape.width = size("width", 2);
+  shape.length = size("length", 2);
+  return shape;
+}
+
 Geometry describe_geometry(Import& import, const Prim& prim) {
   Geometry geometry{.prim = &prim};
   if (prim.type == "Mesh"_t) {
@@ -154,6 +168,7 @@ Geometry describe_geometry(Import& import, const Prim& prim) {
       import.approximated(prim, "a cubic curve", "lines through its control points");
   } else if (prim.type != "Points"_t) {
     geometry.shape = describe_shape(import, prim);
+    geometry.is_shape = true;
     return geometry;
   }
   // Their time samples become morphs.

@@ -3,6 +3,7 @@
 // A prim's geometry in two steps: what it is made of, and later, on any thread, its primitives.
 
 #include <atomic>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -48,11 +49,14 @@ struct MorphSource {
   Value indices{};
   /// The offsets are the points themselves, from a time sample.
   bool is_absolute = false;
+  /// It gives those points, for a basic shape.
+  std::optional<Shape> shape{};
 };
 
 /// Values that are not read yet, and have no time samples.
 struct Geometry {
   const Prim* prim = nullptr;
+  bool is_shape = false;
   Shape shape{};
   Value points{};
   Value counts{};
@@ -85,6 +89,10 @@ struct Geometry {
 /// A primvar of the prim, or a constant one of an ancestor.
 [[nodiscard]] Primvar find_primvar(Import& import, const Prim& prim, Name name);
 
+/// The largest sample of a basic shape's size, if the clip follows it.
+[[nodiscard]] std::optional<double> largest_size(Import& import, const Value& size);
+/// A size that changes is at its largest, or at half of that if it is the one named.
+[[nodiscard]] Shape describe_shape(Import& import, const Prim& prim, std::string_view halved = {});
 /// Without its colours, subsets, skin and morphs.
 [[nodiscard]] Geometry describe_geometry(Import& import, const Prim& prim);
 

@@ -22,6 +22,17 @@ std::set<double> masked_ids(Import& import, const Prim& prim) {
   return {ids.begin(), ids.end()};
 }
 
+void report_instance_primvars(Import& import, const Prim& prim) {
+  const auto is_primvar = [](std::string_view name) {
+    return name.starts_with("primvars:") && !name.ends_with(":indices");
+  };
+  for (const Token name : properties_of(prim, is_primvar)) {
+    const Token spread = metadata_of(prim, name, "interpolation"_t).word();
+    if (spread != Token::empty && spread != "constant"_t && attribute_of(prim, name))
+      import.dropped(prim, "each instance's own " + import.label(name));
+  }
+}
+
 /// Each of `inner`, moved by `relative` and then by each of `outer`. Empty if any shears.
 Array<Transform> combine(const std::vector<Placement>& outer, const Matrix& relative,
                          const Array<Transform>& inner) {
@@ -110,6 +121,7 @@ bool Hierarchy::share_copy(NodeIndex holder, std::size_t first_use, const Crowd&
 }
 
 void Hierarchy::add_instancer(const Prim& prim, const Place& place) {
+  report_instance_primvars(import_, prim);
   const Value wide = import_.attribute(prim, "orientationsf");
   std::array values{import_.attribute(prim, "positions"),
                     wide ? wide : import_.attribute(prim, "orientations"),

@@ -1,6 +1,7 @@
 #include "formats/usd/schemas/materials.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/number.hpp"
 #include "input/vertex_colors.hpp"
@@ -17,6 +18,19 @@ std::uint32_t uv_set_of(const Geometry& geometry, std::string_view name) {
     ++set;
   }
   return 0;
+}
+
+/// The first element of a primvar, which its indices may choose. Leaves `out` alone without one.
+bool read_constant(const Primvar& primvar, std::span<double> out) {
+  const Array<std::uint32_t> indices = primvar.indices.indices();
+  const std::vector<double> numbers = primvar.values.doubles();
+  const std::uint64_t first =
+      std::uint64_t{indices.empty() ? 0 : indices[0]} * primvar.values.rep.width();
+  if (first + out.size() > numbers.size()) return false;
+  const auto element = std::span(numbers).subspan(static_cast<std::size_t>(first), out.size());
+  if (!std::ranges::all_of(element, [](double each) { return std::isfinite(each); })) return false;
+  std::ranges::copy(element, out.begin());
+  return true;
 }
 
 float unit_range(double number) { return to_float(std::clamp(number, 0.0, 1.0)); }
@@ -60,13 +74,12 @@ bool Materials::tint(const Look& look, Geometry& geometry, Material& material) {
   bool shows_colors = false;
   Vec4& base = material.base_color;
   Primvar colors = find_primvar(import_, *geometry.prim, look.color_primvar);
-  std::array<double, 3> numbers{};
   if (const std::size_t width = colors.values.rep.width(); width < 3 || width > 4) {
     colors = {};
   } else if (!is_constant(colors)) {
     base = {1, 1, 1, base.w};
     shows_colors = true;
-  } else if (import_.read(colors.values, numbers)) {
+  } else if (std::array<double, 3> numbers{}; read_constant(colors, numbers)) {
     base = {unit_range(numbers[0]), unit_range(numbers[1]), unit_range(numbers[2]), base.w};
   }
   if (shows_colors &&
@@ -80,7 +93,9 @@ bool Materials::tint(const Look& look, Geometry& geometry, Material& material) {
   Primvar opacity = find_primvar(import_, *geometry.prim, look.opacity_primvar);
   if (opacity.values.rep.width() != 1) return shows_colors;
   const bool varies = !is_constant(opacity);
-  base.w = varies ? 1 : unit_range(opacity.values.number(1));
+  double alpha = 1;
+  if (!varies) read_constant(opacity, {&alpha, 1});
+  base.w = unit_range(alpha);
   if (material.alpha_mode == AlphaMode::opaque && (varies || base.w < 1))
     material.alpha_mode = AlphaMode::blend;
   opacity.label = "displayOpacity";
@@ -106,14 +121,15 @@ MaterialIndex Materials::add_slot(const Look& look, Geometry& geometry) {
 std::vector<MaterialIndex> Materials::dress(Geometry& geometry) {
   const Prim& prim = *geometry.prim;
   if (!import_.options.materials) return {add_slot(plain_, geometry)};
-  std::vector<const Prim*> bound{bound_material(import_, prim)};
+  std::vector<const Prim*> bound{bound_material(import_, collections_, prim)};
   for (const Prim& child : import_.stage.children(prim)) {
     if (child.type != "GeomSubset"_t || prim.type != "Mesh"_t || child.specifier != Specifier::def)
       continue;
     const std::string_view element = import_.word(child, "elementType");
     if (!element.empty() && element != "face") continue;
-    const Prim* material = bound_material(import_, child);
-    if (material == nullptr || !import_.has(child, Trait::binding)) continue;
+    const Prim* material = bound_material(import_, collections_, child);
+    const bool only_inherits = material == bound.front() && !import_.has(child, Trait::binding);
+    if (material == nullptr || only_inherits) continue;
     geometry.subsets.push_back(import_.value(child, "indices"));
     bound.push_back(material);
   }

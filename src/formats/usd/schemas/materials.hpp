@@ -9,8 +9,25 @@
 
 namespace meshkiln::usd {
 
+/// What a collection includes, or what it excludes.
+struct CollectionList {
+  /// Sorted.
+  std::vector<Path> prims{};
+  std::vector<Path> collections{};
+};
+
+struct Collection {
+  CollectionList includes{};
+  CollectionList excludes{};
+  /// Whether a prim brings along those below it.
+  bool expands = true;
+};
+
+/// Those that have been read, by their paths.
+using Collections = std::map<Path, Collection>;
+
 /// The material that is bound to a prim, or null. Bindings count without MaterialBindingAPI too.
-[[nodiscard]] const Prim* bound_material(Import& import, const Prim& prim);
+[[nodiscard]] const Prim* bound_material(Import& import, Collections& known, const Prim& prim);
 
 /// A material prim, apart from any geometry.
 struct Look {
@@ -46,6 +63,7 @@ class Materials {
 
   Import& import_;
   const Look plain_ = plain_look();
+  Collections collections_;
   std::map<const Prim*, Look> looks_;
   std::map<std::pair<std::string, std::array<float, 4>>, std::vector<MaterialIndex>> added_;
 };

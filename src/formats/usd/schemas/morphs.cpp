@@ -1,4 +1,4 @@
-// Blend shapes and moving points, as morphs.
+// Blend shapes, moving points and changing sizes, as morphs.
 
 #include <algorithm>
 #include <iterator>
@@ -106,6 +106,12 @@ void add_moving_points(Import& import, const Value& points, Geometry& geometry,
   if (track.is_constant()) return;
   if (!Track(import.attribute(prim, "faceVertexIndices"_t), import.clock).is_constant())
     return import.dropped(prim, "the animation of a mesh whose faces change");
+  // Particles are born and die, and curves grow.
+  const auto differs = [&, size = geometry.points.floats().size()](const TimeSample& each) {
+    return track.value_of(each).floats().size() != size;
+  };
+  if (prim.type != "Mesh"_t && std::ranges::any_of(track.samples(), differs))
+    return import.dropped(prim, "the animation of points whose number changes");
   std::span<const TimeSample> samples = track.samples();
   while (samples.size() > 1 && samples[1].time <= 0) samples = samples.subspan(1);
   if (!import.options.clips)
@@ -125,15 +131,35 @@ void add_moving_points(Import& import, const Value& points, Geometry& geometry,
   signal.curves.push_back(&track);
 }
 
+/// A shape's points are linear in each of its sizes, so one morph serves for all of its samples.
+void add_changing_sizes(Import& import, Geometry& geometry, std::vector<Ramp>& ramps,
+                        Signal& signal) {
+  const Prim& prim = *geometry.prim;
+  for (const char* name :
+       {"size", "radius", "radiusTop", "radiusBottom", "height", "width", "length"}) {
+    const Value size = import.attribute(prim, name);
+    const std::optional<double> largest = largest_size(import, size);
+    if (!largest) continue;
+    const std::uint32_t morph = add_morph(
+        geometry, {.name = name, .is_absolute = true, .shape = describe_shape(import, prim, name)});
+    ramps.push_back({{{*largest / 2, morph}, {*largest, no_value}}, &import.keep_track(size)});
+    signal.curves.push_back(ramps.back().track);
+  }
+}
+
 }  // namespace
 
 void add_morphs(Import& import, Geometry& geometry, NodeIndex node) {
-  if (!geometry.points) return;
+  if (!geometry.points && !geometry.is_shape) return;
   std::vector<Ramp> ramps;
   Signal signal{.tolerance = 4e-5};
-  if (import.has(*geometry.prim, Trait::skel)) add_blend_shapes(import, geometry, ramps, signal);
-  if (const Value points = import.attribute(*geometry.prim, "points"_t); points.is_sampled())
-    add_moving_points(import, points, geometry, ramps, signal);
+  if (geometry.is_shape) {
+    add_changing_sizes(import, geometry, ramps, signal);
+  } else {
+    if (import.has(*geometry.prim, Trait::skel)) add_blend_shapes(import, geometry, ramps, signal);
+    if (const Value points = import.attribute(*geometry.prim, "points"_t); points.is_sampled())
+      add_moving_points(import, points, geometry, ramps, signal);
+  }
   if (ramps.empty()) return;
 
   signal.width = geometry.morphs.size();

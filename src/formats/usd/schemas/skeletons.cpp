@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "formats/usd/schemas/motion.hpp"
+#include "formats/usd/schemas/xform.hpp"
 #include "mesh/influences.hpp"
 
 namespace meshkiln::usd {
@@ -107,15 +108,14 @@ void Skeletons::add(const Prim& skeleton, NodeIndex node, std::size_t copy, doub
     const Matrix rest = rests.empty() ? inverse_or_identity(above) * rig.binds[i] : rests[i];
     if (!has_binds) rig.binds[i] = above * rest;
     const std::string path = import_.label(joints.paths[i]);
-    const NodeIndex joint = import_.add_node(path.substr(path.rfind('/') + 1),
-                                             parent == no_value ? node : rig.joints[parent]);
-    rig.joints.push_back(joint);
+    const std::string name = path.substr(path.rfind('/') + 1);
+    const NodeIndex holder = parent == no_value ? node : rig.joints[parent];
     if (tracks && moved->places.contains(joints.paths[i])) {
       const std::size_t element = moved->places.at(joints.paths[i]);
-      import_.scene[joint].transform = narrow(tracks->at_start(element));
-      tracks->animate(import_, joint, element, magnified);
+      rig.joints.push_back(add_placed_node(import_, name, holder, tracks->at_start(element)));
+      tracks->animate(import_, rig.joints.back(), element, magnified);
     } else {
-      import_.scene[joint].transform = narrow(placement_of(rest));
+      rig.joints.push_back(add_placed_node(import_, name, holder, placement_of(rest)));
     }
   }
   rigs_.insert_or_assign({&skeleton, copy}, std::move(rig));

@@ -58,8 +58,8 @@ class Skeletons {
 /// The skeleton that a prim within a SkelRoot is bound to, or null.
 [[nodiscard]] const Prim* skeleton_of(Import& import, const Prim& prim);
 
-/// Gives the geometry a morph for each blend shape, in-between and time sample of its points, and
-/// the node their weights.
+/// Gives the geometry a morph for each blend shape, in-between, time sample of its points and
+/// size that changes, and the node their weights.
 void add_morphs(Import& import, Geometry& geometry, NodeIndex node);
 
 }  // namespace meshkiln::usd

@@ -35,6 +35,16 @@ Placement inner_of(const Placement& placement) {
 
 }  // namespace
 
+NodeIndex add_placed_node(Import& import, std::string name, NodeIndex parent,
+                          const Placement& placement) {
+  const NodeIndex outer = import.add_node(placement.inner ? name + ".shear" : name, parent);
+  import.scene[outer].transform = narrow(placement);
+  if (!placement.inner) return outer;
+  const NodeIndex inner = import.add_node(std::move(name), outer);
+  import.scene[inner].transform = narrow(inner_of(placement));
+  return inner;
+}
+
 std::size_t Xform::Operation::width() const {
   if (kind == Kind::transform) return 16;
   if (kind == Kind::orient) return 4;
@@ -175,11 +185,9 @@ NodeIndex Xform::add_node(Import& import, std::string name, NodeIndex parent,
                           double& magnified) const {
   if (operations_.empty()) return import.add_node(std::move(name), parent);
   Placement rest = at(0);
-  const bool shears = rest.inner || (import.options.clips && ever_shears());
-  const NodeIndex outer = import.add_node(shears ? name + ".shear" : name, parent);
-  const NodeIndex inner = shears ? import.add_node(std::move(name), outer) : outer;
-  import.scene[inner].transform = narrow(inner_of(rest));
-  import.scene[outer].transform = narrow(rest);
+  if (!rest.inner && import.options.clips && ever_shears()) rest.inner = Rotation(1, 0, 0, 0);
+  const NodeIndex outer(import.scene.nodes.size());
+  const NodeIndex inner = add_placed_node(import, std::move(name), parent, rest);
   if (import.options.clips) animate(import, outer, inner, magnified);
   rest.inner.reset();
   if (import.options.local_origins)

@@ -9,6 +9,10 @@
 
 namespace meshkiln::usd {
 
+/// If the placement has an `inner`, the node gets a parent of its own, directly before it.
+NodeIndex add_placed_node(Import& import, std::string name, NodeIndex parent,
+                          const Placement& placement);
+
 /// A prim's transform operations.
 class Xform {
  public:
