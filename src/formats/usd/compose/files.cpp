@@ -205,8 +205,8 @@ void Files::finish_package(Home& home) {
 
 void Files::finish() {
   // A package comes before the one that holds it.
-  for (auto home = homes_.rbegin(); home != homes_.rend(); ++home) {
-    if ((*home)->archive) finish_package(**home);
+  for (std::size_t i = homes_.size(); i-- > 0;) {
+    if (homes_[i]->archive) finish_package(*homes_[i]);
   }
 }
 

@@ -168,7 +168,7 @@ void Scanner::skip_value() {
     poller.add(1);
     const char c = peek();
     const std::size_t start = at_;
-    if (c == '"' || c == '\'') {
+    if (is_at_string()) {
       raw_string();
     } else if (c == '@') {
       asset();
@@ -179,7 +179,7 @@ void Scanner::skip_value() {
       ++at_;
     } else if (depth > 0 && c != 0 &&
                std::string_view(")]},;:=&").find(c) != std::string_view::npos) {
-      if (c == ')' || c == ']' || c == '}') --depth;
+      if (std::string_view(")]}").find(c) != std::string_view::npos) --depth;
       ++at_;
     } else {
       while (at_ < text_.size() && continues_a_value(text_[at_])) ++at_;
