@@ -4,12 +4,25 @@ function(meshkiln_configure_target target)
   set_target_properties(${target} PROPERTIES
     CXX_EXTENSIONS OFF
     COMPILE_WARNING_AS_ERROR ${MESHKILN_WERROR})
-  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  if(MSVC)
+    # Sources and messages are UTF-8. From Visual Studio 2022 on, /fp:precise fuses no multiply-adds.
+    target_compile_options(${target} PRIVATE /utf-8 /bigobj /permissive- /fp:precise
+      $<IF:$<CXX_COMPILER_ID:MSVC>,/Zc:preprocessor,/clang:-ffp-contract=off>)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+  elseif(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
       -Wno-missing-field-initializers
       # Fused multiply-adds would make results differ between machines.
       -ffp-contract=off -fno-math-errno)
+  endif()
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC spills AVX registers as if it had aligned the stack for them, which on Windows it has not.
+    target_compile_options(${target} PRIVATE -Wa,-mbig-obj,-muse-unaligned-vector-move
+      -fno-keep-inline-dllexport)
+  endif()
+  if(WIN32)
+    target_compile_definitions(${target} PRIVATE NOMINMAX)
   endif()
   set_property(GLOBAL APPEND PROPERTY MESHKILN_TARGETS ${target})
 endfunction()
@@ -115,8 +128,8 @@ function(meshkiln_add_library part)
 endfunction()
 
 set(meshkiln_is_shared ${BUILD_SHARED_LIBS})
-if(meshkiln_is_shared AND NOT CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
-  message(NOTICE "meshkiln: the libraries are static, since shared ones need an ELF system")
+if(meshkiln_is_shared AND NOT WIN32 AND NOT CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  message(NOTICE "meshkiln: the libraries are static, since shared ones need Windows or an ELF system")
   set(meshkiln_is_shared OFF)
 endif()
 
@@ -130,15 +143,22 @@ function(meshkiln_add_shared_library target archive)
   add_library(${target} SHARED $<TARGET_OBJECTS:${archive}>)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_link_libraries(${target} PRIVATE ${archive})
-  set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
-  target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL LINKER:--version-script=${exports})
+  if(WIN32)
+    # The mark is in the object files, so a DLL also exports the public part of those copies.
+    target_compile_definitions(${archive} PRIVATE MESHKILN_BUILDING_DLL)
+    # With MSVC, the DLL's import library would have the archive's name.
+    set_target_properties(${archive} PROPERTIES OUTPUT_NAME ${archive}_static)
+  else()
+    set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+    target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL LINKER:--version-script=${exports})
+    set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
+  endif()
   # Before 1.0, a minor release may change the ABI.
   string(REGEX MATCH "^0\\.[0-9]+|^[0-9]+" abi ${meshkiln_VERSION})
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${archive}
     VERSION ${meshkiln_VERSION}
-    SOVERSION ${abi}
-    LINK_DEPENDS ${exports})
+    SOVERSION ${abi})
 endfunction()
 
 # A program that lies in the build folder, beside the others, under the name `file`.

@@ -5,6 +5,15 @@ endif()
 
 add_subdirectory(support)
 
+set(test_flags --gtest_brief=1)
+if(WIN32)
+  set(left_out ${CMAKE_CURRENT_SOURCE_DIR}/platforms/not-on-windows.txt)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${left_out})
+  file(STRINGS ${left_out} names REGEX "^[^#]")
+  list(JOIN names : names)
+  list(APPEND test_flags --gtest_filter=-${names})
+endif()
+
 # One program, <name>_tests, for the tests of one folder.
 function(meshkiln_add_tests name)
   add_executable(${name}_tests ${ARGN})
@@ -13,7 +22,7 @@ function(meshkiln_add_tests name)
   if(MESHKILN_PRECOMPILE)
     target_precompile_headers(${name}_tests REUSE_FROM meshkiln_test_support)
   endif()
-  add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
+  add_test(NAME ${name} COMMAND ${name}_tests ${test_flags})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT MESHKILN_SOURCE_DIR=${PROJECT_SOURCE_DIR})
 endfunction()
 

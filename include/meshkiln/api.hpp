@@ -1,7 +1,10 @@
 #pragma once
 
-/// Marks what a shared build exports; all else is hidden. Windows builds are static.
-#if defined(__GNUC__) && !defined(_WIN32)
+/// Marks what a shared build exports; all else is hidden. The API has no variables, so the users of
+/// a DLL need no mark, and the same headers serve static libraries.
+#if defined(_WIN32) && defined(MESHKILN_BUILDING_DLL)
+#define MESHKILN_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define MESHKILN_API __attribute__((visibility("default")))
 #else
 #define MESHKILN_API

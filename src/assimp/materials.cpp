@@ -4,6 +4,7 @@
 
 #include "assimp/convert.hpp"
 #include "codecs/pixels.hpp"
+#include "core/portable_math.hpp"
 #include "material/source_material.hpp"
 
 namespace meshkiln::assimp {
@@ -46,8 +47,8 @@ Bytes image_file_of(const aiTexture& texture, std::string_view kind) {
 UvTransform transform_of(const aiMaterial& material, aiTextureType type) {
   aiUVTransform uv;
   if (material.Get(AI_MATKEY_UVTRANSFORM(type, 0), uv) != aiReturn_SUCCESS) return {};
-  const float cosine = std::cos(uv.mRotation);
-  const float sine = std::sin(uv.mRotation);
+  const float cosine = portable::cos(uv.mRotation);
+  const float sine = portable::sin(uv.mRotation);
   return from_bottom_left(
       {uv.mTranslation.x + (1 - cosine + sine) / 2, uv.mTranslation.y + (1 - cosine - sine) / 2},
       uv.mRotation, {uv.mScaling.x, uv.mScaling.y});

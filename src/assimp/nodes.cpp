@@ -5,6 +5,7 @@
 
 #include "assimp/convert.hpp"
 #include "core/budget.hpp"
+#include "core/portable_math.hpp"
 #include "core/try.hpp"
 #include "scene/decompose.hpp"
 
@@ -36,7 +37,7 @@ Camera camera_of(const aiCamera& source, ReadContext& context) {
   const float half_angle = std::clamp(source.mHorizontalFOV, 1e-3f, pi - 1e-3f) / 2;
   return {.name = text_of(source.mName, context),
           .projection = half_width > 0 ? Projection::orthographic : Projection::perspective,
-          .vertical_fov = 2 * std::atan(std::tan(half_angle) / aspect),
+          .vertical_fov = 2 * portable::atan(portable::tan(half_angle) / aspect),
           .aspect_ratio = std::max(source.mAspect, 0.0f),
           .half_size = half_width > 0 ? Vec2{half_width, half_width / aspect} : Vec2{1, 1},
           .near_plane = source.mClipPlaneNear,

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <numbers>
 
 #include "assimp/convert.hpp"
+#include "core/number.hpp"
 #include "meshkiln/details.hpp"
 #include "steps/step.hpp"
 
@@ -48,7 +48,8 @@ Space opengex_space(const ReadContext& context) {
   const std::string head = text_head(context.bytes().span());
   const std::string_view distance = metric(head, "\"distance\"");
   float unit = 1;
-  std::from_chars(distance.data(), distance.data() + distance.size(), unit);
+  static_cast<void>(
+      parse_number(distance.data(), distance.data() + distance.size(), unit, DecimalComma::no));
   return {.up = metric(head, "\"up\"").starts_with("\"y\"") ? Axis::y : Axis::z,
           .unit = is_unit(unit) ? unit : 1};
 }

@@ -80,7 +80,8 @@ Result<Encoded> serve(const std::vector<std::string>& request, Answer& answer,
 
 int main(int argc, char** argv) {
   using namespace meshkiln;
-  if (argc < 5) {
+  const std::span<char*> words = platform::start_program(argc, argv);
+  if (words.size() < 5) {
     std::fputs("meshkiln runs this program itself; use \"meshkiln convert IN OUT\"\n", stderr);
     return 2;
   }
@@ -90,7 +91,7 @@ int main(int argc, char** argv) {
   assimp::Answer noted;
   assimp::StatedMaterials stated;
   const Result<Encoded> glb = guarded([&] {
-    return assimp::serve({argv + 1, argv + argc}, noted, stated);
+    return assimp::serve({words.begin() + 1, words.end()}, noted, stated);
   });
   const std::string answer = noted.finish(glb, stated);
   return std::fwrite(answer.data(), 1, answer.size(), out) == answer.size() && std::fclose(out) == 0

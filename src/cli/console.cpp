@@ -16,6 +16,8 @@ using namespace std::chrono_literals;
 
 void write(std::FILE* stream, std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stream);
+  // Windows has no line buffering.
+  if (stream == stderr || text.ends_with('\n')) std::fflush(stream);
 }
 
 bool stderr_is_terminal() {

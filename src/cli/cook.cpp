@@ -13,6 +13,7 @@
 #include "cli/table.hpp"
 #include "cli/trust_flags.hpp"
 #include "core/native_path.hpp"
+#include "core/platform/entries.hpp"
 #include "core/platform/process.hpp"
 #include "core/text.hpp"
 #include "meshkiln/details.hpp"
@@ -42,9 +43,8 @@ struct CookFlags {
 };
 
 bool names_one_model(const CookFlags& flags) {
-  std::error_code ignored;
   return !flags.project.empty() || !flags.depfile.empty() ||
-         std::filesystem::is_regular_file(to_native(flags.path), ignored);
+         platform::kind_at(flags.path) == FileKind::file;
 }
 
 void print_source(const CookedSource& source) {
@@ -150,8 +150,7 @@ Exit print_report(const Result<CookReport>& report, const CookFlags& flags) {
 CacheOptions cache_options(const CookFlags& flags) {
   // Not flags, which other users and build logs would see.
   const auto secret = [](const char* variable) -> std::string {
-    const char* value = std::getenv(variable);
-    return value != nullptr ? value : "";
+    return platform::environment_variable(variable).value_or("");
   };
   return {.location = flags.cache,
           .read_only = flags.cache_read_only,
@@ -165,8 +164,7 @@ CacheOptions cache_options(const CookFlags& flags) {
 Result<void> check_combination(const CookFlags& flags) {
   if (flags.cache_seconds == 0) return fail(InvalidArgument{"--cache-timeout", "0", "at least 1"});
   if (!names_one_model(flags)) return {};
-  std::error_code ignored;
-  if (std::filesystem::is_directory(to_native(flags.path), ignored)) {
+  if (platform::kind_at(flags.path) == FileKind::folder) {
     return fail(InvalidArgument{flags.depfile.empty() ? "--project" : "--depfile",
                                 "given for a folder", "given for one model"});
   }

@@ -7,6 +7,7 @@
 #include "cli/console.hpp"
 #include "cli/parser.hpp"
 #include "cli/plugin.hpp"
+#include "core/platform/process.hpp"
 #include "core/suggestion.hpp"
 #include "core/text.hpp"
 #include "meshkiln/details.hpp"
@@ -116,4 +117,7 @@ int run(int argc, char** argv) {
 }  // namespace
 }  // namespace meshkiln::cli
 
-int main(int argc, char** argv) { return meshkiln::cli::run(argc, argv); }
+int main(int argc, char** argv) {
+  const std::span<char*> words = meshkiln::platform::start_program(argc, argv);
+  return meshkiln::cli::run(static_cast<int>(words.size()), words.data());
+}

@@ -2,16 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <cstdio>
-
 #include "core/native_path.hpp"
 #include "meshkiln/details.hpp"
 
 namespace meshkiln::cli {
 
-void print_waiting() {
-  std::fputs("waiting for another meshkiln to finish with the project\n", stderr);
-}
+void print_waiting() { print_remark("waiting for another meshkiln to finish with the project"); }
 
 void add_diagnostics(JsonWriter& json, std::string_view name, std::span<const Diagnostic> list) {
   json.key(name).begin_array();

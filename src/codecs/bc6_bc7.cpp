@@ -168,7 +168,7 @@ TexelBlock decode_bc6h(BitFields in, bool is_signed) {
   block.fill({0, 0, 0, 1});
   std::uint32_t number = in.take(2);
   if (number >= 2) number |= in.take(3) << 2U;
-  const auto* mode = std::ranges::find(bc6_modes, number, &Bc6Mode::number);
+  const auto mode = std::ranges::find(bc6_modes, number, &Bc6Mode::number);
   if (mode == bc6_modes.end()) return block;
 
   const BptcEnds ends = read_bc6_ends(in, *mode, is_signed);

@@ -94,6 +94,8 @@ Result<void> decode_jpeg(const Image& image, Pixels& pixels) {
   const bool one_scan = file.find("\xFF\xDA") == file.rfind("\xFF\xDA");
   const auto decoder_memory = count_memory(one_scan ? 0 : pixels.size.texels() * 8);
 
+  // The library's sizes have 32 bits on Windows. A longer file is cut short.
+  const auto length = static_cast<unsigned long>(std::min<std::size_t>(file.size(), UINT32_MAX));
   std::string reason;
   for (const int format : {TJPF_RGBA, TJPF_CMYK}) {
     const std::unique_ptr<void, decltype(&tjDestroy)> jpeg(tjInitDecompress(), tjDestroy);
@@ -102,11 +104,10 @@ Result<void> decode_jpeg(const Image& image, Pixels& pixels) {
     // texel's alpha, which RGBA output sets to 255, tells whether all rows were written.
     std::uint8_t& last_alpha = pixels.rgba[pixels.rgba.size() - 1];
     last_alpha = 0;
-    const int status =
-        tjDecompress2(jpeg.get(), reinterpret_cast<const std::uint8_t*>(file.data()), file.size(),
-                      pixels.rgba.data(), static_cast<int>(pixels.size.width),
-                      static_cast<int>(pixels.size.width * 4), static_cast<int>(pixels.size.height),
-                      format, TJFLAG_ACCURATEDCT | TJFLAG_LIMITSCANS);
+    const int status = tjDecompress2(
+        jpeg.get(), reinterpret_cast<const std::uint8_t*>(file.data()), length, pixels.rgba.data(),
+        static_cast<int>(pixels.size.width), static_cast<int>(pixels.size.width * 4),
+        static_cast<int>(pixels.size.height), format, TJFLAG_ACCURATEDCT | TJFLAG_LIMITSCANS);
     if (format == TJPF_RGBA && last_alpha == 255) {
       const bool cut_short = lacks_end && status != 0 &&
                              std::string_view(tjGetErrorStr2(jpeg.get())).find("premature end") !=

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/portable_math.hpp"
 #include "meshkiln/math.hpp"
 
 namespace meshkiln {
@@ -19,7 +20,7 @@ struct SrgbTables {
   SrgbTables() {
     const auto decode = [](double value) {
       const double unit = value / 255;
-      return unit <= 0.04045 ? unit / 12.92 : std::pow((unit + 0.055) / 1.055, 2.4);
+      return unit <= 0.04045 ? unit / 12.92 : portable::pow((unit + 0.055) / 1.055, 2.4);
     };
     std::size_t step = 0;
     for (int value = 0; value < 256; ++value) {

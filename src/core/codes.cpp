@@ -7,7 +7,7 @@ namespace meshkiln {
 namespace {
 
 // In the order of the enum. A new code also needs a row in docs/errors.md.
-constexpr auto table = std::to_array<CodeInfo>({
+constexpr auto code_table = std::to_array<CodeInfo>({
     {Code::custom, "custom", "a file that its format accepts",
      "see the documentation of the format that reported it"},
     {Code::invalid_argument, "invalid-argument", "an allowed value",
@@ -201,8 +201,8 @@ constexpr auto table = std::to_array<CodeInfo>({
 });
 
 constexpr auto codes = [] {
-  std::array<Code, table.size()> list{};
-  for (std::size_t i = 0; i < list.size(); ++i) list[i] = table[i].code;
+  std::array<Code, code_table.size()> list{};
+  for (std::size_t i = 0; i < list.size(); ++i) list[i] = code_table[i].code;
   return list;
 }();
 
@@ -218,7 +218,7 @@ static_assert(in_enum_order());
 
 const CodeInfo& info_of(Code code) {
   const auto position = static_cast<std::size_t>(code);
-  return position < table.size() ? table[position] : info_of(Code::internal_error);
+  return position < code_table.size() ? code_table[position] : info_of(Code::internal_error);
 }
 
 std::string_view name_of(Code code) { return info_of(code).name; }

@@ -1,12 +1,10 @@
 #include "meshkiln/file_system.hpp"
 
 #include <algorithm>
-#include <filesystem>
-#include <system_error>
 
 #include "core/guard.hpp"
-#include "core/native_path.hpp"
 #include "core/paths.hpp"
+#include "core/platform/entries.hpp"
 #include "core/platform/files.hpp"
 
 namespace meshkiln {
@@ -25,36 +23,20 @@ Result<Bytes> DiskFileSystem::read(const std::string& path) const {
   return guarded([&] { return platform::read_file(path, mode_ == ReadMode::map); });
 }
 
-FileKind DiskFileSystem::kind(const std::string& path) const {
-  if (path.find('\0') != std::string::npos) return FileKind::missing;
-  std::error_code error;
-  const auto status = std::filesystem::status(to_native(path.empty() ? "." : path), error);
-  if (std::filesystem::is_regular_file(status)) return FileKind::file;
-  if (std::filesystem::is_directory(status)) return FileKind::folder;
-  return std::filesystem::exists(status) ? FileKind::other : FileKind::missing;
-}
+FileKind DiskFileSystem::kind(const std::string& path) const { return platform::kind_at(path); }
 
 std::vector<std::string> DiskFileSystem::list(const std::string& folder) const {
   return platform::list_folder(folder.empty() ? "." : folder);
 }
 
 std::string DiskFileSystem::resolve(const std::string& path) const {
-  std::error_code error;
-  const std::filesystem::path absolute =
-      std::filesystem::absolute(to_native(path.empty() ? "." : path), error);
-  std::filesystem::path real = std::filesystem::canonical(absolute, error);
-  if (error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory) {
-    real = std::filesystem::weakly_canonical(absolute, error);
-  }
   // Links can lead further than a path may be long, and such a file still opens. Its spelling says
   // nothing about where it lies, so it gets no path at all, which is in no root.
-  return error ? std::string() : from_native(real);
+  return platform::real_path(path);
 }
 
 std::optional<std::uint64_t> DiskFileSystem::size(const std::string& path) const {
-  std::error_code error;
-  const std::uint64_t bytes = std::filesystem::file_size(to_native(path), error);
-  return error ? std::nullopt : std::optional(bytes);
+  return platform::size_at(path);
 }
 
 void MemoryFileSystem::add(const std::string& path, Bytes contents) {

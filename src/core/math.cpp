@@ -2,6 +2,8 @@
 
 #include <cstddef>
 
+#include "core/portable_math.hpp"
+
 namespace meshkiln {
 namespace {
 
@@ -57,9 +59,9 @@ Quat slerp(Quat a, Quat b, float t) {
   float to = t;
   // Near zero the sines lose precision, and a straight blend is within a millionth of a radian.
   if (std::abs(cosine) < 0.9995f) {
-    const float angle = std::acos(std::abs(cosine));
-    from = std::sin(from * angle);
-    to = std::sin(to * angle);
+    const float angle = portable::acos(std::abs(cosine));
+    from = portable::sin(from * angle);
+    to = portable::sin(to * angle);
   }
   if (cosine < 0) to = -to;
   return normalize(Quat{a.x * from + b.x * to, a.y * from + b.y * to, a.z * from + b.z * to,

@@ -1,11 +1,10 @@
 #include "core/output_file.hpp"
 
-#include <filesystem>
 #include <system_error>
 
 #include "core/budget.hpp"
-#include "core/native_path.hpp"
 #include "core/paths.hpp"
+#include "core/platform/entries.hpp"
 #include "core/platform/files.hpp"
 #include "core/try.hpp"
 
@@ -16,41 +15,41 @@ namespace {
 struct Temporaries {
   std::vector<std::string> paths;
   /// Each comes after its parent.
-  std::vector<std::filesystem::path> folders;
+  std::vector<std::string> folders;
 
   ~Temporaries() {
-    std::error_code ignored;
-    for (const std::string& path : paths) std::filesystem::remove(to_native(path), ignored);
+    for (const std::string& path : paths) platform::remove_entry(path);
     // Only an empty folder can be removed.
-    for (; !folders.empty(); folders.pop_back()) std::filesystem::remove(folders.back(), ignored);
+    for (; !folders.empty(); folders.pop_back()) platform::remove_entry(folders.back());
   }
 };
 
 Result<void> prepare_target(const std::string& path, Temporaries& temporaries) {
-  std::error_code error;
-  const auto status = std::filesystem::status(to_native(path), error);
-  if (std::filesystem::is_regular_file(status)) return {};
-  if (std::filesystem::exists(status)) {
+  const FileKind kind = platform::kind_at(path);
+  if (kind == FileKind::file) return {};
+  if (kind != FileKind::missing) {
     return fail(Code::write_failed, "a folder or device is in its place", {.file = path});
   }
-  const std::string_view folder = folder_of(path);
-  if (folder.empty()) return {};
-  std::vector<std::filesystem::path> missing;
-  for (std::filesystem::path each = to_native(folder);
-       each.has_relative_path() && !std::filesystem::is_directory(each, error);
-       each = each.parent_path()) {
-    missing.push_back(each);
-  }
-  for (; !missing.empty(); missing.pop_back()) {
-    if (std::filesystem::create_directory(missing.back(), error))
-      temporaries.folders.push_back(missing.back());
-    if (!error) continue;
-    return fail(Code::write_failed, "cannot create its folder: " + error.message(), {.file = path});
-  }
-  return {};
+  const std::error_code error = make_folders(folder_of(path), &temporaries.folders);
+  if (!error) return {};
+  return fail(Code::write_failed, "cannot create its folder: " + error.message(), {.file = path});
 }
 
 }  // namespace
+
+std::error_code make_folders(std::string_view folder, std::vector<std::string>* made) {
+  std::vector<std::string> missing;
+  for (; folder != root_of(folder) && platform::kind_at(std::string(folder)) != FileKind::folder;
+       folder = folder_of(folder)) {
+    missing.emplace_back(folder);
+  }
+  std::error_code error;
+  for (; !missing.empty() && !error; missing.pop_back()) {
+    if (platform::make_folder(missing.back(), error) && made != nullptr)
+      made->push_back(std::move(missing.back()));
+  }
+  return error;
+}
 
 Result<void> write_files(std::span<const OutputFile> files) {
   // Nothing is written that may lack something for which memory was refused.
@@ -71,11 +70,6 @@ Result<void> write_files(std::span<const OutputFile> files) {
   return {};
 }
 
-bool is_read_only(const std::string& path) {
-  using enum std::filesystem::perms;
-  std::error_code error;
-  const auto status = std::filesystem::status(to_native(path), error);
-  return !error && (status.permissions() & (owner_write | group_write | others_write)) == none;
-}
+bool is_read_only(const std::string& path) { return platform::forbids_writing(path); }
 
 }  // namespace meshkiln

@@ -2,6 +2,8 @@
 
 #include <span>
 #include <string>
+#include <string_view>
+#include <system_error>
 #include <vector>
 
 #include "meshkiln/bytes.hpp"
@@ -24,5 +26,9 @@ struct OutputFile {
 /// Whether a file is there that nobody has the permission to write, which binds an administrator
 /// too. A rename would replace it all the same.
 [[nodiscard]] bool is_read_only(const std::string& path);
+
+/// Makes a folder and those that it lies in, and appends the new ones to `made`.
+[[nodiscard]] std::error_code make_folders(std::string_view folder,
+                                           std::vector<std::string>* made = nullptr);
 
 }  // namespace meshkiln

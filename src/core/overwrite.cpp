@@ -1,10 +1,10 @@
 #include "core/overwrite.hpp"
 
 #include <filesystem>
-#include <system_error>
 
 #include "core/native_path.hpp"
 #include "core/output_file.hpp"
+#include "core/platform/entries.hpp"
 #include "core/platform/stamps.hpp"
 
 namespace meshkiln {
@@ -17,10 +17,7 @@ const std::string* InputFiles::find(const std::string& path) const {
   const auto stamp = platform::stamp_of(path);
   if (!stamp) return nullptr;
   for (auto [input, end] = paths_.equal_range(stamp->identity); input != end; ++input) {
-    std::error_code error;
-    if (std::filesystem::equivalent(to_native(input->second), to_native(path), error)) {
-      return &input->second;
-    }
+    if (platform::are_one_file(input->second, path)) return &input->second;
   }
   return nullptr;
 }
@@ -30,8 +27,8 @@ std::string landing_place(const std::string& path) {
   fs::path place;
   bool differs = false;
   for (const fs::path& part : to_native(path)) {
-    std::error_code error;
-    if (part == ".." && !place.empty() && !fs::exists(place, error)) {
+    if (part == ".." && !place.empty() &&
+        platform::kind_at(from_native(place)) == FileKind::missing) {
       place = place.parent_path();
       differs = true;
     } else if (part != ".") {

@@ -14,12 +14,17 @@ std::size_t extension_start(std::string_view name) {
   return dot == std::string_view::npos || dot == 0 ? name.size() : dot;
 }
 
+bool starts_with_drive(std::string_view path) {
+  const bool letter = !path.empty() && (path[0] | 0x20) >= 'a' && (path[0] | 0x20) <= 'z';
+  return letter && path.substr(1).starts_with(":/");
+}
+
 }  // namespace
 
 std::string_view folder_of(std::string_view path) {
   const std::size_t slash = path.rfind('/');
   if (slash == std::string_view::npos) return {};
-  return path.substr(0, std::max<std::size_t>(slash, 1));
+  return path.substr(0, std::max(slash, root_of(path).size()));
 }
 
 std::string_view file_name_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
@@ -34,11 +39,18 @@ std::string extension_of(std::string_view path) {
   return lowercase(name.substr(extension_start(name)));
 }
 
-bool is_absolute(std::string_view path) {
-  if (path.starts_with('/')) return true;
-  const bool letter = !path.empty() && (path[0] | 0x20) >= 'a' && (path[0] | 0x20) <= 'z';
-  return letter && path.substr(1).starts_with(":/");
+std::string_view root_of(std::string_view path) {
+#ifdef _WIN32
+  if (starts_with_drive(path)) return path.substr(0, 3);
+  if (path.starts_with("//") && path.find_first_not_of('/') == 2) {
+    const std::size_t share = path.find('/', 2);
+    return path.substr(0, share == std::string_view::npos ? share : path.find('/', share + 1));
+  }
+#endif
+  return path.substr(0, path.starts_with('/') ? 1 : 0);
 }
+
+bool is_absolute(std::string_view path) { return path.starts_with('/') || starts_with_drive(path); }
 
 std::string join_paths(std::string_view folder, std::string_view path) {
   if (folder.empty() || is_absolute(path)) return std::string(path);
@@ -48,7 +60,9 @@ std::string join_paths(std::string_view folder, std::string_view path) {
 }
 
 std::string normalize_path(std::string_view path) {
-  const bool rooted = path.starts_with('/');
+  std::string normal(root_of(path));
+  const bool rooted = !normal.empty();
+  path.remove_prefix(normal.size());
   std::vector<std::string_view> parts;
   while (!path.empty()) {
     const std::string_view part = path.substr(0, path.find('/'));
@@ -60,12 +74,34 @@ std::string normalize_path(std::string_view path) {
       parts.push_back(part);
     }
   }
-  std::string normal = rooted ? "/" : "";
   for (const std::string_view part : parts) {
     if (!normal.empty() && !normal.ends_with('/')) normal += '/';
     normal += part;
   }
   return normal;
+}
+
+std::string without_host(std::string_view path) {
+  while (path.starts_with("//")) path.remove_prefix(1);
+  return normalize_path(path);
+}
+
+std::string relative_path(std::string_view folder, std::string_view path) {
+  const std::string target = join_paths(normalize_path(path), "");
+  std::string shared = join_paths(normalize_path(folder), "");
+  if (root_of(shared) != root_of(target)) return normalize_path(target);
+  std::string way;
+  for (; !target.starts_with(shared); way += "../") {
+    shared.resize(shared.rfind('/', shared.size() - 2) + 1);
+  }
+  return normalize_path(way + target.substr(shared.size()));
+}
+
+std::string from_windows_path(std::string path) {
+  std::ranges::replace(path, '\\', '/');
+  if (path.starts_with("//?/UNC/")) return path.erase(2, 6);
+  if (path.starts_with("//?/") && starts_with_drive(path.substr(4))) return path.erase(0, 4);
+  return path;
 }
 
 }  // namespace meshkiln

@@ -21,8 +21,8 @@ inline std::string_view take_line(std::string_view& text) {
 
 /// Takes the first word off `line`. Empty if there is none.
 inline std::string_view take_word(std::string_view& line) {
-  const auto* first = std::ranges::find_if_not(line, is_blank);
-  const auto* last = std::find_if(first, line.end(), is_blank);
+  const auto first = std::ranges::find_if_not(line, is_blank);
+  const auto last = std::find_if(first, line.end(), is_blank);
   line = {last, line.end()};
   return {first, last};
 }

@@ -37,7 +37,7 @@ std::optional<std::string_view> part_below(std::string_view path, std::string_vi
 
 /// A normalised path up to its last part whose name starts with a dot. Empty if there is none.
 std::string_view up_to_last_hidden(std::string_view path) {
-  for (; !path.empty() && path != "/"; path = folder_of(path)) {
+  for (; path != root_of(path); path = folder_of(path)) {
     const std::string_view name = file_name_of(path);
     if (name.starts_with('.') && name != "..") return path;
   }

@@ -46,8 +46,8 @@ std::vector<std::string> spellings_of(std::string_view authored_path) {
   const std::string slashed = with_forward_slashes(without_quotes(trim(authored_path)));
   const std::string_view path = without_file_scheme(slashed);
   std::vector<std::string> spellings;
-  add_once(spellings, normalize_path(path));
-  add_once(spellings, normalize_path(with_forward_slashes(percent_decode(path))));
+  add_once(spellings, without_host(path));
+  add_once(spellings, without_host(with_forward_slashes(percent_decode(path))));
   std::erase_if(spellings, [](const std::string& spelling) {
     return spelling.empty() || spelling.size() > max_path_bytes ||
            spelling.find('\0') != std::string::npos;

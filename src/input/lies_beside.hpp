@@ -1,12 +1,10 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <string_view>
-#include <system_error>
 
-#include "core/native_path.hpp"
 #include "core/paths.hpp"
+#include "core/platform/entries.hpp"
 #include "meshkiln/file_system.hpp"
 
 namespace meshkiln {
@@ -17,11 +15,10 @@ namespace meshkiln {
 /// model.
 [[nodiscard]] inline bool lies_beside(const FileSystem& files, const std::string& path,
                                       std::string_view model_path) {
-  std::error_code error;
   return dynamic_cast<const DiskFileSystem*>(&files) != nullptr &&
          folder_of(path) == folder_of(model_path) && !file_name_of(path).starts_with('.') &&
          path.find_first_of(std::string_view("\0\\", 2)) == std::string::npos &&
-         std::filesystem::is_regular_file(std::filesystem::symlink_status(to_native(path), error));
+         platform::is_plain_file(path);
 }
 
 }  // namespace meshkiln

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/portable_math.hpp"
 #include "core/srgb.hpp"
 #include "material/slots.hpp"
 #include "meshkiln/details.hpp"
@@ -229,8 +230,8 @@ Material convert_material(const SourceMaterial& source, TextureTable& textures) 
 
 UvTransform from_bottom_left(Vec2 offset, float rotation, Vec2 scale) {
   // The canonical origin is the source's (0, 1); the offset is where that corner goes.
-  return {.offset = {offset.x - std::sin(rotation) * scale.y,
-                     1 - std::cos(rotation) * scale.y - offset.y},
+  return {.offset = {offset.x - portable::sin(rotation) * scale.y,
+                     1 - portable::cos(rotation) * scale.y - offset.y},
           .rotation = rotation,
           .scale = scale};
 }

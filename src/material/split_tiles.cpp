@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/budget.hpp"
+#include "core/portable_math.hpp"
 #include "material/texture_table.hpp"
 #include "material/tile_paths.hpp"
 #include "mesh/used_vertices.hpp"
@@ -34,8 +35,8 @@ std::vector<ImageIndex*> images_in(Texture& texture) {
 /// What lies outside all tiles goes with the first.
 UvTile tile_at(Vec2 uv, const UvTransform& transform) {
   const Vec2 scaled{uv.x * transform.scale.x, uv.y * transform.scale.y};
-  const float sine = std::sin(transform.rotation);
-  const float cosine = std::cos(transform.rotation);
+  const float sine = portable::sin(transform.rotation);
+  const float cosine = portable::cos(transform.rotation);
   const float u = transform.offset.x + cosine * scaled.x + sine * scaled.y;
   const float v = 1 - (transform.offset.y - sine * scaled.x + cosine * scaled.y);
   const bool is_inside = u >= 0 && u < 10 && v >= 0 && v < 100;

@@ -33,7 +33,10 @@ void add_set(BuiltPrimitive& built, const Influences& influences, std::uint32_t 
 void Influences::settle(std::size_t position) {
   Influence* const first = all_.data() + starts_[position];
   Influence* const listed_end = first + counts_[position];
-  std::sort(first, listed_end, [](Influence a, Influence b) { return a.joint < b.joint; });
+  // Sums depend on the order, which must not be left to the standard library.
+  std::sort(first, listed_end, [](Influence a, Influence b) {
+    return a.joint != b.joint ? a.joint < b.joint : a.weight < b.weight;
+  });
   Influence* end = first;
   float total = 0;
   for (const Influence influence : std::span(first, listed_end)) {

@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "core/guard.hpp"
+#include "core/native_path.hpp"
 #include "core/paths.hpp"
 #include "core/try.hpp"
 #include "meshkiln/details.hpp"
@@ -381,7 +382,7 @@ Registry::Registry(const RegistryOptions& options)
 Result<Registry> Registry::open(const std::string& catalog, const RegistryOptions& options) {
   return guarded([&]() -> Result<Registry> {
     Registry registry(options);
-    registry.state_ = std::make_shared<State>(options, catalog);
+    registry.state_ = std::make_shared<State>(options, from_native(to_native(catalog)));
     MESHKILN_CHECK(registry.state_->read());
     return registry;
   });

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <filesystem>
 #include <fstream>
 #include <functional>
 #include <string>
 #include <string_view>
-#include <system_error>
 
-#include "core/native_path.hpp"
+#include "core/platform/entries.hpp"
 
 namespace meshkiln {
 
@@ -15,9 +13,8 @@ namespace meshkiln {
 /// it is a regular file and nothing failed.
 inline bool read_in_pieces(const std::string& path,
                            const std::function<bool(std::string_view)>& take) {
-  std::error_code error;
-  if (!std::filesystem::is_regular_file(to_native(path), error)) return false;
-  std::ifstream file(to_native(path), std::ios::binary);
+  if (platform::kind_at(path) != FileKind::file) return false;
+  std::ifstream file(platform::path_for_streams(path), std::ios::binary);
   std::string piece(std::size_t{64} << 10, '\0');
   while (file) {
     file.read(piece.data(), static_cast<std::streamsize>(piece.size()));

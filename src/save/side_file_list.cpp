@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "core/platform/entries.hpp"
 #include "core/text.hpp"
 #include "formats/gltf/side_file_member.hpp"
 #include "save/file_pieces.hpp"
@@ -64,10 +65,9 @@ std::string checksum_of(std::span<const Bytes> pieces) {
 }
 
 bool has_checksum(const std::string& path, const std::string& checksum) {
-  std::error_code error;
-  if (std::filesystem::is_symlink(to_native(path), error)) return false;
-  const std::uintmax_t size = std::filesystem::file_size(to_native(path), error);
-  if (error || !checksum.starts_with(fmt::format("{}:", size))) return false;
+  if (platform::is_link(path)) return false;
+  const std::optional<std::uint64_t> size = platform::size_at(path);
+  if (!size || !checksum.starts_with(fmt::format("{}:", *size))) return false;
   Checksum sum;
   const bool whole = read_in_pieces(path, [&](std::string_view piece) {
     sum.add(piece);

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "core/paths.hpp"
+#include "core/platform/entries.hpp"
 #include "core/text.hpp"
 #include "image/fields.hpp"
 #include "save/file_pieces.hpp"
@@ -43,10 +44,9 @@ bool lies_elsewhere(std::string_view folder, std::string_view before, std::strin
   std::string path = percent_decode(before).append(name);
   std::ranges::replace(path, '\\', '/');
   if (!is_utf8(path)) return false;
-  const std::filesystem::path named = to_native(join_paths(folder, path));
-  std::error_code error;
-  return std::filesystem::exists(named, error) &&
-         !std::filesystem::equivalent(named, to_native(join_paths(folder, name)), error);
+  const std::string named = join_paths(folder, path.starts_with("//") ? without_host(path) : path);
+  return platform::kind_at(named) != FileKind::missing &&
+         !platform::are_one_file(named, join_paths(folder, name));
 }
 
 /// Adds the names that start from `first` to before `last`.

@@ -3,12 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <system_error>
 #include <utility>
 
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
+#include "core/platform/entries.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "image/image_type.hpp"
@@ -62,8 +61,7 @@ bool is_named_after(std::string_view name, std::string_view stem) {
 
 /// Also true of a link that leads nowhere.
 bool is_occupied(const std::string& path) {
-  std::error_code error;
-  return std::filesystem::exists(std::filesystem::symlink_status(to_native(path), error));
+  return platform::kind_at(path) != FileKind::missing || platform::is_link(path);
 }
 
 }  // namespace
@@ -122,9 +120,8 @@ Result<void> SideFiles::write(std::vector<Bytes> model_pieces, bool force, Saved
   }
   MESHKILN_CHECK(write_files(files));
   for (const std::string& name : obsolete_) {
-    std::filesystem::path path = to_native(path_of(name));
-    std::error_code error;
-    if (std::filesystem::remove(path, error)) saved.removed.push_back(std::move(path));
+    const std::string path = path_of(name);
+    if (platform::remove_entry(path)) saved.removed.push_back(to_native(path));
   }
   return {};
 }
@@ -187,8 +184,7 @@ const std::set<std::string>& SideFiles::used_by_others(SideFileKind kind) {
 
 bool SideFiles::leads_to_model(const std::string& name) const {
   // A link in the model's place is replaced, and what it led to stays a model of its own.
-  std::error_code error;
-  if (std::filesystem::is_symlink(to_native(model_path_), error)) return false;
+  if (platform::is_link(model_path_)) return false;
   const DiskFileSystem disk;
   return disk.resolve(path_of(name)) == disk.resolve(model_path_);
 }

@@ -6,6 +6,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "core/number.hpp"
+#include "core/portable_math.hpp"
 
 namespace meshkiln {
 namespace {
@@ -39,11 +40,11 @@ glm::dmat3 make_square(glm::dmat3& axes) {
     const double difference = glm::dot(axes[a], axes[a]) - glm::dot(axes[b], axes[b]);
     const double twice_dot = 2 * glm::dot(axes[a], axes[b]);
     if (twice_dot == 0) continue;
-    const double angle = std::atan(twice_dot / difference) / 2;
+    const double angle = portable::atan(twice_dot / difference) / 2;
     for (glm::dmat3* matrix : {&axes, &turned}) {
       const glm::dvec3 first = (*matrix)[a];
-      (*matrix)[a] = std::cos(angle) * first + std::sin(angle) * (*matrix)[b];
-      (*matrix)[b] = std::cos(angle) * (*matrix)[b] - std::sin(angle) * first;
+      (*matrix)[a] = portable::cos(angle) * first + portable::sin(angle) * (*matrix)[b];
+      (*matrix)[b] = portable::cos(angle) * (*matrix)[b] - portable::sin(angle) * first;
     }
   }
   return turned;

@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "core/guard.hpp"
+#include "core/portable_math.hpp"
 #include "core/try.hpp"
 #include "meshkiln/details.hpp"
 #include "meshkiln/pose.hpp"
@@ -56,11 +57,11 @@ Result<void> check(const FrameOptions& options) {
 
 /// Turns +Z to the unit vector `back` without rolling.
 Quat looking_from(Vec3 back) {
-  const float level = std::hypot(back.x, back.z);
-  const float yaw = level > 0 ? std::atan2(back.x, back.z) : 0;
-  const float pitch = -std::atan2(back.y, level);
-  return Quat{0, std::sin(yaw / 2), 0, std::cos(yaw / 2)} *
-         Quat{std::sin(pitch / 2), 0, 0, std::cos(pitch / 2)};
+  const float level = portable::hypot(back.x, back.z);
+  const float yaw = level > 0 ? portable::atan2(back.x, back.z) : 0;
+  const float pitch = -portable::atan2(back.y, level);
+  return Quat{0, portable::sin(yaw / 2), 0, portable::cos(yaw / 2)} *
+         Quat{portable::sin(pitch / 2), 0, 0, portable::cos(pitch / 2)};
 }
 
 Framing frame_sphere(Vec3 center, float radius, const FrameOptions& options) {
@@ -72,8 +73,8 @@ Framing frame_sphere(Vec3 center, float radius, const FrameOptions& options) {
   if (options.projection == Projection::perspective) {
     camera.vertical_fov = options.vertical_fov;
     camera.aspect_ratio = options.aspect_ratio;
-    const float half_angle = std::atan(std::tan(options.vertical_fov / 2) * narrowing);
-    framing.distance = radius * std::max(1 / std::sin(half_angle), 1.01f);
+    const float half_angle = portable::atan(portable::tan(options.vertical_fov / 2) * narrowing);
+    framing.distance = radius * std::max(1 / portable::sin(half_angle), 1.01f);
   } else {
     camera.half_size = Vec2{options.aspect_ratio, 1} * (radius / narrowing);
     framing.distance = 2 * radius;
@@ -111,7 +112,7 @@ Result<Framing> frame(const Bounds& bounds, const FrameOptions& options) {
   return guarded([&]() -> Result<Framing> {
     MESHKILN_CHECK(check(options));
     const Vec3 size = bounds.size();
-    const float diagonal = std::hypot(size.x, size.y, size.z);
+    const float diagonal = portable::hypot(size.x, size.y, size.z);
     const float radius = (diagonal > 1e-30f ? diagonal : 1) / 2 * (1 + options.margin);
     Framing framing = frame_sphere(bounds.center(), radius, options);
     if (!is_finite(size) || !is_finite(framing.transform.translation) ||

@@ -4,14 +4,16 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/portable_math.hpp"
+
 namespace meshkiln::rig {
 namespace {
 
 constexpr float degrees_in_radian = 180 / std::numbers::pi_v<float>;
 
 Quat turn_about(Vec3 unit_axis, float radians) {
-  const Vec3 part = unit_axis * std::sin(radians / 2);
-  return {part.x, part.y, part.z, std::cos(radians / 2)};
+  const Vec3 part = unit_axis * portable::sin(radians / 2);
+  return {part.x, part.y, part.z, portable::cos(radians / 2)};
 }
 
 /// Takes `first` exactly, and `second` as near as a twist about it can.
@@ -20,7 +22,7 @@ Quat turn_of_two(const Bone& first, const Bone& second) {
   const Vec3 axis = normalize(first.to);
   const Vec3 from = cross(axis, normalize(rotate(swung, second.from)));
   const Vec3 to = cross(axis, normalize(second.to));
-  return turn_about(axis, std::atan2(dot(axis, cross(from, to)), dot(from, to))) * swung;
+  return turn_about(axis, portable::atan2(dot(axis, cross(from, to)), dot(from, to))) * swung;
 }
 
 const Bone& longest_bone(std::span<const Bone> bones) {
@@ -48,7 +50,8 @@ Vec3 nearest_axis(Vec3 v) {
 }  // namespace
 
 Frame Frame::of(const Transform& transform) {
-  const float size = std::cbrt(std::abs(transform.scale.x * transform.scale.y * transform.scale.z));
+  const float size =
+      portable::cbrt(std::abs(transform.scale.x * transform.scale.y * transform.scale.z));
   // A node that rests at no size is one that a clip makes appear.
   return {transform.translation, normalize(transform.rotation), std::isnormal(size) ? size : 1};
 }
@@ -63,12 +66,13 @@ Vec3 Frame::localize(Vec3 point) const {
 }
 
 float angle_between(Vec3 a, Vec3 b) {
-  return std::atan2(length(cross(a, b)), dot(a, b)) * degrees_in_radian;
+  return portable::atan2(length(cross(a, b)), dot(a, b)) * degrees_in_radian;
 }
 
 float angle_between(Quat a, Quat b) {
   const Quat rest = inverted(a) * b;
-  return 2 * std::atan2(length({rest.x, rest.y, rest.z}), std::abs(rest.w)) * degrees_in_radian;
+  return 2 * portable::atan2(length({rest.x, rest.y, rest.z}), std::abs(rest.w)) *
+         degrees_in_radian;
 }
 
 Quat swing(Vec3 from, Vec3 to) {
@@ -76,7 +80,7 @@ Quat swing(Vec3 from, Vec3 to) {
   const Vec3 b = normalize(to);
   const Vec3 axis = cross(a, b);
   if (length(axis) > 1e-5f || dot(a, b) >= 0) {
-    return turn_about(normalize(axis), std::atan2(length(axis), dot(a, b)));
+    return turn_about(normalize(axis), portable::atan2(length(axis), dot(a, b)));
   }
   const Vec3 across = cross(a, std::abs(a.x) < 0.9f ? Vec3{1, 0, 0} : Vec3{0, 1, 0});
   return turn_about(normalize(across), std::numbers::pi_v<float>);

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "core/number.hpp"
+#include "core/portable_math.hpp"
 
 namespace meshkiln {
 namespace {
@@ -25,7 +26,7 @@ glm::dvec3 turn_between(const double* from, const double* to) {
   // The series of asin(x) / x is exact to 1e-9 for the small turns between neighbouring keys.
   const double ratio = square < 2e-3
                            ? 1 + square * (1.0 / 6 + square * 0.075)
-                           : std::asin(std::min(std::sqrt(square), 1.0)) / std::sqrt(square);
+                           : portable::asin(std::min(std::sqrt(square), 1.0)) / std::sqrt(square);
   return axis * std::copysign(2 * ratio, turn.w);
 }
 
@@ -149,7 +150,7 @@ double distance(const Signal& signal, const double* a, const double* b) {
 void interpolate(const Signal& signal, const double* from, const double* to, double share,
                  double* value) {
   if (signal.metric == Metric::rotation) {
-    const glm::dquat q = glm::normalize(glm::slerp(rotation_at(from), rotation_at(to), share));
+    const glm::dquat q = glm::normalize(portable::slerp(rotation_at(from), rotation_at(to), share));
     std::ranges::copy(std::array{q.x, q.y, q.z, q.w}, value);
     return;
   }

@@ -35,7 +35,7 @@ void collect(std::span<const SetView> sets, std::size_t vertex, std::vector<Infl
       if (weights[i] > 0 && weights[i] <= FLT_MAX) found.push_back({joints[i], weights[i]});
     }
   }
-  std::ranges::sort(found, {}, &Influence::joint);
+  std::ranges::sort(found, {}, [](const Influence& a) { return std::pair(a.joint, a.weight); });
   std::size_t distinct = 0;
   for (const Influence& influence : found) {
     if (distinct != 0 && found[distinct - 1].joint == influence.joint) {

@@ -12,6 +12,7 @@
 #include "codecs/recipes.hpp"
 #include "core/budget.hpp"
 #include "core/guard.hpp"
+#include "core/native_path.hpp"
 #include "core/paths.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
@@ -88,7 +89,9 @@ Result<Image> step::read_image_file(const std::string& path, const FileSystem* f
   if (path.empty()) return fail(Code::empty_path, "the texture's path is empty");
   const DiskFileSystem disk;
   if (files == nullptr) files = &disk;
-  Image image{.name = to_utf8(stem_of(path)), .authored_path = to_utf8(path), .path = path};
+  Image image{.name = to_utf8(stem_of(from_native(to_native(path)))),
+              .authored_path = to_utf8(path),
+              .path = path};
   MESHKILN_CHECK(check_limit("file_bytes", files->size(path).value_or(0), limits.file_bytes));
   MESHKILN_TRY(image.data, files->read(path));
   MESHKILN_CHECK(check_limit("file_bytes", image.data.size(), limits.file_bytes));

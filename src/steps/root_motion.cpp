@@ -8,6 +8,7 @@
 
 #include "core/budget.hpp"
 #include "core/number.hpp"
+#include "core/portable_math.hpp"
 #include "core/try.hpp"
 #include "meshkiln/limits.hpp"
 #include "scene/deform.hpp"
@@ -24,8 +25,8 @@ constexpr double root_motion_tolerance = 1e-4;
 constexpr double root_motion_frame = 1.0 / 60;
 
 Quat turn_about(Vec3 axis, float angle) {
-  const Vec3 part = axis * std::sin(angle / 2);
-  return {part.x, part.y, part.z, std::cos(angle / 2)};
+  const Vec3 part = axis * portable::sin(angle / 2);
+  return {part.x, part.y, part.z, portable::cos(angle / 2)};
 }
 
 /// A channel, as `resample` asks about it.
@@ -115,8 +116,8 @@ SplitMotion split_motion(const JointChain::Place& place, const Mat4& home, const
   const auto change = (world * inverse(home).value_or(Mat4())).m;
   const float sine = change[8] - change[2];
   const float cosine = change[0] + change[10];
-  const bool turns = edit.root_turn && std::hypot(sine, cosine) > 1e-3f;
-  const float angle = turns ? std::atan2(sine, cosine) : 0;
+  const bool turns = edit.root_turn && portable::hypot(sine, cosine) > 1e-3f;
+  const float angle = turns ? portable::atan2(sine, cosine) : 0;
 
   const Vec3 position = transform_point(world, {});
   Vec3 held = transform_point(home, {});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdint>
 
 #include "core/budget.hpp"
 
@@ -63,7 +64,12 @@ void TriangleTree::build(std::size_t box, std::size_t begin, std::size_t end) {
   };
   const std::size_t middle = (begin + end) / 2;
   std::nth_element(triangles_.data() + begin, triangles_.data() + middle, triangles_.data() + end,
-                   [&](const Triangle& a, const Triangle& b) { return place(a) < place(b); });
+                   [&](const Triangle& a, const Triangle& b) {
+                     // Which of two equals goes first must not be left to the standard library.
+                     if (place(a) != place(b)) return place(a) < place(b);
+                     using Bits = std::array<std::uint32_t, 9>;
+                     return std::bit_cast<Bits>(a) < std::bit_cast<Bits>(b);
+                   });
   build(2 * box, begin, middle);
   build(2 * box + 1, middle, end);
 }

@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 #include <vector>
 
 #include "core/detail_fields.hpp"
 #include "core/guard.hpp"
 #include "core/parallel.hpp"
+#include "core/portable_math.hpp"
 #include "core/warnings.hpp"
 #include "meshkiln/details.hpp"
 #include "meshkiln/pose.hpp"
@@ -36,7 +38,7 @@ void check_mesh(const Scene& scene, MeshIndex index, const SurfaceSurvey& survey
   const auto warn = [&](auto detail) {
     warnings.add(diagnose(std::move(detail), location_of_mesh(index)));
   };
-  if (survey.volume < -sheet_volume * std::pow(survey.area, 1.5) &&
+  if (survey.volume < -sheet_volume * portable::pow(survey.area, 1.5) &&
       is_closed(mesh, survey.bounds, executor)) {
     warn(InwardWinding{index, mesh.name, survey.volume});
   }
@@ -71,7 +73,8 @@ float suggest_scale(float size, bool too_large) {
       if (size * scale >= 0.1f) return scale;
     }
   }
-  return static_cast<float>(std::pow(10.0, std::clamp(-std::floor(std::log10(size)), -38.f, 38.f)));
+  const float digits = std::floor(static_cast<float>(portable::log(size) / std::numbers::ln10));
+  return portable::pow(10.0f, std::clamp(-digits, -38.0f, 38.0f));
 }
 
 /// Whether it looks like terrain, a town or a level, which are as large as they seem. `sides` are

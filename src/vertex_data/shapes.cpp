@@ -9,6 +9,7 @@
 #include <string>
 
 #include "core/guard.hpp"
+#include "core/portable_math.hpp"
 #include "core/try.hpp"
 #include "meshkiln/details.hpp"
 #include "meshkiln/interleave.hpp"
@@ -43,7 +44,7 @@ float centred(std::uint32_t step, std::uint32_t steps) {
 /// The unit vector from the Y axis at `u` turns: -Z at 0 and exactly so at 1, +Z at a half.
 Vec3 outward_at(float u) {
   const double angle = u < 1 ? 2 * std::numbers::pi * u : 0;
-  return {static_cast<float>(-std::sin(angle)), 0, static_cast<float>(-std::cos(angle))};
+  return {static_cast<float>(-portable::sin(angle)), 0, static_cast<float>(-portable::cos(angle))};
 }
 
 /// A circle around the Y axis. The normal is split into its outward and upward parts.
@@ -220,8 +221,8 @@ Result<Mesh> make_sphere(const SphereOptions& options) {
     ShapeBuilder shape;
     shape.add_lathe(options.segments, options.rings, [&](std::uint32_t row) {
       const double latitude = -std::numbers::pi * centred(row, options.rings);
-      const float out = row % options.rings == 0 ? 0 : static_cast<float>(std::cos(latitude));
-      const auto up = static_cast<float>(std::sin(latitude));
+      const float out = row % options.rings == 0 ? 0 : static_cast<float>(portable::cos(latitude));
+      const auto up = static_cast<float>(portable::sin(latitude));
       return Ring{options.radius * out, options.radius * up, out, up};
     });
     return std::move(shape).finish("Sphere");

@@ -166,7 +166,7 @@ TEST_F(Bench, BadInputAndWrongUsageHaveTheirOwnStatus) {
 
 TEST_F(Bench, CookModeTimesEachKindOfCookOnACopy) {
   const Outcome outcome =
-      bench({"--cook", scratch.path().string(), "--copies", "2", "--json", "--runs", "2"});
+      bench({"--cook", scratch.text(), "--copies", "2", "--json", "--runs", "2"});
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(
       outcome.out,

@@ -1,2 +1,2 @@
 meshkiln_add_tests(cli command_test.cpp convert_test.cpp inspect_test.cpp variants_test.cpp)
-add_dependencies(cli_tests meshkiln_cli)
+add_dependencies(cli_tests meshkiln_cli greet)

@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "core/platform/process.hpp"
 #include "meshkiln/version.hpp"
 #include "support/scratch.hpp"
 
@@ -30,15 +31,17 @@ Words candidates_in(const std::string& text) {
 class LoneCommand : public testing::Test {
  protected:
   void SetUp() override {
-    std::filesystem::copy_file(built_path("meshkiln"), folder / "meshkiln");
-    const std::string plugin =
-        folder.write("path/meshkiln-greet", "#!/bin/sh\nprintf '%s|' \"$@\"\nexit 7\n");
-    std::filesystem::permissions(plugin, std::filesystem::perms::owner_all);
     folder.write("path/meshkiln-notes.txt", "");
+    std::filesystem::copy_file(built_program("meshkiln"), folder / "meshkiln" + program_ending);
+    std::filesystem::copy_file(built_program("tests/support/greet"),
+                               folder / "path/meshkiln-greet" + program_ending);
+    set_variable("PATH", folder / "path");
   }
 
+  void TearDown() override { set_variable("PATH", usual_path); }
+
   [[nodiscard]] Outcome run(Words words) const {
-    words.insert(words.begin(), {"env", "PATH=" + folder / "path", folder / "meshkiln"});
+    words.insert(words.begin(), folder / "meshkiln" + program_ending);
     return run_program(words);
   }
 
@@ -48,6 +51,7 @@ class LoneCommand : public testing::Test {
   }
 
   Scratch folder;
+  std::string usual_path = platform::environment_variable("PATH").value_or("");
 };
 
 TEST(Command, WrongUsageExitsWithTwo) {
@@ -136,7 +140,7 @@ TEST_F(LoneCommand, CompletionFollowsTheParsersTables) {
 }
 
 TEST(Completion, TheViewerAnswersForItself) {
-  if (!std::filesystem::exists(built_path("meshkiln-view"))) GTEST_SKIP();
+  if (!std::filesystem::exists(built_program("meshkiln-view"))) GTEST_SKIP();
   EXPECT_THAT(candidates_in(run_meshkiln({"--complete", "view", "--turn"}).out),
               ElementsAre("--turntable"));
 }
@@ -148,7 +152,7 @@ TEST_P(Shell, TabCompletesCommandsFlagsChoicesFoldersAndFiles) {
   folder.write("old ship.obj", "");
   folder.write("old-props/a.obj", "");
   const Outcome typed = run_program({source_path("tests/cli/type_in_shell.py"), GetParam(),
-                                     built_path(""), folder.path(), "meshkiln sha\tsph\t--seg\t",
+                                     built_path(""), folder.text(), "meshkiln sha\tsph\t--seg\t",
                                      "meshkiln cook --out old\t", "meshkiln inspect old\\ \t"});
   EXPECT_THAT(candidates_in(typed.out),
               ElementsAre("shape|sphere|--segments|", testing::StartsWith("cook|--out|old-props"),

@@ -1,4 +1,5 @@
 #include "support/models.hpp"
+#include "support/regex.hpp"
 #include "support/scratch.hpp"
 
 namespace meshkiln::test {
@@ -26,7 +27,7 @@ TEST(Convert, CompressingStatesItsErrorAndAFlagOfItsOwnImpliesIt) {
   const Scratch folder;
   const std::string robot = source_path("samples/robot.glb");
   const Outcome run = run_meshkiln({"convert", robot, folder / "a.glb", "--compress"});
-  EXPECT_THAT(run.out, testing::ContainsRegex("largest error: positions .* m, in clips 0.00"));
+  EXPECT_THAT(run.out, contains_regex("largest error: positions .* m, in clips 0.00"));
   EXPECT_EQ(run_meshkiln({"convert", robot, folder / "b.gltf", "--key-bits", "16"}).status, 0);
   EXPECT_THAT(folder.read("b.gltf"), HasSubstr("EXT_meshopt_compression"));
   EXPECT_THAT(value_of(load(folder / "b.gltf")).warnings, testing::IsEmpty());
@@ -119,9 +120,9 @@ TEST(Convert, ABufferThatWeWroteSurvivesIfTheInputReadsIt) {
 TEST(Convert, WritingOverTheInputByAnyNameNeedsForce) {
   const Scratch folder;
   const std::string model = folder.write("a.obj", triangle);
-  std::filesystem::create_symlink("a.obj", folder / "link.obj");
+  make_link("a.obj", folder / "link.obj");
   std::filesystem::create_hard_link(model, folder / "hard.obj");
-  std::filesystem::create_directory_symlink(".", folder / "here");
+  make_link(".", folder / "here");
   for (const char* name :
        {"a.obj", "./a.obj", "link.obj", "hard.obj", "here/a.obj", "new/../a.obj"}) {
     const Outcome run = run_meshkiln({"convert", model, folder / name});

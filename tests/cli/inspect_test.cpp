@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "support/regex.hpp"
 #include "support/scratch.hpp"
 
 namespace meshkiln::test {
 namespace {
 
 using nlohmann::json;
-using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 
@@ -98,8 +98,8 @@ TEST_F(Inspect, TablesShowSizeTexturesAndWarnings) {
 
   EXPECT_THAT(out, HasSubstr("2 triangles, 4 vertices"));
   EXPECT_THAT(out, HasSubstr("2 × 3 × 0 m (the format states no unit)"));
-  EXPECT_THAT(out, ContainsRegex("Wood +base_color +4 × 2 +44 B +wood.tga\n"));
-  EXPECT_THAT(out, ContainsRegex("normal +gone.png \\(missing\\)\n"));
+  EXPECT_THAT(out, contains_regex("Wood +base_color +4 × 2 +44 B +wood.tga\n"));
+  EXPECT_THAT(out, contains_regex("normal +gone.png \\(missing\\)\n"));
   EXPECT_THAT(out, HasSubstr("warning[texture-missing]"));
   EXPECT_THAT(out, Not(HasSubstr("Clips")));
 }
@@ -107,8 +107,8 @@ TEST_F(Inspect, TablesShowSizeTexturesAndWarnings) {
 TEST_F(Inspect, TablesShowSkinsAndClips) {
   const std::string out = tables(source_path("samples/robot.glb"));
 
-  EXPECT_THAT(out, ContainsRegex("Skins \\(1\\)\n.*Joints.*\n.* 16 "));
-  EXPECT_THAT(out, ContainsRegex("Wave +2.00 s"));
+  EXPECT_THAT(out, contains_regex("Skins \\(1\\)\n.*Joints.*\n.* 16 "));
+  EXPECT_THAT(out, contains_regex("Wave +2.00 s"));
 }
 
 TEST_F(Inspect, TheTreeIsAlignedWhateverTheNamesHold) {
@@ -118,12 +118,12 @@ TEST_F(Inspect, TheTreeIsAlignedWhateverTheNamesHold) {
     "cameras":[{"name":"a\u001b[2J\nb","type":"perspective","perspective":{"yfov":1,"znear":0.5}}],
     "extensions":{"KHR_lights_punctual":{"lights":[{"name":"Sun","type":"directional"}]}})")));
 
-  EXPECT_THAT(out, ContainsRegex("  Rig\n"
-                                 "  ├ ドア  camera a.*b\n"
-                                 "  │ └ é   camera a.*b\n"
-                                 "  └ #3    light Sun\n"));
-  EXPECT_THAT(out, ContainsRegex("perspective +57.3° high +0.5 m +none\n"));
-  EXPECT_THAT(out, ContainsRegex("Sun +directional .* 1 lx\n"));
+  EXPECT_THAT(out, contains_regex("  Rig\n"
+                                  "  ├ ドア  camera a.*b\n"
+                                  "  │ └ é   camera a.*b\n"
+                                  "  └ #3    light Sun\n"));
+  EXPECT_THAT(out, contains_regex("perspective +57.3° high +0.5 m +none\n"));
+  EXPECT_THAT(out, contains_regex("Sun +directional .* 1 lx\n"));
   EXPECT_THAT(out, Not(HasSubstr("\x1b")));
 }
 

@@ -5,6 +5,7 @@
 #include "core/guard.hpp"
 #include "core/warnings.hpp"
 #include "support/models.hpp"
+#include "support/regex.hpp"
 #include "support/scratch.hpp"
 
 namespace meshkiln::test {
@@ -21,7 +22,7 @@ Diagnostic bad_corner(std::int64_t index, std::uint64_t line) {
 TEST(Codes, EachHasADistinctKebabCaseNameAndItsTexts) {
   std::set<std::string_view> names;
   for (const Code code : all_codes()) {
-    EXPECT_THAT(std::string(name_of(code)), testing::MatchesRegex("[a-z]+(-[a-z][a-z0-9]*)*"));
+    EXPECT_THAT(std::string(name_of(code)), matches_regex("[a-z]+(-[a-z][a-z0-9]*)*"));
     EXPECT_TRUE(names.insert(name_of(code)).second) << name_of(code);
     EXPECT_FALSE(info_of(code).expected.empty() || info_of(code).hint.empty()) << name_of(code);
   }

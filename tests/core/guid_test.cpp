@@ -4,6 +4,8 @@
 
 #include <chrono>
 
+#include "support/regex.hpp"
+
 namespace meshkiln::test {
 namespace {
 
@@ -23,7 +25,7 @@ TEST(Guid, Version7HoldsTheTimeAndDiffersEachTime) {
   for (std::size_t i = 0; i < 6; ++i) time = time * 256 + guid.bytes[i];
   const auto now = std::chrono::system_clock::now().time_since_epoch();
   EXPECT_LT(abs(now - std::chrono::milliseconds(time)), std::chrono::minutes(10));
-  EXPECT_THAT(to_string(guid), testing::MatchesRegex(".{14}7.{4}[89ab].{16}"));
+  EXPECT_THAT(to_string(guid), matches_regex(".{14}7.{4}[89ab].{16}"));
   EXPECT_NE(guid, new_guid());
   EXPECT_EQ(parse_guid(to_string(guid)), guid);
 }

@@ -1,5 +1,3 @@
-#include <sys/stat.h>
-
 #include <atomic>
 #include <thread>
 
@@ -73,11 +71,16 @@ TEST(DiskFiles, ACopySurvivesTheFileBeingCut) {
 
 TEST(DiskFiles, OnlyRegularFilesAreRead) {
   const Scratch folder;
-  ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
   const DiskFileSystem disk;
-  EXPECT_EQ(error_of(disk.read(folder / "pipe")).code, Code::read_failed);
   EXPECT_EQ(error_of(disk.read(folder / "")).code, Code::read_failed);
   EXPECT_EQ(error_of(disk.read(folder / "absent")).code, Code::file_not_found);
+}
+
+TEST(DiskFiles, APipeIsNotRead) {
+  const Scratch folder;
+  make_pipe(folder / "pipe");
+  const DiskFileSystem disk;
+  EXPECT_EQ(error_of(disk.read(folder / "pipe")).code, Code::read_failed);
   EXPECT_EQ(disk.kind(folder / "pipe"), FileKind::other);
 }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Checks that a shared library exports what the public headers declare, and nothing else.
 
-Usage: check_exports.py INCLUDE_FOLDER SHARED_LIBRARY ITS_ARCHIVE
+Usage: check_exports.py INCLUDE_FOLDER SHARED_LIBRARY ITS_ARCHIVE NM LLVM_OBJDUMP
 """
 
 import re
@@ -12,11 +12,21 @@ from pathlib import Path
 NAMESPACES = r"meshkiln::(?:runtime::)?"
 
 
-def symbols(*arguments: str) -> list[tuple[str, str]]:
-    """The kind and name of each, by nm."""
-    listing = subprocess.run(["nm", "--demangle", "--defined-only", *arguments],
-                             capture_output=True, text=True, check=True).stdout
-    return re.findall(r"^[0-9a-f]+ (\w) (.*)$", listing, re.MULTILINE)
+def output_of(*command: str, given: str = "") -> str:
+    return subprocess.run(command, input=given, capture_output=True, text=True, check=True).stdout
+
+
+def symbols(nm: str, *arguments: str) -> list[tuple[str, str]]:
+    """The kind and name of each."""
+    return re.findall(r"^[0-9a-f]+ (\w) (.*)$", output_of(nm, "--demangle", "--defined-only", *arguments), re.MULTILINE)
+
+
+def exports_of(library: str, nm: str, objdump: str) -> set[str]:
+    if not library.endswith(".dll"):
+        return {name for _, name in symbols(nm, "--dynamic", library)}
+    table = output_of(objdump, "-p", library).partition("Export Table:")[2]
+    names = re.findall(r"^ +\d+ +0x\w+ +(\S+)$", table, re.MULTILINE)
+    return set(output_of("c++filt", "--no-verbose", given="\n".join(names)).splitlines())
 
 
 def path_of(symbol: str) -> list[str]:
@@ -28,7 +38,7 @@ def path_of(symbol: str) -> list[str]:
 
 
 def main() -> int:
-    include, library, archive = sys.argv[1:]
+    include, library, archive, nm, objdump = sys.argv[1:]
     headers = re.sub(r"//.*", "", "\n".join(path.read_text() for path in Path(include).rglob("*.hpp")))
     marked = r"MESHKILN_API(?!\s+__)"
     classes = set(re.findall(rf"(?:class|struct) {marked} (\w+)", headers))
@@ -40,11 +50,16 @@ def main() -> int:
             return path[0] in functions | classes
         return bool(path) and path[0] in classes and defined_types.issuperset(path[:-1])
 
-    exported = {name for _, name in symbols("--dynamic", library)}
+    exported = exports_of(library, nm, objdump)
+    exported_names = {part for name in exported for part in path_of(name)}
     faults = [f"exported, but not public: {name}" for name in exported if not is_public(path_of(name))]
-    for kind, name in symbols(archive):
+    for kind, name in symbols(nm, archive):
         path = path_of(name)
-        if kind == "T" and len(path) == 2 and path[0] in defined_types and name not in exported:
+        if library.endswith(".dll"):
+            # Here nm cannot tell an inline function from another, so only names are compared.
+            if path and is_public(path[:1]) and path[0] not in exported_names:
+                faults.append(f"marked, but not exported: {name}")
+        elif kind == "T" and len(path) == 2 and path[0] in defined_types and name not in exported:
             faults.append(f"a member of a public type, but not exported: {name}")
     # A function at the left margin that has no body in its header.
     for declaration in re.findall(r"^(?!using|static_assert)[\w\[][^;{}=]*\([^;]*?\);$", headers, re.MULTILINE):

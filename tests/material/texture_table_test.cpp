@@ -105,7 +105,7 @@ TEST(TextureSearch, OnDiskTheParentOfALinkedFolderIsItsTargets) {
   scratch.write("real/models/ship.obj", "");
   scratch.write("real/Maps/a.png", "first");
   scratch.write("real/models/Skins/B.png", "second");
-  std::filesystem::create_directory_symlink(scratch / "real/models", scratch / "link");
+  make_link(scratch / "real/models", scratch / "link");
   const LoadOptions options;
   ReadContext context({}, scratch / "link/ship.obj", options);
   Scene scene;
@@ -235,7 +235,7 @@ TEST(TextureSearch, FollowsNoLinkToAFolder) {
   scratch.write("private/hull.png", png_file(1, {grey(1)}));
   scratch.write("art/ship/ship.obj", "");
   for (const char* link : {"art/ship/door", "art/maps"}) {
-    std::filesystem::create_directory_symlink(scratch / "private", scratch / link);
+    make_link(scratch / "private", scratch / link);
   }
   const LoadOptions options;
   ReadContext context({}, scratch / "art/ship/ship.obj", options);

@@ -5,7 +5,6 @@ meshkiln_add_tests(project
   command_test.cpp
   cook_test.cpp
   cutoffs_test.cpp
-  depfile_test.cpp
   exclude_test.cpp
   file_watcher_test.cpp
   hints_test.cpp
@@ -30,6 +29,10 @@ meshkiln_add_tests(project
   team.cpp
   texture_search_test.cpp
   vertex_colors_test.cpp)
+# These run Make and sh on names that Windows forbids.
+if(NOT WIN32)
+  target_sources(project_tests PRIVATE depfile_test.cpp)
+endif()
 if(meshkiln_has_remote_cache)
   target_sources(project_tests PRIVATE http_cache_test.cpp nginx.cpp)
 else()

@@ -187,7 +187,7 @@ TEST_F(FolderCache, AReceiptCannotLeadTheCookOutOfTheProject) {
     plant(forged, first.read(".cooked/" + rock.pack_file()));
     const Checkout second(first);
     second.write("inside", "guessed");
-    std::filesystem::create_symlink(secret, second / "link");
+    make_link(secret, second / "link");
     return second.cook({.cache = options}).sources[2].pack != rock.pack_file();
   };
   EXPECT_TRUE(confirms("inside"));
@@ -209,11 +209,11 @@ TEST_F(FolderCache, AModelCannotPassForATexture) {
 
 TEST_F(FolderCache, TheCommandCountsWhatWasCached) {
   const Checkout second(first);
-  const Outcome outcome = run_meshkiln({"cook", second.path(), "--cache", options.location,
+  const Outcome outcome = run_meshkiln({"cook", second.text(), "--cache", options.location,
                                         "--cache-timeout", "300", "--cache-read-only", "--json"});
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.out, HasSubstr(R"("cooked":0,"current":0,"cached":3,"failed":0)"));
-  EXPECT_EQ(run_meshkiln({"cook", second.path(), "--cache", "s3://bucket"}).status, 2);
+  EXPECT_EQ(run_meshkiln({"cook", second.text(), "--cache", "s3://bucket"}).status, 2);
 }
 
 /// Every answer is late, though none so late that a request would time out.

@@ -60,7 +60,7 @@ TEST_F(Excluding, ANewSourceGetsNoSidecarAndCannotFail) {
   EXPECT_THAT(stale_of(project.cook()), ElementsAre("house.obj: not cooked before"));
   EXPECT_EQ(project.contents(".meta.json").size(), 1);
   EXPECT_THAT(problems_of(project), IsEmpty());
-  EXPECT_THAT(run_meshkiln({"cook", project.path().string()}).out, HasSubstr("2 excluded"));
+  EXPECT_THAT(run_meshkiln({"cook", project.text()}).out, HasSubstr("2 excluded"));
 }
 
 TEST_F(Excluding, ItsPackLeavesInSilenceAndItsIdsReturn) {
@@ -187,7 +187,7 @@ TEST(ProjectOverrides, LieBetweenTheDefaultsAndTheSidecarAndRecookOnlyWhatTheyFi
       {"files": ["props"], "settings": {"lods": {"ratio": 0.25}, "drop": {"patterns": ["x"]}}},
       {"files": ["c.*"], "settings": {"drop": null}}]})");
 
-  const ProjectFiles files(project.path().string(), 1000);
+  const ProjectFiles files(project.text(), 1000);
   const Defaults defaults(files);
   EXPECT_EQ(canonical_text(defaults.settings_of("props/c.obj")),
             R"({"drop":null,"lods":{"levels":1,"ratio":0.25}})");

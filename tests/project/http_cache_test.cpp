@@ -46,7 +46,7 @@ class HttpCache : public testing::Test {
     const Checkout checkout(project);
     words.insert(words.begin(),
                  {"env", "-u", "NETRC", "MESHKILN_CACHE_TOKEN=", "MESHKILN_CACHE_USER=",
-                  "MESHKILN_CACHE_PASSWORD=", "HOME=" + home.path().string()});
+                  "MESHKILN_CACHE_PASSWORD=", "HOME=" + home.text()});
     words.insert(words.end(), {built_path("meshkiln"), "cook", checkout.path(), "--json", "--cache",
                                url, "--cache-timeout", "300"});
     const Outcome outcome = run_program(words);

@@ -1,6 +1,8 @@
 // What is broken never passes as good, and what is out of date never as current.
 
+#ifndef _WIN32
 #include <unistd.h>
+#endif
 
 #include "meshkiln/project/parts.hpp"
 #include "project/cook_lines.hpp"
@@ -17,6 +19,7 @@ using testing::IsEmpty;
 using testing::Pair;
 using testing::SizeIs;
 
+#ifndef _WIN32
 /// Makes permissions bind while it lives, by handing the project to an ordinary user if need be.
 class WithoutPrivileges {
  public:
@@ -34,6 +37,7 @@ class WithoutPrivileges {
  private:
   bool was_root_ = geteuid() == 0;
 };
+#endif
 
 class LastGoodPack : public testing::Test {
  protected:
@@ -74,6 +78,8 @@ TEST_F(LastGoodPack, ALibraryThatWasNeverThereOnlyWarns) {
   EXPECT_EQ(project.cook().count(CookOutcome::cooked), 2);
 }
 
+// Windows has no permission bits.
+#ifndef _WIN32
 TEST_F(LastGoodPack, StaysWhenItsFolderCannotBeListed) {
   const WithoutPrivileges ordinary(project);
   fs::permissions(project / "my props", fs::perms::none);
@@ -89,6 +95,7 @@ TEST_F(LastGoodPack, StaysWhenItsFolderCannotBeListed) {
   EXPECT_EQ(cooked_files(project), good);
   EXPECT_EQ(outcomes_of(project.cook()), "current current current");
 }
+#endif
 
 TEST_F(LastGoodPack, AFolderOfAProjectIsCookedAsTheProjectWould) {
   const CookReport current = value_of(cook(project / "my props"));
@@ -139,7 +146,7 @@ class SideFileRoute : public testing::Test {
 
 TEST_F(SideFileRoute, APackIsStaleOnceARefusedLinkIsReplacedByTheFile) {
   project.write_textured("chair", "map_Kd wood.png");
-  fs::create_symlink(outside / "wood.png", project / "wood.png");
+  make_link(outside / "wood.png", project / "wood.png");
   EXPECT_EQ(project.cook().textures_cooked, 0);
   EXPECT_THAT(stale_of(project.cook()), IsEmpty());
   project.remove("wood.png");
@@ -153,7 +160,7 @@ TEST_F(SideFileRoute, APackIsStaleOnceAFolderLinkIsRetargeted) {
   for (const std::string folder : {"a", "b"}) {
     project.write(folder + "/wood.png", png_text(1));
     fs::remove(project / "skin");
-    fs::create_directory_symlink(folder, project / "skin");
+    make_link(folder, project / "skin");
     EXPECT_EQ(project.cook().count(CookOutcome::cooked), 1);
     const Guid paint = project.ids("chair.obj").at("material:Paint");
     EXPECT_THAT(value_of(lookup(paint, {.project = project.path()})).asset.refs,
@@ -164,7 +171,7 @@ TEST_F(SideFileRoute, APackIsStaleOnceAFolderLinkIsRetargeted) {
 TEST_F(SideFileRoute, APackIsStaleOnceTheAllowedRootsChangeWhatItMayRead) {
   project.write_textured("chair", "map_Kd " + outside / "wood.png");
   project.write("rock.obj", obj_text({{"Rock"}}));
-  const CookOptions allowing{.allowed_roots = {outside.path()}};
+  const CookOptions allowing{.allowed_roots = {outside.text()}};
   EXPECT_THAT(project.cook().standing_warnings(), ElementsAre(Pair(Code::side_file_refused, 1)));
   const CookReport allowed = project.cook(allowing);
   EXPECT_EQ(outcomes_of(allowed), "cooked current");
@@ -179,7 +186,7 @@ TEST(StandingWarnings, ACurrentOrCachedSourceRemembersThem) {
   const Scratch cache;
   project.write("a.obj", obj_text({{"A"}}, "absent.mtl") + "f 1 2 3 99\n");
   project.write("b.obj", obj_text({{"B", 2}}, "absent.mtl"));
-  const CookOptions options{.cache = cache_at(cache.path())};
+  const CookOptions options{.cache = cache_at(cache.text())};
   const auto text_of = [](const CookReport& report) {
     return testing::PrintToString(report.sources[0].warnings);
   };

@@ -6,6 +6,7 @@
 #include "meshkiln/save.hpp"
 #include "project/cook_lines.hpp"
 #include "project/team.hpp"
+#include "support/regex.hpp"
 
 namespace meshkiln::test {
 namespace {
@@ -143,8 +144,8 @@ TEST_F(LostIds, TheCookOfOneModelAndAMergeNameThoseThatGo) {
   EXPECT_EQ(project.shell(build).err, "");
   project.write("rock.obj", obj_text({{"Boulder", 8}}));
   project.import();
-  EXPECT_THAT(project.shell(build).err, testing::ContainsRegex(fmt::format(
-                                            "{0} is retired.*{0} is retired", to_string(rock))));
+  EXPECT_THAT(project.shell(build).err,
+              contains_regex(fmt::format("{0} is retired.*{0} is retired", to_string(rock))));
 }
 
 TEST_F(LostIds, TheHandOverIsOfferedEvenIfTheSidecarWentWithItsModel) {

@@ -72,7 +72,7 @@ TEST_F(OutputFolder, NorThroughALinkedDefaultFolder) {
   const auto before = project.contents();
   other.write("rock.obj", project.read("rock.obj"));
   other.remove("rock.obj.meta.json");
-  fs::create_directory_symlink(project / ".cooked", other / ".cooked");
+  make_link(project / ".cooked", other / ".cooked");
   EXPECT_EQ(error_of(cook(other.path())).code, Code::overwrite_refused);
   EXPECT_EQ(project.contents(), before);
   other.import();
@@ -154,7 +154,7 @@ TEST_F(SidecarFile, AnEditDuringTheCookIsKept) {
 
 TEST_F(SidecarFile, ALinkWithinTheProjectStaysALink) {
   project.move(sidecar, ".meta/rock.json");
-  fs::create_symlink(".meta/rock.json", project / sidecar);
+  make_link(".meta/rock.json", project / sidecar);
   EXPECT_EQ(project.cook().first_error(), nullptr);
   EXPECT_TRUE(fs::is_symlink(project / sidecar));
   EXPECT_THAT(project.read(".meta/rock.json"), HasSubstr("mesh:Pebble"));
@@ -164,7 +164,7 @@ TEST_F(SidecarFile, NothingIsWrittenThroughALinkThatLeavesTheProject) {
   const SmallProject outside;
   const std::string text = project.read(sidecar);
   project.remove(sidecar);
-  fs::create_symlink(outside.write("rock.json", text), project / sidecar);
+  make_link(outside.write("rock.json", text), project / sidecar);
   EXPECT_EQ(failure_of(project.cook()).code, Code::overwrite_refused);
   EXPECT_EQ(outside.read("rock.json"), text);
   outside.remove("rock.json");

@@ -162,14 +162,15 @@ TEST_F(Parts, ALoopOfMaterialParentsFailsAMergeAndAWholeCook) {
 
 TEST_F(Parts, TheCommandsTakeAModelAndManyParts) {
   for (const std::string& model : all) {
-    EXPECT_EQ(run_meshkiln({"cook", project / model, "--out", folder_for(model)}).status, 0);
+    EXPECT_EQ(run_meshkiln({"cook", project / model, "--out", folder_for(model).string()}).status,
+              0);
   }
   const Outcome merged = run_meshkiln({"merge", build / "chair", build / "table", "--list",
                                        build.write("list", build / "rock\r\n\r\n"), "--out",
                                        build / "merged", "--json"});
   EXPECT_THAT(merged.out, HasSubstr(R"("packs":4)")) << merged.err;
   EXPECT_EQ(run_meshkiln({"merge", "--out", build / "merged"}).status, 2);
-  const Outcome folder = run_meshkiln({"cook", project.path(), "--depfile", "d"});
+  const Outcome folder = run_meshkiln({"cook", project.text(), "--depfile", "d"});
   EXPECT_EQ(folder.status, 2);
   EXPECT_THAT(folder.err, HasSubstr("--depfile cannot be given for a folder"));
   EXPECT_THAT(run_meshkiln({"cook", project / all[0]}).err, HasSubstr("--out cannot be left out"));
@@ -180,7 +181,7 @@ class AddAssets : public testing::Test {
  protected:
   void configure(const std::string& before = {}) const {
     fs::create_directories(game / "my game");
-    fs::create_directory_symlink(project.path(), game / "my game/the assets");
+    make_link(project.text(), game / "my game/the assets");
     game.write("my game/CMakeLists.txt",
                fmt::format(R"(
       cmake_minimum_required(VERSION 3.25)

@@ -93,10 +93,7 @@ std::filesystem::file_time_type await_next_file_time() {
   return time;
 }
 
-Outcome SmallProject::shell(const std::string& script) const {
-  return run_program({"sh", "-c", R"(PATH="${0%/*}:$PATH"; cd "$1" || exit; )" + script,
-                      built_path("meshkiln"), path().string()});
-}
+Outcome SmallProject::shell(const std::string& script) const { return run_script(script, text()); }
 
 Sidecar SmallProject::sidecar(const std::string& source) const {
   return value_of(parse_sidecar(to_bytes(read(sidecar_path(source))), source));

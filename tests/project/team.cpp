@@ -20,8 +20,8 @@ Checkout::Checkout(const SmallProject& original) {
 CookedFiles cooked_files(const std::filesystem::path& folder) {
   CookedFiles files;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    const std::string name = entry.path().filename();
-    if (!name.starts_with('.')) files[name] = read_file(entry.path());
+    const std::string name = entry.path().filename().string();
+    if (!name.starts_with('.')) files[name] = read_file(entry.path().string());
   }
   return files;
 }

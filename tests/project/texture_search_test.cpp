@@ -56,7 +56,7 @@ class ProjectTextures : public testing::Test {
 
 TEST_F(ProjectTextures, EachBetterMatchMakesTheSourceStaleAndPassesTheCacheBy) {
   const Scratch cache;
-  const CookOptions cached{.cache = cache_at(cache.path().string())};
+  const CookOptions cached{.cache = cache_at(cache.text())};
   EXPECT_EQ(warnings(), not_found);
   std::uint8_t shade = 0;
   for (const char* better :

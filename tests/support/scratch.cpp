@@ -1,45 +1,74 @@
 #include "support/scratch.hpp"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
+#include <random>
 #include <sstream>
 #include <stdexcept>
 
-namespace meshkiln::test {
+#include "core/native_path.hpp"
+#include "core/output_file.hpp"
+#include "core/paths.hpp"
+#include "core/platform/entries.hpp"
+#include "core/platform/process.hpp"
 
-namespace fs = std::filesystem;
+namespace meshkiln::test {
+namespace {
+
+/// What lies below a folder, each entry after the folder that holds it, with its path for a name.
+std::vector<platform::FolderEntry> entries_below(const std::string& top) {
+  std::vector<platform::FolderEntry> entries{{.is_folder = true}};
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    if (!entries[i].is_folder || entries[i].is_linked_folder) continue;
+    const std::string folder = entries[i].name;
+    static_cast<void>(
+        platform::visit_folder(join_paths(top, folder), [&](platform::FolderEntry entry) {
+          entry.name = join_paths(folder, entry.name);
+          entries.push_back(std::move(entry));
+        }));
+  }
+  return entries;
+}
+
+}  // namespace
 
 Scratch::Scratch() {
-  std::string pattern = (fs::temp_directory_path() / "meshkiln-test-XXXXXX").string();
-  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("no temporary folder");
-  path_ = pattern;
+  const std::string all = from_native(std::filesystem::temp_directory_path());
+  for (std::error_code error; !error;) {
+    const std::string name = "meshkiln-test-" + std::to_string(std::random_device()());
+    path_ = to_native(join_paths(all, name));
+    if (platform::make_folder(text(), error)) return;
+  }
+  throw std::runtime_error("no temporary folder");
 }
 
 Scratch::~Scratch() {
+#ifdef _WIN32
+  for (auto entries = entries_below(text()); !entries.empty(); entries.pop_back())
+    platform::remove_entry(*this / entries.back().name);
+#else
   std::error_code ignored;
-  fs::remove_all(path_, ignored);
+  std::filesystem::remove_all(path_, ignored);
+#endif
 }
 
-std::string Scratch::operator/(const std::string& name) const { return (path_ / name).string(); }
+std::string Scratch::text() const { return from_native(path_); }
+
+std::string Scratch::operator/(const std::string& name) const { return join_paths(text(), name); }
 
 std::string Scratch::write(const std::string& name, const std::string& contents) const {
-  fs::create_directories((path_ / name).parent_path());
-  std::ofstream(path_ / name, std::ios::binary) << contents;
-  return *this / name;
+  std::string path = *this / name;
+  if (const std::error_code error = make_folders(folder_of(path))) throw std::system_error(error);
+  std::ofstream(platform::path_for_streams(path), std::ios::binary) << contents;
+  return path;
 }
 
 std::string Scratch::read(const std::string& name) const { return read_file(*this / name); }
 
 std::vector<std::string> Scratch::files() const {
   std::vector<std::string> names;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path_)) {
-    if (!entry.is_directory()) names.push_back(entry.path().lexically_relative(path_).string());
+  for (platform::FolderEntry& entry : entries_below(text())) {
+    if (!entry.is_folder) names.push_back(std::move(entry.name));
   }
   std::ranges::sort(names);
   return names;
@@ -47,52 +76,32 @@ std::vector<std::string> Scratch::files() const {
 
 std::string source_path(const std::string& name) {
   // From the environment, so that the compiled tests do not depend on the checkout's place.
-  const char* root = std::getenv("MESHKILN_SOURCE_DIR");
-  return (fs::absolute(root != nullptr ? root : ".") / name).lexically_normal().string();
+  const std::string root = platform::environment_variable("MESHKILN_SOURCE_DIR").value_or(".");
+  return normalize_path(join_paths(platform::real_path(root), name));
 }
 
 std::string read_file(const std::string& path) {
-  const std::ifstream file(path, std::ios::binary);
+  const std::ifstream file(platform::path_for_streams(path), std::ios::binary);
   if (!file) throw std::runtime_error("cannot read " + path);
   std::ostringstream contents;
   contents << file.rdbuf();
   return contents.str();
 }
 
-Outcome run_program(const std::vector<std::string>& arguments) {
-  const Scratch capture;
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, (capture / "out").c_str(),
-                                   O_WRONLY | O_CREAT, 0600);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, (capture / "err").c_str(),
-                                   O_WRONLY | O_CREAT, 0600);
-
-  std::vector<char*> words(arguments.size() + 1);
-  std::ranges::transform(arguments, words.begin(),
-                         [](const std::string& word) { return const_cast<char*>(word.c_str()); });
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw std::runtime_error("cannot run " + arguments[0]);
-
-  int status = 0;
-  waitpid(child, &status, 0);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), capture.read("out"),
-          capture.read("err")};
-}
-
 std::string built_path(const std::string& name) {
   // Test programs lie somewhere below the build folder, which is where its cache is.
-  fs::path folder = fs::read_symlink("/proc/self/exe").parent_path();
-  while (folder.has_relative_path() && !fs::exists(folder / "CMakeCache.txt"))
-    folder = folder.parent_path();
-  return (folder / name).string();
+  std::string folder = platform::own_folder();
+  while (folder != root_of(folder) &&
+         platform::kind_at(folder + "/CMakeCache.txt") == FileKind::missing) {
+    folder = std::string(folder_of(folder));
+  }
+  return join_paths(folder, name);
 }
 
+std::string built_program(const std::string& name) { return built_path(name + program_ending); }
+
 Outcome run_meshkiln(std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), built_path("meshkiln"));
+  arguments.insert(arguments.begin(), built_program("meshkiln"));
   return run_program(arguments);
 }
 

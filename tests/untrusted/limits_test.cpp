@@ -290,7 +290,7 @@ TEST(LimitFlag, ReachesEveryCommand) {
        std::vector<std::vector<std::string>>{{"inspect", model},
                                              {"convert", model, project / ".out/a.glb"},
                                              {"import", model},
-                                             {"cook", project.path()}}) {
+                                             {"cook", project.text()}}) {
     words.insert(words.end(), {"--limit", "keys=1", "--limit", "nodes=1"});
     const Outcome refused = run_meshkiln(words);
     EXPECT_EQ(refused.status, 1) << words[0];
@@ -311,7 +311,7 @@ TEST(LimitFlag, ReachesTheDecodersOfAWriterAndTheCook) {
     return run_meshkiln(words).err;
   };
   for (const std::vector<std::string>& words : std::vector<std::vector<std::string>>{
-           {"convert", project / "a.obj", project / ".out/a.glb"}, {"cook", project.path()}}) {
+           {"convert", project / "a.obj", project / ".out/a.glb"}, {"cook", project.text()}}) {
     EXPECT_THAT(with_side(words, 7), HasSubstr("image_side")) << words[0];
     EXPECT_EQ(with_side(words, 8), "") << words[0];
   }

@@ -19,7 +19,8 @@ class ManyTextures : public testing::Test {
   static void SetUpTestSuite() {
     std::error_code error;
     const std::uintmax_t room = std::filesystem::space("/dev/shm", error).available;
-    is_in_memory = !error && room > std::uintmax_t{2} << 30 && setenv("TMPDIR", "/dev/shm", 1) == 0;
+    is_in_memory = !error && room > std::uintmax_t{2} << 30;
+    if (is_in_memory) set_variable("TMPDIR", "/dev/shm");
   }
 
   static inline bool is_in_memory = false;

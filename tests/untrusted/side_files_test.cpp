@@ -1,5 +1,3 @@
-#include <sys/stat.h>
-
 #include <set>
 
 #include "meshkiln/format.hpp"
@@ -32,7 +30,7 @@ class Confined : public testing::Test {
   }
 
   void link(const std::string& name, const std::string& target) const {
-    std::filesystem::create_symlink(target, around / name);
+    make_link(target, around / name);
   }
 
   /// What every format makes of the texture: its bytes if it is read, else the warning's code.
@@ -260,17 +258,19 @@ TEST_F(Confined, ARefusedLibraryIsAWarning) {
   EXPECT_THAT(model.warnings[0].hint, HasSubstr("--allow-root"));
   EXPECT_NE(model.scene.materials.at(0).base_color, (Vec4{0, 1, 0, 1}));
   EXPECT_EQ(
-      value_of(load(path, {.allowed_roots = {around.path()}})).scene.materials.at(0).base_color,
+      value_of(load(path, {.allowed_roots = {around.text()}})).scene.materials.at(0).base_color,
       (Vec4{0, 1, 0, 1}));
 }
 
-TEST_F(Confined, APipeIsRefusedAndAUrlIsOnlyAFileName) {
-  ASSERT_EQ(mkfifo((around / (folder + "pipe.png")).c_str(), 0600), 0);
+TEST_F(Confined, APipeIsRefused) {
+  make_pipe(around / (folder + "pipe.png"));
   EXPECT_EQ(outcome_for(around / (folder + "pipe.png")), refused);
-  ASSERT_EQ(mkfifo((around / (folder + "pipe.bin")).c_str(), 0600), 0);
+  make_pipe(around / (folder + "pipe.bin"));
   EXPECT_EQ(error_of(load_buffer("pipe.bin")).code, Code::side_file_refused);
   EXPECT_EQ(error_of(load(around / (folder + "pipe.png"))).code, Code::read_failed);
+}
 
+TEST_F(Confined, AUrlIsOnlyAFileName) {
   for (const Files& files : textured_models("", "https://example.invalid/wood.png")) {
     EXPECT_THAT(codes_of(load_files(files).warnings), ElementsAre(Code::texture_missing));
   }

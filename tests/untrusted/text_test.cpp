@@ -4,6 +4,7 @@
 
 #include "meshkiln/save.hpp"
 #include "project/small_project.hpp"
+#include "support/regex.hpp"
 #include "untrusted/models.hpp"
 
 namespace meshkiln::test {
@@ -149,7 +150,7 @@ TEST(HostileNames, StayTextInEveryOutput) {
   const Scratch out;
   value_of(save(scene, out / "deep/er/a.gltf"));
   value_of(save(scene, out / "deep/er/a.obj"));
-  EXPECT_THAT(out.files(), testing::Each(testing::MatchesRegex("deep/er/a[-_a-z0-9]*\\.[a-z]+")));
+  EXPECT_THAT(out.files(), testing::Each(matches_regex("deep/er/a[-_a-z0-9]*\\.[a-z]+")));
   for (const std::string name : {"a.gltf", "a.obj", "a.mtl"})
     expect_text(out.read("deep/er/" + name));
   EXPECT_EQ(value_of(load(out / "deep/er/a.gltf")).scene.nodes.at(0).name, scene.nodes[0].name);

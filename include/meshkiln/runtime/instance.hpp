@@ -119,7 +119,7 @@ class MESHKILN_API Instance {
   void set_lod(std::uint32_t level);
 
  private:
-  friend Result<Instance> instantiate(Handle<SceneAsset> scene);
+  friend MESHKILN_API Result<Instance> instantiate(Handle<SceneAsset> scene);
 
   struct NodeState {
     /// Where its entries start in `LocalPose::weights` and `materials_`.

@@ -9,6 +9,7 @@
 #include "core/budget.hpp"
 #include "core/output_file.hpp"
 #include "core/overwrite.hpp"
+#include "core/platform/process.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "meshkiln/executor.hpp"
@@ -143,6 +144,8 @@ Command view_command(ViewFlags& flags) {
 }  // namespace meshkiln::cli
 
 int main(int argc, char** argv) {
+  const std::span<char*> words = meshkiln::platform::start_program(argc, argv);
   meshkiln::cli::ViewFlags flags;
-  return meshkiln::cli::run_command(meshkiln::cli::view_command(flags), argc, argv);
+  return meshkiln::cli::run_command(meshkiln::cli::view_command(flags),
+                                    static_cast<int>(words.size()), words.data());
 }

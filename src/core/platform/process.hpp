@@ -52,6 +52,12 @@ class Child {
 /// Runs a program in place of this one. Returns only if that fails.
 [[nodiscard]] std::error_code become(std::span<const std::string> arguments);
 
+/// The first call of a `main`. Returns the arguments, which last as long as the program. On Windows
+/// they are read anew as UTF-8, the console is made to show that, and no line end is translated.
+[[nodiscard]] std::span<char*> start_program(int argc, char** argv);
+
+[[nodiscard]] std::optional<std::string> environment_variable(const char* name);
+
 /// The folder of the running program. Empty where the system does not tell.
 [[nodiscard]] std::string own_folder();
 

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
+#include "core/budget.hpp"
 #include "core/paths.hpp"
 #include "core/platform/machine.hpp"
 #include "core/platform/mapping.hpp"
@@ -53,6 +55,11 @@ Failure not_a_file(const std::string& path, bool is_folder) {
   return fail(Code::read_failed,
               is_folder ? "it is a folder, not a file" : "it is not a regular file",
               {.file = path});
+}
+
+Result<std::size_t> size_to_read(std::uint64_t size, const ReadFileOptions& options) {
+  const std::uint64_t most = std::min<std::uint64_t>(options.most_bytes, PTRDIFF_MAX);
+  return check_limit("file_bytes", size, most).map([&] { return static_cast<std::size_t>(size); });
 }
 
 std::string temporary_path(const std::string& target, std::uint64_t process, unsigned attempt) {
@@ -104,6 +111,30 @@ std::string windows_command_line(std::span<const std::string> arguments) {
     line.append(backslashes, '\\') += '"';
   }
   return line;
+}
+
+std::vector<std::string> split_windows_command_line(std::string_view line) {
+  std::vector<std::string> words;
+  bool is_quoted = false;
+  bool is_between = true;
+  std::size_t backslashes = 0;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const char c = line[i];
+    const std::size_t before = std::exchange(backslashes, c == '\\' ? backslashes + 1 : 0);
+    const bool is_gap = !is_quoted && (c == ' ' || c == '\t');
+    if (std::exchange(is_between, is_gap) && !is_gap) words.emplace_back();
+    if (is_gap) continue;
+    std::string& word = words.back();
+    if (c == '"') word.resize(word.size() - (before + 1) / 2);
+    if (c != '"' || before % 2 == 1) {
+      word += c;
+    } else if (is_quoted && line.substr(i + 1).starts_with('"')) {
+      word += line[++i];
+    } else {
+      is_quoted = !is_quoted;
+    }
+  }
+  return words;
 }
 
 }  // namespace meshkiln::platform

@@ -11,6 +11,7 @@
 #include <system_error>
 #include <vector>
 
+#include "core/platform/files.hpp"
 #include "meshkiln/bytes.hpp"
 #include "meshkiln/result.hpp"
 
@@ -24,6 +25,9 @@ constexpr std::size_t smallest_mapped_file = std::size_t{256} << 10;
                                      const std::string& path);
 [[nodiscard]] Failure no_such_file(const std::string& path);
 [[nodiscard]] Failure not_a_file(const std::string& path, bool is_folder);
+
+/// A file's size, unless that is past the limit or what this program can address.
+[[nodiscard]] Result<std::size_t> size_to_read(std::uint64_t size, const ReadFileOptions& options);
 
 /// A hidden name beside `target`, which differs for each process and attempt.
 [[nodiscard]] std::string temporary_path(const std::string& target, std::uint64_t process,
@@ -39,5 +43,8 @@ constexpr std::size_t smallest_mapped_file = std::size_t{256} << 10;
 
 /// One line that a Windows program splits into these arguments again.
 [[nodiscard]] std::string windows_command_line(std::span<const std::string> arguments);
+
+/// The reverse, by the rules of Microsoft's C runtime.
+[[nodiscard]] std::vector<std::string> split_windows_command_line(std::string_view line);
 
 }  // namespace meshkiln::platform

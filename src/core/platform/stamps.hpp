@@ -38,8 +38,9 @@ enum class LockMode : std::uint8_t { shared, exclusive };
 /// Held until its last copy goes or the process ends, however it ends.
 using FolderLock = std::shared_ptr<void>;
 
-/// Locks a folder against other processes and threads, without creating a file. If it has to wait,
-/// it calls `on_wait` first. Null if the folder is absent or its file system has no locks.
+/// Locks a folder against other processes and threads, without creating a file in it. If it has to
+/// wait, it calls `on_wait` first. Null if the folder is absent or its file system has no locks. On
+/// Windows, it does not hold off other machines.
 [[nodiscard]] FolderLock lock_folder(const std::string& folder, LockMode mode,
                                      const std::function<void()>& on_wait);
 

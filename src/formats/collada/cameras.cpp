@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/number.hpp"
+#include "core/portable_math.hpp"
 #include "formats/collada/instances.hpp"
 #include "formats/collada/numbers.hpp"
 #include "material/writers.hpp"
@@ -51,11 +52,11 @@ Camera read_camera(Element camera, Log& log) {
     return out;
   }
   const auto half_span = [&](const char* angle) {
-    return std::tan(std::min(positive(lens, angle, log), 179.0) * radians_per_degree / 2);
+    return portable::tan(std::min(positive(lens, angle, log), 179.0) * radians_per_degree / 2);
   };
   const Extent view =
-      complete({half_span("xfov"), half_span("yfov")}, aspect, std::tan(out.vertical_fov / 2));
-  out.vertical_fov = static_cast<float>(std::clamp(2 * std::atan(view.y), 1e-6, 3.14));
+      complete({half_span("xfov"), half_span("yfov")}, aspect, portable::tan(out.vertical_fov / 2));
+  out.vertical_fov = static_cast<float>(std::clamp(2 * portable::atan(view.y), 1e-6, 3.14));
   out.aspect_ratio = static_cast<float>(view.x / view.y);
   return out;
 }

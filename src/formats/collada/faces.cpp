@@ -113,11 +113,11 @@ std::vector<FaceReader::Input> FaceReader::inputs_of(Element primitive, std::siz
   for (const Element owner : {primitive, vertices_}) {
     for (const Element input : owner.children("input")) {
       const std::string_view word = attribute_of(input, "semantic");
-      const auto* const meaning = std::ranges::find(meanings, word, &Meaning::word);
+      const auto meaning = std::ranges::find(meanings, word, &Meaning::word);
       if (meaning != meanings.end()) {
         const std::size_t offset =
             owner == primitive ? count_of(input, "offset", 0) : vertex_offset;
-        inputs.push_back({input, meaning, offset, count_of(input, "set", 0)});
+        inputs.push_back({input, &*meaning, offset, count_of(input, "set", 0)});
       } else if (word != "VERTEX" && word != "POSITION") {
         sources_.log().dropped(input, fmt::format("the mesh input '{}'", to_utf8(word)));
       }

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "core/budget.hpp"
+#include "core/hints.hpp"
 #include "core/number.hpp"
 #include "core/parallel.hpp"
 #include "core/quick_numbers.hpp"
@@ -51,7 +52,7 @@ bool parse_item(std::string_view word, std::uint32_t& index) {
 }
 
 template <class Float>
-[[gnu::always_inline]] inline const char* parse_quickly(const char* text, Float& value) {
+MESHKILN_ALWAYS_INLINE inline const char* parse_quickly(const char* text, Float& value) {
   return quick_number<is_blank>(text, value);
 }
 

@@ -19,7 +19,7 @@ enum class Kind : std::uint8_t { triangles, polylist, polygons, strips, fans, li
 std::optional<Kind> primitive_kind(Element element) {
   constexpr std::array<std::string_view, 7> names{"triangles", "polylist", "polygons",  "tristrips",
                                                   "trifans",   "lines",    "linestrips"};
-  const auto* const found = std::ranges::find(names, kind_of(element));
+  const auto found = std::ranges::find(names, kind_of(element));
   if (found == names.end()) return std::nullopt;
   return static_cast<Kind>(found - names.begin());
 }

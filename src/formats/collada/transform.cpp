@@ -7,6 +7,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <limits>
 
+#include "core/portable_math.hpp"
 #include "formats/collada/numbers.hpp"
 #include "scene/decompose.hpp"
 
@@ -47,8 +48,16 @@ glm::dmat4 skew(double radians, const glm::dvec3& turned, glm::dvec3 along) {
   const glm::dvec3 across = turned - rise * along;
   const double run = glm::length(across);
   if (run < tiny) return glm::dmat4(1);
-  const double slope = std::tan(std::atan2(rise, run) + radians) - rise / run;
+  const double slope = portable::tan(portable::atan2(rise, run) + radians) - rise / run;
   return glm::dmat4(glm::dmat3(1) + glm::outerProduct(along, across) * (slope / run));
+}
+
+/// Rodrigues' formula.
+glm::dmat4 matrix_of_turn(double radians, const glm::dvec3& axis) {
+  const double cosine = portable::cos(radians);
+  const glm::dvec3 side = axis * portable::sin(radians);
+  const glm::dmat3 across(0, side.z, -side.y, -side.z, 0, side.x, side.y, -side.x, 0);
+  return glm::dmat4(glm::dmat3(cosine) + glm::outerProduct(axis, axis * (1 - cosine)) + across);
 }
 
 glm::dmat4 matrix_of_step(const Step& step) {
@@ -61,7 +70,7 @@ glm::dmat4 matrix_of_step(const Step& step) {
       return glm::translate(none, triple(0));
     case StepKind::rotate:
       if (step.values[3] == 0 || glm::length(triple(0)) < tiny) return none;
-      return glm::rotate(none, glm::radians(step.values[3]), triple(0));
+      return matrix_of_turn(glm::radians(step.values[3]), glm::normalize(triple(0)));
     case StepKind::scale:
       return glm::scale(none, triple(0));
     case StepKind::lookat:
@@ -85,7 +94,7 @@ std::size_t size_of(StepKind kind) { return step_infos[static_cast<std::size_t>(
 std::vector<Step> read_steps(Element node, Log& log) {
   std::vector<Step> steps;
   for (const Element child : node.children()) {
-    const auto* const info = std::ranges::find(step_infos, kind_of(child), &StepInfo::name);
+    const auto info = std::ranges::find(step_infos, kind_of(child), &StepInfo::name);
     if (info == step_infos.end()) continue;
     Step step{static_cast<StepKind>(info - step_infos.begin()), attribute_of(child, "sid")};
     if (read_numbers(child, step.values) < info->size) {
@@ -119,11 +128,11 @@ std::optional<Mat4> narrow(const Matrix& matrix) {
 
 std::array<Step, 5> blender_steps(const Transform& transform) {
   const auto m = to_matrix({.rotation = transform.rotation}).m;
-  const double cosine = std::hypot(m[0], m[1]);
+  const double cosine = portable::hypot(m[0], m[1]);
   // Where X and Z coincide, one angle does for both.
-  const double x = cosine > 1e-5 ? std::atan2(m[6], m[10]) : std::atan2(-m[9], m[5]);
-  const double y = std::atan2(-m[2], cosine);
-  const double z = cosine > 1e-5 ? std::atan2(m[1], m[0]) : 0;
+  const double x = cosine > 1e-5 ? portable::atan2(m[6], m[10]) : portable::atan2(-m[9], m[5]);
+  const double y = portable::atan2(double{-m[2]}, cosine);
+  const double z = cosine > 1e-5 ? portable::atan2(m[1], m[0]) : 0;
   const auto [place, rotation, size] = transform;
   return {{{StepKind::translate, "location", {place.x, place.y, place.z}},
            {StepKind::rotate, "rotationZ", {0, 0, 1, glm::degrees(z)}},

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/budget.hpp"
+#include "core/portable_math.hpp"
 #include "core/try.hpp"
 #include "formats/fbx/animation/channels.hpp"
 #include "meshkiln/details.hpp"
@@ -123,7 +124,8 @@ class Aimer {
       right = glm::cross(glm::normalize(up), back);
       if (glm::length(right) > 1e-6) break;
     }
-    const Vector top = glm::cross(back, right) * std::cos(aim_.roll) + right * std::sin(aim_.roll);
+    const Vector top =
+        glm::cross(back, right) * portable::cos(aim_.roll) + right * portable::sin(aim_.roll);
 
     const glm::dmat3 to_parent = glm::inverse(glm::dmat3(parent_.at(time)));
     const Vector z = glm::normalize(to_parent * back) * std::copysign(1.0, rest_.scale.z);
@@ -214,7 +216,8 @@ Result<Keys> bake_aim(const Aimer& aimer, Timeline timeline, std::uint64_t& keys
 bool stays_at(const Keys& keys, Quat rest) {
   const Quat first{keys.values[0], keys.values[1], keys.values[2], keys.values[3]};
   const Rotation turn = glm::conjugate(widened(rest)) * widened(first);
-  return keys.times.size() == 1 && 2 * std::hypot(turn.x, turn.y, turn.z) < rotation_tolerance / 10;
+  return keys.times.size() == 1 &&
+         2 * portable::hypot(turn.x, turn.y, turn.z) < rotation_tolerance / 10;
 }
 
 Result<void> aim_in_clip(Import& import, const std::vector<Aim>& aims,

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/number.hpp"
+#include "core/portable_math.hpp"
 #include "material/writers.hpp"
 #include "meshkiln/details.hpp"
 
@@ -61,7 +62,7 @@ Extent fit_picture(Extent gate, double aspect, GateFit fit) {
 Extent gate_of(const Properties& properties, Extent film) {
   const auto span = [&](std::string_view angle) {
     const double degrees = std::min(positive(properties, angle, 40), 179.0);
-    return 2 * std::tan(degrees * radians_per_degree / 2);
+    return 2 * portable::tan(degrees * radians_per_degree / 2);
   };
   const double aspect = film.width / film.height;
   switch (static_cast<ApertureMode>(properties.integer("ApertureMode", 2))) {
@@ -112,7 +113,7 @@ Camera read_camera(const Properties& properties, const Settings& settings) {
     camera.half_size = {within(view.width / 2, 1e-20, 1e20), within(view.height / 2, 1e-20, 1e20)};
   } else {
     const Extent view = fit_picture(gate_of(properties, film), aspect, fit);
-    camera.vertical_fov = within(2 * std::atan(view.height / 2), 1e-6, 3.14);
+    camera.vertical_fov = within(2 * portable::atan(view.height / 2), 1e-6, 3.14);
     camera.aspect_ratio = within(view.width / view.height, 1e-6, 1e6);
   }
   return camera;

@@ -37,9 +37,8 @@ bool is_among(std::span<const std::string_view> keywords, std::string_view word)
 }
 
 const auto* find_state_keyword(std::string_view word) {
-  const auto* entry =
-      std::ranges::find(state_keywords, word, [](const auto& e) { return e.first; });
-  return entry != state_keywords.end() ? entry : nullptr;
+  const auto entry = std::ranges::find(state_keywords, word, [](const auto& e) { return e.first; });
+  return entry != state_keywords.end() ? &*entry : nullptr;
 }
 
 class ChunkParser {

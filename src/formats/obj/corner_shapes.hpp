@@ -7,6 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "meshkiln/api.hpp"
+
 namespace meshkiln::obj {
 
 /// How vector code reads a corner. It loads the corner's first 16 bytes and its last 16, and moves
@@ -36,7 +38,7 @@ class CornerShapes {
  private:
   static constexpr int slot_bits = 7;
 
-  [[gnu::cold]] bool learn(std::size_t slot, std::uint64_t key);
+  MESHKILN_COLD bool learn(std::size_t slot, std::uint64_t key);
 
   std::array<std::uint64_t, 1 << slot_bits> keys_{};
   std::array<CornerShape, 1 << slot_bits> shapes_;

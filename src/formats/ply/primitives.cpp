@@ -206,8 +206,8 @@ class Assembler {
       add_whole(Topology::points, std::move(points));
       return;
     }
-    const auto* last = std::remove_if(points.begin(), points.end(),
-                                      [&](std::uint32_t i) { return !is_finite(positions_[i]); });
+    const auto last = std::remove_if(points.begin(), points.end(),
+                                     [&](std::uint32_t i) { return !is_finite(positions_[i]); });
     add_built({.topology = Topology::points,
                .positions = positions_.span(),
                .corners = {points.data(), last}});

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <vector>
 
+#include "core/portable_math.hpp"
 #include "mesh/match_vertices.hpp"
 #include "mesh/normals/smooth_normals.hpp"
 #include "mesh/vertex_remap.hpp"
@@ -13,8 +14,8 @@ double diagonal_of(std::span<const Vec3> positions) {
   Bounds box;
   for (const Vec3 position : positions) box.add(position);
   if (box.empty()) return 0;
-  return std::hypot(double{box.max.x} - box.min.x, double{box.max.y} - box.min.y,
-                    double{box.max.z} - box.min.z);
+  return portable::hypot(double{box.max.x} - box.min.x, double{box.max.y} - box.min.y,
+                         double{box.max.z} - box.min.z);
 }
 
 /// The positions of the polygons whose corners all have the same first, without being equal.

@@ -9,6 +9,7 @@
 
 #include "core/budget.hpp"
 #include "core/parallel.hpp"
+#include "core/portable_math.hpp"
 #include "mesh/corner_lists.hpp"
 #include "mesh/normals/smooth_normals.hpp"
 #include "mesh/polygons/triangulate.hpp"
@@ -75,8 +76,9 @@ class FanSplitter {
   FanSplitter(const Surface& surface, float crease_angle)
       // The margins keep rounding from deciding for a shape that bends by just the angle.
       : surface_(surface),
-        min_cosine_(crease_angle > 3.14f ? -2 : std::min(std::cos(crease_angle) + 1e-4f, 1.0f)),
-        min_half_cosine_(std::cos(crease_angle / 2) + 1e-4f) {}
+        min_cosine_(crease_angle > 3.14f ? -2
+                                         : std::min(portable::cos(crease_angle) + 1e-4f, 1.0f)),
+        min_half_cosine_(portable::cos(crease_angle / 2) + 1e-4f) {}
 
   /// The fan's one normal if it plainly has no crease, else zero.
   [[nodiscard]] Vec3 common_normal(std::span<const std::uint32_t> fan) const {

@@ -10,6 +10,7 @@
 #include <numeric>
 #include <vector>
 
+#include "core/hints.hpp"
 #include "core/prefetch.hpp"
 #include "core/spread.hpp"
 #include "mesh/polygons/seam_vertices.hpp"
@@ -84,7 +85,7 @@ std::uint64_t differing_words(const void* list, std::size_t begin, Indices first
   std::uint64_t bits = 0;
   for (std::size_t i = firsts.size(); i-- > 0;) {
     std::uint32_t differences = 0;
-#pragma GCC unroll 4
+    MESHKILN_UNROLL(4)
     for (std::size_t word = 0; word < Words; ++word) {
       std::uint32_t own = 0;
       std::uint32_t first = 0;

@@ -9,6 +9,8 @@
 #include <limits>
 #include <optional>
 
+#include "core/portable_math.hpp"
+
 namespace meshkiln {
 namespace {
 
@@ -82,7 +84,7 @@ std::optional<std::size_t> find_visible(const Ring& ring, const Corner& from) {
                          side * (p.y - from.y) >= 0 && side * turn(hit, end, p) >= 0 &&
                          side * turn(end, from, p) >= 0;
     if (!in_view || !opens_towards(ring, i, from)) continue;
-    const std::pair angle_and_x(std::atan2(std::abs(p.y - from.y), p.x - from.x), p.x);
+    const std::pair angle_and_x(portable::atan2(std::abs(p.y - from.y), p.x - from.x), p.x);
     if (least && *least <= angle_and_x) continue;
     least = angle_and_x;
     best = i;

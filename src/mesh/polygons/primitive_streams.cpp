@@ -6,6 +6,7 @@
 #include <bit>
 #include <vector>
 
+#include "core/hints.hpp"
 #include "core/prefetch.hpp"
 #include "core/spread.hpp"
 #include "mesh/polygons/triangulate.hpp"
@@ -48,7 +49,7 @@ std::size_t gather_range(const PolygonMesh& mesh, const PolygonChannel& channel,
 
 /// Writes the vertices of one polygon's triangles, and returns their end.
 template <class Index>
-[[gnu::flatten]] Index* cut_polygon(std::span<const Vec3> positions, Indices v,
+MESHKILN_FLATTEN Index* cut_polygon(std::span<const Vec3> positions, Indices v,
                                     std::vector<std::uint32_t>& scratch, Poller& poller,
                                     Index* out) {
   const auto put = [&](auto... corners) { ((*out++ = static_cast<Index>(v[corners])), ...); };

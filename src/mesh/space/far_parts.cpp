@@ -8,6 +8,7 @@
 #include <span>
 
 #include "core/budget.hpp"
+#include "core/portable_math.hpp"
 #include "scene/hierarchy.hpp"
 
 namespace meshkiln {
@@ -15,8 +16,8 @@ namespace {
 
 /// How much a transform lengthens things at most.
 double magnification_of(const Affine& m) {
-  return std::max(
-      {std::hypot(m[0], m[1], m[2]), std::hypot(m[4], m[5], m[6]), std::hypot(m[8], m[9], m[10])});
+  return std::max({portable::hypot(m[0], m[1], m[2]), portable::hypot(m[4], m[5], m[6]),
+                   portable::hypot(m[8], m[9], m[10])});
 }
 
 class FarPlacer {

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/portable_math.hpp"
 #include "core/text.hpp"
 #include "core/warnings.hpp"
 #include "mesh/space/space_map.hpp"
@@ -18,10 +19,11 @@ constexpr std::string_view uv_transform_path = "Texture/extensions/KHR_texture_t
 
 /// Flips V, applies `transform`, and flips V back.
 UvTransform flipped(const UvTransform& transform) {
-  return {.offset = {transform.offset.x + std::sin(transform.rotation) * transform.scale.y,
-                     1 - std::cos(transform.rotation) * transform.scale.y - transform.offset.y},
-          .rotation = 0 - transform.rotation,
-          .scale = transform.scale};
+  return {
+      .offset = {transform.offset.x + portable::sin(transform.rotation) * transform.scale.y,
+                 1 - portable::cos(transform.rotation) * transform.scale.y - transform.offset.y},
+      .rotation = 0 - transform.rotation,
+      .scale = transform.scale};
 }
 
 bool is_length(std::string_view pointer) {

@@ -4,12 +4,13 @@
 
 #include <array>
 #include <cerrno>
-#include <filesystem>
 #include <new>
 
 #include "core/buffer.hpp"
-#include "core/native_path.hpp"
+#include "core/output_file.hpp"
 #include "core/parallel.hpp"
+#include "core/paths.hpp"
+#include "core/platform/entries.hpp"
 #include "core/platform/files.hpp"
 #include "core/platform/shared.hpp"
 #include "core/try.hpp"
@@ -49,16 +50,14 @@ BundleFile::BundleFile(std::string target, const BundleOptions& options)
 BundleFile::~BundleFile() {
   if (temporary_.empty()) return;
   file_.close();
-  std::error_code ignored;
-  std::filesystem::remove(to_native(temporary_), ignored);
+  if (!temporary_.empty()) platform::remove_entry(temporary_);
 }
 
 Result<void> BundleFile::create() {
   // If this fails, creating the file says why.
-  std::error_code ignored;
-  std::filesystem::create_directories(to_native(target_).parent_path(), ignored);
+  static_cast<void>(make_folders(folder_of(target_)));
   MESHKILN_TRY(temporary_, platform::write_temporary(target_, {}));
-  file_.open(to_native(temporary_), std::ios::binary);
+  file_.open(platform::path_for_streams(temporary_), std::ios::binary);
   return write(std::array{to_bytes(std::string(sizeof(runtime::BundleHeader), '\0'))});
 }
 

@@ -1,3 +1,4 @@
+#include "core/native_path.hpp"
 #include "core/output_file.hpp"
 #include "core/paths.hpp"
 #include "core/platform/files.hpp"
@@ -13,7 +14,7 @@ namespace {
 class FolderStore final : public Store {
  public:
   explicit FolderStore(const CacheOptions& options)
-      : folder_(options.location), read_only_(options.read_only) {}
+      : folder_(from_native(to_native(options.location))), read_only_(options.read_only) {}
 
   [[nodiscard]] std::string name() const override { return folder_; }
 

@@ -5,6 +5,7 @@
 
 #include "core/native_path.hpp"
 #include "core/paths.hpp"
+#include "core/platform/entries.hpp"
 #include "input/allowed_roots.hpp"
 #include "project/files/digest.hpp"
 
@@ -16,9 +17,7 @@ constexpr std::string_view input_link_prefix = ".input-";
 /// No file has this name, so a step that depends on it always runs.
 constexpr const char* always_stale = "meshkiln-always-run";
 
-std::size_t drive_size(std::string_view path) {
-  return from_native(to_native(path).root_name()).size();
-}
+std::size_t drive_size(std::string_view path) { return root_of(path).ends_with(":/") ? 2 : 0; }
 
 // Only a space, "#" and "$" have an escape that all readers share. Ninja keeps the backslash of
 // "\;" and splits a name at "'" or "&". Make wants "|" and "%" spelled one way as a prerequisite
@@ -63,8 +62,7 @@ void remove_input_links(const std::string& folder) {
   for (const std::string& name : DiskFileSystem().list(folder)) {
     if (name.starts_with(input_link_prefix) &&
         parse_digest(name.substr(input_link_prefix.size()))) {
-      std::error_code ignored;
-      std::filesystem::remove(to_native(join_paths(folder, name)), ignored);
+      platform::remove_entry(join_paths(folder, name));
     }
   }
 }

@@ -8,6 +8,7 @@
 #include "core/native_path.hpp"
 #include "core/parallel.hpp"
 #include "core/paths.hpp"
+#include "core/platform/entries.hpp"
 #include "core/share_memory.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
@@ -250,8 +251,7 @@ Result<ImportReport> import_adopting(Project& project, const Surroundings& place
   MESHKILN_TRY(ImportReport report, import_within(project, place, options));
   if (*leaves_sidecar && options.mode == ImportMode::write && report.first_error() == nullptr) {
     // If it stays, the model now holds its GUID, and so it counts for nothing.
-    std::error_code ignored;
-    std::filesystem::remove(to_native(project.files.on_disk(sidecar_path(gone))), ignored);
+    platform::remove_entry(project.files.on_disk(sidecar_path(gone)));
   }
   return report;
 }

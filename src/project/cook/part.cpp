@@ -5,6 +5,7 @@
 #include "core/output_file.hpp"
 #include "core/parallel.hpp"
 #include "core/paths.hpp"
+#include "core/platform/entries.hpp"
 #include "core/share_memory.hpp"
 #include "core/try.hpp"
 #include "input/allowed_roots.hpp"
@@ -117,8 +118,7 @@ class PartCook {
     MESHKILN_CHECK(publish(receipts));
     report.warnings = find_retired(output_, receipts);
     report.pruned = output_.prune(receipts);
-    std::error_code ignored;
-    std::filesystem::remove(to_native(output_.on_disk(excluded_file_name)), ignored);
+    platform::remove_entry(output_.on_disk(excluded_file_name));
     return report;
   }
 

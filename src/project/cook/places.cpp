@@ -1,6 +1,7 @@
 #include "project/cook/places.hpp"
 
 #include "core/native_path.hpp"
+#include "core/output_file.hpp"
 #include "core/paths.hpp"
 #include "core/try.hpp"
 #include "meshkiln/details.hpp"
@@ -45,8 +46,7 @@ Result<CookPlaces> places_of(const std::filesystem::path& folder, const std::fil
 
 Result<platform::FolderLock> claim_output(const std::string& out,
                                           const std::function<void()>& on_wait) {
-  std::error_code error;
-  std::filesystem::create_directories(to_native(out), error);
+  const std::error_code error = make_folders(out);
   if (error) return fail(Code::write_failed, "cannot create it: " + error.message(), {.file = out});
   return platform::lock_folder(out, platform::LockMode::exclusive, on_wait);
 }

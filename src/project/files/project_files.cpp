@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 
 #include "core/budget.hpp"
-#include "core/native_path.hpp"
 #include "core/paths.hpp"
+#include "core/platform/entries.hpp"
+#include "core/platform/shared.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "input/allowed_roots.hpp"
@@ -48,10 +48,10 @@ std::string ProjectFiles::real_path(const std::string& path) {
   const std::scoped_lock lock(mutex_);
   const auto [entry, is_new] = real_folders_.try_emplace(folder);
   if (is_new) {
-    std::error_code error;
-    const auto real = std::filesystem::relative(to_native(join_paths(on_disk(folder), ".")),
-                                                to_native(on_disk(".")), error);
-    entry->second = normalize_path(real.empty() ? folder : from_native(real));
+    const std::string real = platform::real_path(on_disk(folder));
+    const std::string root = platform::real_path(root_);
+    entry->second =
+        real.empty() || root.empty() ? normalize_path(folder) : relative_path(root, real);
   }
   return join_paths(entry->second, file_name_of(path));
 }
@@ -67,6 +67,7 @@ Result<Bytes> ProjectFiles::read(const std::string& path) const {
 }
 
 Result<ProjectFiles::Contents> ProjectFiles::read_and_hash(const std::string& path) {
+  if (is_misspelled(path)) return platform::no_such_file(path);
   // Both come before the read, so that a write during it or after it shows in the next stamp.
   const std::optional<platform::FileStamp> stamp = platform::stamp_of(on_disk(path));
   const bool settled = stamp && Stamps::has_settled(*stamp);
@@ -77,6 +78,16 @@ Result<ProjectFiles::Contents> ProjectFiles::read_and_hash(const std::string& pa
 }
 
 FileKind ProjectFiles::kind(const std::string& path) const { return disk_.kind(on_disk(path)); }
+
+bool ProjectFiles::is_misspelled(std::string_view path) const {
+  if (!platform::names_ignore_case || is_absolute(path)) return false;
+  for (; !path.empty(); path = folder_of(path)) {
+    const std::string_view name = file_name_of(path);
+    const bool is_name = !name.empty() && name != "." && name != "..";
+    if (is_name && platform::stored_name(on_disk(path)) != name) return true;
+  }
+  return false;
+}
 
 std::vector<std::string> ProjectFiles::side_files_in(const std::string& folder) const {
   std::vector<std::string> names = disk_.list(on_disk(folder));
@@ -131,6 +142,7 @@ std::vector<std::string> ProjectFiles::folders_around(const std::string& folder)
 }
 
 std::string ProjectFiles::state_now(const Input& input) {
+  if (is_misspelled(input.path)) return state_of(FileKind::missing);
   if (!was_opened(input.state)) return state_of(kind(input.path));
   if (const auto stamp = platform::stamp_of(on_disk(input.path))) {
     if (const auto digest = stamps_.recall(input.path, *stamp)) return to_string(*digest);
@@ -171,7 +183,7 @@ Result<Bytes> Recorder::read(const std::string& path) const {
 }
 
 FileKind Recorder::kind(const std::string& path) const {
-  const FileKind kind = files_.kind(path);
+  const FileKind kind = files_.is_misspelled(path) ? FileKind::missing : files_.kind(path);
   record(path, state_of(kind));
   return kind;
 }

@@ -62,6 +62,9 @@ class ProjectFiles {
   [[nodiscard]] Result<Bytes> read(const std::string& path) const;
   [[nodiscard]] Result<Contents> read_and_hash(const std::string& path);
   [[nodiscard]] FileKind kind(const std::string& path) const;
+  /// Whether the disk would take the path only by ignoring letter case. To a load such a file is
+  /// missing, so that every platform finds it by the same search, and under its own name.
+  [[nodiscard]] bool is_misspelled(std::string_view path) const;
   /// Without models, sidecars and hidden files, none of which is anyone's side file.
   [[nodiscard]] std::vector<std::string> side_files_in(const std::string& folder) const;
   /// Of those, as they were when first asked for.

@@ -1,37 +1,28 @@
 #include "project/files/scan.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
-#include "core/native_path.hpp"
 #include "core/paths.hpp"
+#include "core/platform/entries.hpp"
 #include "input/allowed_roots.hpp"
 #include "project/files/project_files.hpp"
 
 namespace meshkiln {
 namespace {
 
-namespace fs = std::filesystem;
-
-fs::path native_folder(const std::string& path) { return to_native(path.empty() ? "." : path); }
-
 std::error_code list_folder(const std::string& root, const std::string& folder, Scan& scan,
                             std::vector<std::string>& folders) {
-  std::error_code error;
-  for (fs::directory_iterator entry(native_folder(join_paths(root, folder)), error), end;
-       !error && entry != end; entry.increment(error)) {
-    const std::string name = from_native(entry->path().filename());
-    std::error_code ignored;
+  return platform::visit_folder(join_paths(root, folder), [&](const platform::FolderEntry& entry) {
+    const std::string& name = entry.name;
     if (name.starts_with('.')) {
       const bool ours = is_temporary(name) && name.find(sidecar_suffix) != std::string::npos;
       if (ours) scan.temporaries.push_back(join_paths(folder, name));
-    } else if (!entry->is_directory(ignored)) {
+    } else if (!entry.is_folder) {
       scan.files.push_back(join_paths(folder, name));
-    } else if (!entry->is_symlink(ignored)) {
+    } else if (!entry.is_linked_folder) {
       folders.push_back(join_paths(folder, name));
     }
-  }
-  return error;
+  });
 }
 
 Diagnostic unlisted(const std::string& folder, const std::error_code& error) {
@@ -53,19 +44,18 @@ bool is_system_folder(std::string_view name) {
 
 /// The nearest folder at or above `start` with an entry of this name, or empty. With `visibly`,
 /// only one whose scan would reach `start`.
-fs::path nearest_with(fs::path start, std::string_view name, bool visibly) {
-  std::error_code ignored;
-  for (; !fs::exists(start / name, ignored); start = start.parent_path()) {
-    const bool hidden = from_native(start.filename()).starts_with('.');
-    if (!start.has_relative_path() || (visibly && hidden)) return {};
+std::string nearest_with(std::string_view start, std::string_view name, bool visibly) {
+  for (; platform::kind_at(join_paths(start, name)) == FileKind::missing;
+       start = folder_of(start)) {
+    if (start == root_of(start) || (visibly && file_name_of(start).starts_with('.'))) return {};
   }
-  return start;
+  return std::string(start);
 }
 
 /// Relative to the current folder if it lies within it.
-std::string as_typed(const fs::path& folder) {
-  const std::string relative = path_within("", from_native(folder));
-  return is_outside(relative) ? from_native(folder) : relative;
+std::string as_typed(const std::string& folder) {
+  const std::string relative = path_within("", folder);
+  return is_outside(relative) ? folder : relative;
 }
 
 }  // namespace
@@ -90,30 +80,29 @@ Result<Scan> scan_folder(const std::string& root, const ScanOptions& options) {
 }
 
 std::string path_within(const std::string& root, const std::string& path) {
-  std::error_code error;
-  const fs::path target = fs::absolute(native_folder(path), error);
-  const fs::path relative = fs::relative(target, fs::absolute(native_folder(root), error), error);
-  return normalize_path(from_native(relative.empty() ? target : relative));
+  const std::string target = platform::real_path(path);
+  const std::string start = platform::real_path(root);
+  if (target.empty()) return normalize_path(join_paths(platform::real_path(""), path));
+  return start.empty() ? normalize_path(target) : relative_path(start, target);
 }
 
 Result<Surroundings> find_project(const std::string& path) {
   if (path.empty()) return fail(Code::empty_path, "the path is empty");
-  std::error_code error;
-  const fs::file_status status = fs::status(to_native(path), error);
-  const bool is_folder = fs::is_directory(status);
+  const FileKind kind = platform::kind_at(path);
+  const bool is_folder = kind == FileKind::folder;
   const std::string folder(is_folder ? std::string_view(path) : folder_of(path));
-  const fs::path real = fs::canonical(native_folder(folder), error);
-  if (error || !fs::exists(status)) {
+  const std::string real = platform::real_path(folder);
+  if (real.empty() || kind == FileKind::missing) {
     return fail(Code::file_not_found, "there is no such file or folder", {.file = path});
   }
 
-  fs::path root = nearest_with(real, project_file_name, is_folder);
+  std::string root = nearest_with(real, project_file_name, is_folder);
   if (root.empty()) root = nearest_with(real, default_output_name, is_folder);
   Surroundings found{.marked = !root.empty(), .is_folder = is_folder};
   if (!found.marked) root = real;
   found.root = as_typed(root);
-  found.within = normalize_path(from_native(real.lexically_relative(root)));
-  if (!is_folder) found.within = join_paths(found.within, file_name_of(path));
+  found.within = relative_path(root, real);
+  if (!is_folder) found.within = join_paths(found.within, platform::stored_name(path));
   return found;
 }
 

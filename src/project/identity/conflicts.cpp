@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
+#include "core/platform/shared.hpp"
 #include "core/try.hpp"
 #include "meshkiln/details.hpp"
 #include "project/identity/keys.hpp"
@@ -144,9 +146,14 @@ std::string shell_word(std::string_view text) {
     return letter || std::string_view("0123456789_-./:=@+,").find(c) != std::string_view::npos;
   });
   if (plain) return std::string(text);
+#ifdef _WIN32
+  // cmd.exe knows no single quotes.
+  return platform::windows_command_line(std::array{std::string(text)});
+#else
   std::string word = "'";
   for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
   return word + "'";
+#endif
 }
 
 Result<Matcher> match_assets(const MatchInput& input) {

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <set>
 
-#include "core/native_path.hpp"
 #include "core/output_file.hpp"
 #include "core/parallel.hpp"
 #include "core/paths.hpp"
+#include "core/platform/entries.hpp"
 #include "core/platform/files.hpp"
 #include "core/try.hpp"
 
@@ -141,8 +140,7 @@ std::size_t Output::prune(std::span<const Receipt* const> kept) const {
     if (shared && needed.contains(*shared)) continue;
     const bool pack = is_spare(name, pack_suffix);
     if (!pack && !is_spare(name, receipt_suffix) && !is_own_temporary(name)) continue;
-    std::error_code ignored;
-    if (std::filesystem::remove(to_native(on_disk(name)), ignored) && pack && !shared) ++packs;
+    if (platform::remove_entry(on_disk(name)) && pack && !shared) ++packs;
   }
   return packs;
 }

@@ -1,10 +1,9 @@
 #include "project/output/profile_record.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
-#include "core/native_path.hpp"
 #include "core/paths.hpp"
+#include "core/platform/entries.hpp"
 #include "core/platform/stamps.hpp"
 #include "project/files/scan.hpp"
 #include "project/output/ownership.hpp"
@@ -47,8 +46,7 @@ std::string profile_of(const std::string& folder) {
 
 Result<void> record_profile(const Output& output, const std::string& profile) {
   if (!profile.empty()) return output.write(profile_file_name, profile);
-  std::error_code ignored;
-  std::filesystem::remove(to_native(output.on_disk(profile_file_name)), ignored);
+  platform::remove_entry(output.on_disk(profile_file_name));
   return {};
 }
 

@@ -1,20 +1,18 @@
 #include "project/output/routes.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
 
-#include "core/native_path.hpp"
 #include "core/paths.hpp"
+#include "core/platform/entries.hpp"
 #include "input/allowed_roots.hpp"
 
 namespace meshkiln {
 namespace {
 
 std::string target_of(ProjectFiles& files, const std::string& path) {
-  std::error_code ignored;
   const std::string on_disk = files.on_disk(path);
-  if (std::filesystem::is_symlink(to_native(on_disk), ignored)) {
+  if (platform::is_link(on_disk)) {
     return path_within(files.root(), on_disk);
   }
   return normalize_path(files.real_path(path));

@@ -1,10 +1,9 @@
 #include "project/pack/pack_data.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <iterator>
 
-#include "core/native_path.hpp"
+#include "core/platform/entries.hpp"
 #include "core/platform/files.hpp"
 #include "core/platform/shared.hpp"
 #include "core/try.hpp"
@@ -13,11 +12,10 @@ namespace meshkiln {
 
 /// Temporary files that are still there. Windows deletes none while it is mapped.
 struct PackData::Leftovers {
-  std::vector<std::filesystem::path> paths;
+  std::vector<std::string> paths;
 
   ~Leftovers() {
-    std::error_code ignored;
-    for (const std::filesystem::path& path : paths) std::filesystem::remove(path, ignored);
+    for (const std::string& path : paths) platform::remove_entry(path);
   }
 };
 
@@ -46,10 +44,9 @@ Result<void> PackData::add(std::size_t index, std::vector<Bytes> pieces) {
 
 Result<void> PackData::move_to_file() {
   MESHKILN_TRY(const std::string path, platform::write_temporary(target_, held_));
-  leftovers_->paths.push_back(to_native(path));
+  leftovers_->paths.push_back(path);
   MESHKILN_TRY(Bytes mapped, platform::read_file(path, true));
-  std::error_code in_use;
-  if (std::filesystem::remove(leftovers_->paths.back(), in_use)) leftovers_->paths.pop_back();
+  if (platform::remove_entry(path)) leftovers_->paths.pop_back();
   mapped_.push_back(std::move(mapped));
   held_.clear();
   held_size_ = 0;

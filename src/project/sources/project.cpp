@@ -1,10 +1,9 @@
 #include "project/sources/project.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "core/budget.hpp"
-#include "core/native_path.hpp"
+#include "core/platform/entries.hpp"
 #include "core/text.hpp"
 #include "core/words.hpp"
 #include "input/allowed_roots.hpp"
@@ -91,9 +90,8 @@ std::vector<std::string> excluded_in(const Project& project, const Surroundings&
 }
 
 void remove_temporaries(const Project& project) {
-  std::error_code ignored;
   for (const std::string& path : project.temporaries) {
-    std::filesystem::remove(to_native(project.files.on_disk(path)), ignored);
+    platform::remove_entry(project.files.on_disk(path));
   }
 }
 

@@ -1,10 +1,9 @@
 #include "project/sources/sidecar_file.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
-#include "core/native_path.hpp"
 #include "core/output_file.hpp"
+#include "core/platform/entries.hpp"
 #include "core/platform/files.hpp"
 #include "core/try.hpp"
 
@@ -16,14 +15,9 @@ std::string present_file(const Source& source) {
   return sidecar_path(source.sidecar_state == SidecarState::adopted ? source.origin : source.path);
 }
 
-bool is_link(const std::string& path) {
-  std::error_code ignored;
-  return std::filesystem::is_symlink(to_native(path), ignored);
-}
-
 Result<void> check_link(const Project& project, const Source& source, const std::string& file) {
   const std::string path = project.files.on_disk(file);
-  if (!is_link(path)) return {};
+  if (!platform::is_link(path)) return {};
   const auto refuse = [&](const char* reason, const char* hint) {
     return fail(diagnose(
         Code::overwrite_refused,
@@ -56,18 +50,24 @@ Result<void> check_unedited(const Project& project, const Source& source) {
                        {.file = file}));
 }
 
+Result<void> move_sidecar(const std::string& from, const std::string& to) {
+  if (!platform::are_one_file(from, to)) return platform::replace_file(from, to);
+  // The names differ only in case, which a disk may take for no change. The name between them is a
+  // sidecar's too, so the IDs are found again after a crash.
+  const std::string between = sidecar_path(from);
+  MESHKILN_CHECK(platform::replace_file(from, between));
+  return platform::replace_file(between, to);
+}
+
 Result<void> put_in_place(const Project& project, const Source& source,
                           const std::string& temporary, const std::string& target) {
   // Stored IDs cannot be had again, so they are on the disk before the old file goes.
   if (source.has_ids()) MESHKILN_CHECK(platform::flush_file(temporary));
   const std::string present = project.files.on_disk(present_file(source));
-  std::error_code error;
-  const auto status = std::filesystem::status(to_native(present), error);
-  if (!error) std::filesystem::permissions(to_native(temporary), status.permissions(), error);
+  platform::copy_permissions(present, temporary);
   // As late as can be, since nothing holds an editor off between this and the rename.
   MESHKILN_CHECK(check_unedited(project, source));
-  if (source.sidecar_state == SidecarState::adopted)
-    MESHKILN_CHECK(platform::replace_file(present, target));
+  if (source.sidecar_state == SidecarState::adopted) MESHKILN_CHECK(move_sidecar(present, target));
   return platform::replace_file(temporary, target);
 }
 
@@ -86,13 +86,12 @@ Result<void> check_writable(const Project& project, const Source& source) {
 Result<void> replace_sidecar(const Project& project, const Source& source, const Bytes& text) {
   MESHKILN_CHECK(check_writable(project, source));
   std::string target = project.files.on_disk(sidecar_path(source.path));
-  if (is_link(target)) target = DiskFileSystem().resolve(target);
+  if (platform::is_link(target)) target = DiskFileSystem().resolve(target);
   const Result<std::string> temporary = platform::write_temporary(target, {&text, 1});
   Result<void> done = temporary.and_then(
       [&](const std::string& path) { return put_in_place(project, source, path, target); });
   if (done) return {};
-  std::error_code ignored;
-  if (temporary) std::filesystem::remove(to_native(*temporary), ignored);
+  if (temporary) platform::remove_entry(*temporary);
   if (done.error().code == Code::write_failed) done.error().where.file = sidecar_path(source.path);
   return done;
 }

@@ -72,7 +72,7 @@ std::string SourceSearch::stored_path(const std::string& key) const {
     if (former.empty()) return {};
     known = stored.find(former.begin()->second);
   }
-  return normalize_path(join_paths(top_, known->second));
+  return without_host(join_paths(top_, known->second));
 }
 
 /// Where the search by name would have ended if the files that are `gone` were still there.

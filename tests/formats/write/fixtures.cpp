@@ -20,8 +20,8 @@ class Validator : public testing::Environment {
 
   void TearDown() override {
     if (folders_ == 0) return;
-    const Outcome outcome = run_program(
-        {"node", source_path("tests/reference/validate_gltf.js"), scratch_.path().string()});
+    const Outcome outcome =
+        run_program({"node", source_path("tests/reference/validate_gltf.js"), scratch_.text()});
     EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
   }
 

@@ -2,6 +2,7 @@
 #include "formats/write/fixtures.hpp"
 #include "meshkiln/executor.hpp"
 #include "meshkiln/flatten.hpp"
+#include "support/regex.hpp"
 
 namespace meshkiln::test {
 namespace {
@@ -95,7 +96,7 @@ TEST_F(ObjWriter, NamesCannotBecomeStatementsAndStayDistinct) {
   std::vector<std::string> names;
   for (const Node& node : model.scene.nodes) names.push_back(node.name);
   for (const Material& material : model.scene.materials) names.push_back(material.name);
-  EXPECT_THAT(names, ElementsAre(testing::MatchesRegex("a_[a-zA-Z0-9]+v_9____"), "Mesh", "Mesh_2",
+  EXPECT_THAT(names, ElementsAre(matches_regex("a_[a-zA-Z0-9]+v_9____"), "Mesh", "Mesh_2",
                                  "default", "default_2", "default_3"));
   EXPECT_THAT(model.warnings, IsEmpty());
 }

@@ -33,7 +33,7 @@ TEST(Save, AGlbIsOneFileWithTheBytesOfToGlb) {
 }
 
 TEST(Save, AGltfFindsItsBufferAndImagesBesideIt) {
-  const std::filesystem::path path = validated_folder() / "café #1.gltf";
+  const std::filesystem::path path = validated_folder() / u8"café #1.gltf";
   const Saved saved = value_of(save(textured_scene({tga_image("wood", {1, 2, 3, 4})}), path));
   const Model model = value_of(load(path));
 

@@ -146,7 +146,7 @@ TEST_P(SaveAgain, IsNotHeldUpBySimilarNamesOrALinkToTheModel) {
   write(1);
   folder.write("textures/a_wood.png", "another file");
   folder.write("b.mtl", "map_Kd textures/a_wood.png\nmap_Ke sofa_wood.png\n");
-  fs::create_symlink(model, folder / other_model);
+  make_link(model, folder / other_model);
   EXPECT_THAT(write(2).files,
               ElementsAre(folder / model, folder / companion, folder / "a_wood.png"));
 }
@@ -174,8 +174,8 @@ TEST_P(SaveAgain, ACopiedOrForgedListGivesNoRightToOtherFiles) {
 TEST_P(SaveAgain, LinksAndNamesInAnotherCaseAreLeftAlone) {
   write(1);
   fs::rename(folder / "a_wood.png", folder / "shared.png");
-  fs::create_symlink("shared.png", folder / "a_wood.png");
-  fs::create_symlink("nowhere", folder / "a_wood-2.png");
+  make_link("shared.png", folder / "a_wood.png");
+  make_link("nowhere", folder / "a_wood-2.png");
   folder.write("A_Wood-3.PNG", "the artist's");
 
   EXPECT_EQ(write(2).files.back(), folder / "a_wood-4.png");

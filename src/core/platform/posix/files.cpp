@@ -11,7 +11,6 @@
 #include <system_error>
 #include <utility>
 
-#include "core/budget.hpp"
 #include "core/platform/file_copy.hpp"
 #include "core/platform/mapping.hpp"
 #include "core/platform/posix/stamp.hpp"
@@ -95,8 +94,8 @@ Result<Bytes> read_file(const std::string& path, bool may_map, const ReadFileOpt
   }
   if (!S_ISREG(status.st_mode)) return not_a_file(path, S_ISDIR(status.st_mode));
 
-  const auto size = static_cast<std::size_t>(status.st_size);
-  MESHKILN_CHECK(check_limit("file_bytes", size, options.most_bytes));
+  MESHKILN_TRY(const std::size_t size,
+               size_to_read(static_cast<std::uint64_t>(status.st_size), options));
   if (may_map && size >= smallest_mapped_file) {
     void* mapping = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
     if (mapping != MAP_FAILED) {

@@ -6,12 +6,10 @@
 #include <algorithm>
 #include <thread>
 
-#include "core/platform/machine.hpp"
-
 namespace meshkiln::platform {
 
 unsigned core_count() {
-#ifdef CPU_COUNT
+#ifdef __linux__
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
 #endif

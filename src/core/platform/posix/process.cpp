@@ -7,6 +7,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -32,6 +36,17 @@ std::vector<char*> pointers_to(std::span<const std::string> arguments) {
   return pointers;
 }
 
+/// No program that this one starts inherits either end.
+bool open_pipe(std::array<int, 2>& ends) {
+#ifdef __APPLE__
+  if (pipe(ends.data()) != 0) return false;
+  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+  return true;
+#else
+  return pipe2(ends.data(), O_CLOEXEC) == 0;
+#endif
+}
+
 /// Runs after `fork`, so it must not allocate.
 [[noreturn]] void become_child(char* const* arguments, int output, const ChildLimits& limits) {
   const auto limit = [](auto resource, rlim_t value) {
@@ -54,7 +69,7 @@ class PosixChild final : public Child {
   PosixChild(std::span<const std::string> arguments, const ChildLimits& limits) {
     const std::vector<char*> pointers = pointers_to(arguments);
     std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) return;
+    if (!open_pipe(ends)) return;
     id_ = fork();
     if (id_ == 0) become_child(pointers.data(), ends[1], limits);
     close(ends[1]);
@@ -115,14 +130,27 @@ std::error_code become(std::span<const std::string> arguments) {
   return {errno, std::generic_category()};
 }
 
+std::span<char*> start_program(int argc, char** argv) { return {argv, argv + argc}; }
+
+std::optional<std::string> environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+}
+
 std::string own_folder() {
   std::error_code unknown;
+#ifdef __APPLE__
+  std::array<char, 4096> path{};
+  std::uint32_t size = path.size();
+  if (_NSGetExecutablePath(path.data(), &size) != 0) return {};
+  return std::filesystem::canonical(path.data(), unknown).parent_path().string();
+#else
   return std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path().string();
+#endif
 }
 
 std::vector<std::string> path_folders() {
-  const char* path = std::getenv("PATH");
-  return split_list(path != nullptr ? path : "", ':');
+  return split_list(environment_variable("PATH").value_or(""), ':');
 }
 
 std::optional<std::string> program_in(const std::string& folder, std::string_view name) {

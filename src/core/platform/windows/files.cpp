@@ -1,11 +1,12 @@
 #include "core/platform/files.hpp"
 
 #include <algorithm>
-#include <filesystem>
+#include <cstddef>
+#include <cstring>
 
-#include "core/budget.hpp"
-#include "core/native_path.hpp"
+#include "core/platform/entries.hpp"
 #include "core/platform/file_copy.hpp"
+#include "core/platform/mapping.hpp"
 #include "core/platform/shared.hpp"
 #include "core/platform/windows/system.hpp"
 #include "core/try.hpp"
@@ -16,12 +17,6 @@ namespace {
 /// One call moves less than 4 GiB.
 DWORD portion_of(std::size_t bytes) {
   return static_cast<DWORD>(std::min(bytes, std::size_t{1} << 30));
-}
-
-bool means_absent(std::error_code error) {
-  const int number = error.value();
-  return number == ERROR_FILE_NOT_FOUND || number == ERROR_PATH_NOT_FOUND ||
-         number == ERROR_INVALID_NAME || number == ERROR_FILENAME_EXCED_RANGE;
 }
 
 class OpenHandle final : public OpenFile {
@@ -64,7 +59,47 @@ bool write_all(const Handle& file, std::span<const std::byte> bytes) {
   return true;
 }
 
+/// Renames as POSIX does: in one step, and whoever has the old file open keeps it. NTFS can do so
+/// from Windows 10 on.
+bool rename_over(const std::string& from, const std::wstring& target) {
+  // Older headers lack these three.
+  constexpr auto rename_with_flags = static_cast<FILE_INFO_BY_HANDLE_CLASS>(22);
+  constexpr DWORD replace_if_exists = 1;
+  constexpr DWORD posix_semantics = 2;
+  constexpr DWORD flags = replace_if_exists | posix_semantics;
+  const auto name_bytes = static_cast<DWORD>(target.size() * sizeof(wchar_t));
+  std::vector<char> request(sizeof(FILE_RENAME_INFO) + name_bytes);
+  std::memcpy(request.data(), &flags, sizeof flags);
+  std::memcpy(&request[offsetof(FILE_RENAME_INFO, FileNameLength)], &name_bytes, sizeof name_bytes);
+  std::memcpy(&request[offsetof(FILE_RENAME_INFO, FileName)], target.data(), name_bytes);
+  const Handle file = open_shared(from, DELETE);
+  return file && SetFileInformationByHandle(file.get(), rename_with_flags, request.data(),
+                                            static_cast<DWORD>(request.size())) != 0;
+}
+
+/// Elsewhere a file that is in use cannot be replaced, but it can be moved out of the way. It then
+/// has the name of a temporary file for as long as the system refuses to delete it.
+bool rename_after_moving_aside(const std::wstring& source, const std::string& to) {
+  if (kind_at(to) != FileKind::file) return false;
+  const std::wstring target = long_path(to);
+  for (unsigned attempt = 0;; ++attempt) {
+    const std::wstring aside = long_path(temporary_path(to, GetCurrentProcessId(), attempt));
+    if (MoveFileExW(target.c_str(), aside.c_str(), 0) == 0) {
+      if (GetLastError() == ERROR_ALREADY_EXISTS) continue;
+      return false;
+    }
+    if (MoveFileExW(source.c_str(), target.c_str(), 0) == 0) {
+      MoveFileExW(aside.c_str(), target.c_str(), 0);
+      return false;
+    }
+    DeleteFileW(aside.c_str());
+    return true;
+  }
+}
+
 }  // namespace
+
+void Unmap::operator()(void* start) const { UnmapViewOfFile(start); }
 
 Result<Bytes> read_file(const std::string& path, bool may_map, const ReadFileOptions& options) {
   if (path.find('\0') != std::string::npos) return no_such_file(path);
@@ -81,15 +116,14 @@ Result<Bytes> read_file(const std::string& path, bool may_map, const ReadFileOpt
   }
   if ((status.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0) return not_a_file(path, true);
 
-  const auto size =
-      static_cast<std::size_t>(std::uint64_t{status.nFileSizeHigh} << 32 | status.nFileSizeLow);
-  MESHKILN_CHECK(check_limit("file_bytes", size, options.most_bytes));
+  MESHKILN_TRY(const std::size_t size,
+               size_to_read(joined(status.nFileSizeHigh, status.nFileSizeLow), options));
   if (may_map && size >= smallest_mapped_file) {
     // The view outlives both handles.
     const Handle mapping(CreateFileMappingW(file.get(), nullptr, PAGE_READONLY, 0, 0, nullptr));
     if (void* view = mapping ? MapViewOfFile(mapping.get(), FILE_MAP_READ, 0, 0, size) : nullptr) {
       return Bytes({static_cast<const std::byte*>(view), size},
-                   std::shared_ptr<void>(view, [](void* start) { UnmapViewOfFile(start); }));
+                   std::shared_ptr<void>(view, Unmap{size}));
     }
   }
   return copy_contents(OpenHandle(file, status, path), size, path, options.executor);
@@ -97,11 +131,8 @@ Result<Bytes> read_file(const std::string& path, bool may_map, const ReadFileOpt
 
 std::vector<std::string> list_folder(const std::string& folder) {
   std::vector<std::string> names;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(to_native(folder), error), end;
-       !error && entry != end; entry.increment(error)) {
-    names.push_back(from_native(entry->path().filename()));
-  }
+  static_cast<void>(
+      visit_folder(folder, [&](FolderEntry entry) { names.push_back(std::move(entry.name)); }));
   return names;
 }
 
@@ -131,10 +162,14 @@ Result<void> replace_file(const std::string& from, const std::string& to) {
   if (read_only) SetFileAttributesW(target.c_str(), attributes & ~DWORD{FILE_ATTRIBUTE_READONLY});
   // Indexers and virus scanners hold a fresh file open for a moment.
   for (DWORD pause = 1;; pause *= 2) {
-    if (MoveFileExW(source.c_str(), target.c_str(), MOVEFILE_REPLACE_EXISTING) != 0) return {};
+    if (rename_over(from, target) ||
+        MoveFileExW(source.c_str(), target.c_str(), MOVEFILE_REPLACE_EXISTING) != 0) {
+      return {};
+    }
     const std::error_code error = last_error();
     const bool held =
         error.value() == ERROR_SHARING_VIOLATION || error.value() == ERROR_ACCESS_DENIED;
+    if (held && rename_after_moving_aside(source, to)) return {};
     if (!held || pause > 256) {
       if (read_only) SetFileAttributesW(target.c_str(), attributes);
       return system_failure(Code::write_failed, "replace it", error, to);

@@ -1,6 +1,5 @@
-#include <windows.h>
-
 #include "core/platform/process.hpp"
+#include "core/platform/windows/system.hpp"
 
 namespace meshkiln::platform {
 

@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "core/paths.hpp"
+#include "core/platform/entries.hpp"
 #include "core/platform/shared.hpp"
 #include "core/platform/windows/system.hpp"
 
@@ -71,7 +72,8 @@ class WindowsChild final : public Child {
     std::array<char, 1 << 16> piece;
     DWORD size = 0;
     if (PeekNamedPipe(output_.get(), nullptr, 0, nullptr, &size, nullptr) == 0 || size == 0 ||
-        ReadFile(output_.get(), piece.data(), DWORD{piece.size()}, &size, nullptr) == 0) {
+        ReadFile(output_.get(), piece.data(), static_cast<DWORD>(piece.size()), &size, nullptr) ==
+            0) {
       return false;
     }
     output.append(piece.data(), size);
@@ -83,11 +85,20 @@ class WindowsChild final : public Child {
   Handle output_;
 };
 
-std::string with_slashes(std::wstring_view path) {
-  std::string text = narrow(path);
-  std::ranges::replace(text, '\\', '/');
-  return text;
-}
+/// The console outlives the program, so it gets its code page back.
+class Utf8Console {
+ public:
+  Utf8Console() { SetConsoleOutputCP(CP_UTF8); }
+  Utf8Console(const Utf8Console&) = delete;
+  Utf8Console& operator=(const Utf8Console&) = delete;
+  ~Utf8Console() {
+    std::fflush(nullptr);
+    SetConsoleOutputCP(before_);
+  }
+
+ private:
+  UINT before_ = GetConsoleOutputCP();
+};
 
 }  // namespace
 
@@ -135,15 +146,33 @@ std::error_code become(std::span<const std::string> arguments) {
   std::exit(static_cast<int>(status));
 }
 
+std::span<char*> start_program(int /*argc*/, char** /*argv*/) {
+  static const Utf8Console console;
+  for (std::FILE* stream : {stdout, stderr}) {
+    _setmode(_fileno(stream), _O_BINARY);
+    // A console garbles a character whose bytes come one by one.
+    std::setvbuf(stream, nullptr, _IOFBF, 1 << 16);
+  }
+  static std::vector<std::string> words = split_windows_command_line(narrow(GetCommandLineW()));
+  static std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  return std::span(pointers).first(words.size());
+}
+
+std::optional<std::string> environment_variable(const char* name) {
+  const wchar_t* value = _wgetenv(widen(name).c_str());
+  return value != nullptr ? std::optional(narrow(value)) : std::nullopt;
+}
+
 std::string own_folder() {
   std::wstring path(32'768, L'\0');
   path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));
-  return std::string(folder_of(with_slashes(path)));
+  return std::string(folder_of(plain_path(path)));
 }
 
 std::vector<std::string> path_folders() {
-  const wchar_t* path = _wgetenv(L"PATH");
-  std::string list = with_slashes(path != nullptr ? path : L"");
+  std::string list = environment_variable("PATH").value_or("");
+  std::ranges::replace(list, '\\', '/');
   std::erase(list, '"');
   return split_list(list, ';');
 }
@@ -151,10 +180,7 @@ std::vector<std::string> path_folders() {
 std::optional<std::string> program_in(const std::string& folder, std::string_view name) {
   if (folder.empty()) return std::nullopt;
   std::string path = join_paths(folder, name) + ".exe";
-  const DWORD attributes = GetFileAttributesW(long_path(path).c_str());
-  const bool is_file =
-      attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY) == 0;
-  return is_file ? std::optional(std::move(path)) : std::nullopt;
+  return kind_at(path) == FileKind::file ? std::optional(std::move(path)) : std::nullopt;
 }
 
 std::string_view program_name_of(std::string_view file_name) {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/platform/process.hpp"
 #include "core/platform/shared.hpp"
 #include "core/platform/windows/system.hpp"
 
@@ -14,8 +15,6 @@ std::int64_t nanoseconds(LARGE_INTEGER time) {
   return static_cast<std::int64_t>((static_cast<std::uint64_t>(time.QuadPart) - start_of_1970) *
                                    100);
 }
-
-std::uint64_t joined(DWORD high, DWORD low) { return std::uint64_t{high} << 32 | low; }
 
 }  // namespace
 
@@ -47,24 +46,27 @@ bool read_in_parts(const std::string& path, const PartVisitor& visit) {
 
 FolderLock lock_folder(const std::string& folder, LockMode mode,
                        const std::function<void()>& on_wait) {
-  // A folder cannot be locked, but a named stream of it can, and no listing shows that.
-  const Handle exists = open_shared(folder, FILE_READ_ATTRIBUTES);
-  if (!exists) return nullptr;
-  std::wstring name = long_path(folder);
-  if (name.ends_with(L'\\') && !name.ends_with(L":\\")) name.pop_back();
-  const auto stream = std::make_shared<Handle>(
-      open_shared(narrow(name) + ":meshkiln-lock", GENERIC_READ | GENERIC_WRITE, OPEN_ALWAYS));
-  if (!*stream) return nullptr;
+  // A folder cannot be locked, and a file in it would show. So each folder has a byte, chosen by
+  // its identity, in one empty file that all users of the machine share.
+  const Handle place = open_shared(folder, FILE_READ_ATTRIBUTES);
+  BY_HANDLE_FILE_INFORMATION status{};
+  if (!place || GetFileInformationByHandle(place.get(), &status) == 0) return nullptr;
+  const std::string shared_data = environment_variable("ProgramData").value_or("C:/ProgramData");
+  const auto locks = std::make_shared<Handle>(
+      open_shared(shared_data + "/meshkiln.lock", GENERIC_READ, OPEN_ALWAYS));
+  if (!*locks) return nullptr;
 
   const auto lock = [&](DWORD flags) {
-    OVERLAPPED first_byte{};
+    OVERLAPPED byte{};
+    byte.Offset = status.nFileIndexLow;
+    byte.OffsetHigh = (status.nFileIndexHigh ^ status.dwVolumeSerialNumber) & 0x3FFF'FFFF;
     if (mode == LockMode::exclusive) flags |= LOCKFILE_EXCLUSIVE_LOCK;
-    return LockFileEx(stream->get(), flags, 0, 1, 0, &first_byte) != 0;
+    return LockFileEx(locks->get(), flags, 0, 1, 0, &byte) != 0;
   };
-  if (lock(LOCKFILE_FAIL_IMMEDIATELY)) return stream;
+  if (lock(LOCKFILE_FAIL_IMMEDIATELY)) return locks;
   if (GetLastError() != ERROR_LOCK_VIOLATION) return nullptr;
   if (on_wait) on_wait();
-  return lock(0) ? stream : nullptr;
+  return lock(0) ? locks : nullptr;
 }
 
 Result<void> flush_file(const std::string& path) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/portable_math.hpp"
 #include "core/try.hpp"
 
 namespace meshkiln::fbx {
@@ -11,7 +12,7 @@ namespace {
 /// A scale at part of its strength. A mirror stays one.
 Vector power(Vector scale, double exponent) {
   for (int axis = 0; axis < 3; ++axis) {
-    const double size = std::pow(std::abs(scale[axis]), exponent);
+    const double size = portable::pow(std::abs(scale[axis]), exponent);
     scale[axis] = exponent == 0 ? 1 : std::copysign(size, scale[axis]);
   }
   return scale;

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/portable_math.hpp"
+
 namespace meshkiln::fbx {
 
 Bake::Bake(const std::array<double, 16>& matrix) : matrix_(matrix) {
   std::array<double, 3> sizes{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    sizes[axis] = std::hypot(matrix[axis * 4], matrix[axis * 4 + 1], matrix[axis * 4 + 2]);
+    sizes[axis] = portable::hypot(matrix[axis * 4], matrix[axis * 4 + 1], matrix[axis * 4 + 2]);
   }
   const auto [least, most] = std::ranges::minmax(sizes);
   if (!(most > 0) || !std::isfinite(most)) return;

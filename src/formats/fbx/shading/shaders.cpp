@@ -327,7 +327,7 @@ SourceMaterial read_shader(const ShaderInputs& in, const Settings& settings) {
   Surface surface{in, settings};
   surface.source.values.name = in.name();
   surface.source.values.metadata.extras = in.properties().user_json();
-  const auto* family =
+  const auto family =
       std::ranges::find_if(families, [&](const Family& f) { return in.has(f.mark); });
   if (family != families.end()) {
     family->read(surface);

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "core/base64.hpp"
+#include "core/portable_math.hpp"
 #include "core/text.hpp"
 #include "meshkiln/details.hpp"
 
@@ -76,8 +77,9 @@ UvTransform read_uv_transform(Record record, const Properties& properties, bool 
   // The pivots fold into the offset, as they do for a model.
   const double u = scale_pivot[0] * (1 - scale[0]) - turn_pivot[0];
   const double v = scale_pivot[1] * (1 - scale[1]) - turn_pivot[1];
-  const Vec2 offset{to_float(move[0] + turn_pivot[0] + u * std::cos(angle) - v * std::sin(angle)),
-                    to_float(move[1] + turn_pivot[1] + u * std::sin(angle) + v * std::cos(angle))};
+  const Vec2 offset{
+      to_float(move[0] + turn_pivot[0] + u * portable::cos(angle) - v * portable::sin(angle)),
+      to_float(move[1] + turn_pivot[1] + u * portable::sin(angle) + v * portable::cos(angle))};
   const Vec2 size{to_float(scale[0]), to_float(scale[1])};
   if (!std::isfinite(2 * (std::abs(offset.y) + std::abs(offset.x) + std::abs(size.y)))) {
     record.warn(Code::value_repaired, "a texture's UV transform is too large, and was dropped");

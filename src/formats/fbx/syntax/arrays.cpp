@@ -68,8 +68,13 @@ Failure corrupt(Record record, std::string_view fault) {
 
 Result<void> inflate(Record record, std::string_view packed, void* target, std::size_t size) {
   // It keeps nothing between calls, and making one costs as much as inflating a small array.
-  thread_local std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)>
-      inflater(nullptr, libdeflate_free_decompressor);
+  using Inflater = std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)>;
+#ifdef __MINGW32__
+  // MinGW frees a thread's variables before it runs their destructors.
+  Inflater inflater(nullptr, libdeflate_free_decompressor);
+#else
+  thread_local Inflater inflater(nullptr, libdeflate_free_decompressor);
+#endif
   if (!inflater) inflater.reset(libdeflate_alloc_decompressor());
   if (!inflater) throw std::bad_alloc();
   if (libdeflate_zlib_decompress(inflater.get(), packed.data(), packed.size(), target, size,

@@ -155,7 +155,7 @@ std::string Document::decode(std::string_view text) const {
       {{"&quot;", '"'}, {"&cr;", '\r'}, {"&lf;", '\n'}}};
   std::string plain;
   while (!text.empty()) {
-    const auto* escape =
+    const auto escape =
         std::ranges::find_if(escapes, [&](const auto& e) { return text.starts_with(e.first); });
     plain += escape == escapes.end() ? text.front() : escape->second;
     text.remove_prefix(escape == escapes.end() ? 1 : escape->first.size());

@@ -4,6 +4,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "core/number.hpp"
+#include "core/portable_math.hpp"
 
 namespace meshkiln::fbx {
 namespace {
@@ -22,8 +23,8 @@ Rotation from_euler(Vector degrees, RotationOrder order) {
     if (degrees[axis] == 0) continue;
     const double half = degrees[axis] * (radians_per_degree / 2);
     Vector direction(0);
-    direction[axis] = std::sin(half);
-    rotation = Rotation(std::cos(half), direction) * rotation;
+    direction[axis] = portable::sin(half);
+    rotation = Rotation(portable::cos(half), direction) * rotation;
   }
   return rotation;
 }
@@ -32,21 +33,21 @@ Vector to_euler(Rotation rotation, RotationOrder order) {
   const auto [first, second, third] = axes_of(order);
   const double sign = (first + 1) % 3 == second ? 1 : -1;
   const glm::dmat3 m = to_axes(rotation);
-  const double cosine = std::hypot(m[first][first], m[first][second]);
+  const double cosine = portable::hypot(m[first][first], m[first][second]);
   Vector radians(0);
-  radians[second] = std::atan2(-sign * m[first][third], cosine);
+  radians[second] = portable::atan2(-sign * m[first][third], cosine);
   if (cosine > 1e-7) {
-    radians[first] = std::atan2(sign * m[second][third], m[third][third]);
-    radians[third] = std::atan2(sign * m[first][second], m[first][first]);
+    radians[first] = portable::atan2(sign * m[second][third], m[third][third]);
+    radians[third] = portable::atan2(sign * m[first][second], m[first][first]);
   } else {
     // The first and last axis coincide, so one angle does for both.
-    radians[first] = std::atan2(-sign * m[third][second], m[second][second]);
+    radians[first] = portable::atan2(-sign * m[third][second], m[second][second]);
   }
   return radians / radians_per_degree;
 }
 
 Rotation blend(Rotation from, Rotation to, double share) {
-  return glm::normalize(glm::slerp(from, to, share));
+  return glm::normalize(portable::slerp(from, to, share));
 }
 
 glm::dmat3 to_axes(Rotation rotation) { return glm::mat3_cast(rotation); }

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "core/portable_math.hpp"
 #include "formats/fbx/transforms/rig.hpp"
 
 namespace meshkiln::fbx {
@@ -34,9 +35,9 @@ Basis content_basis(const Graph& graph, const Settings& settings, const Rig& rig
   for (const Placement& node : rig.nodes) {
     if (node.parent) continue;
     const Vector scale = node.rest[scaling];
-    const double size = std::cbrt(std::abs(scale.x * scale.y * scale.z));
-    for_unit +=
-        vote(std::abs(std::log(size)) - std::abs(std::log(size * stated.scale / authored.scale)));
+    const double size = portable::cbrt(std::abs(scale.x * scale.y * scale.z));
+    for_unit += vote(std::abs(portable::log(size)) -
+                     std::abs(portable::log(size * stated.scale / authored.scale)));
     if (is_aimed(graph[node.attribute].type)) continue;
     const Rotation turn = stated.turn * file_rotation(node, node.rest);
     for_axes +=

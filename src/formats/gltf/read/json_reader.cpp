@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/hints.hpp"
 #include "core/prefetch.hpp"
 #include "core/text.hpp"
 #include "formats/gltf/read/json_scan.hpp"
@@ -35,14 +36,14 @@ JsonReader::JsonReader(const JsonText& text, Store& store, std::uint64_t nesting
   start_value(begin_);
 }
 
-[[gnu::always_inline]] inline bool JsonReader::start_value(const char* text) {
+MESHKILN_ALWAYS_INLINE inline bool JsonReader::start_value(const char* text) {
   text = skip_space(text, end_);
   if (text == end_) return stop_at_misplaced(text);
   value_ = at_ = text;
   return true;
 }
 
-[[gnu::always_inline]] inline bool JsonReader::start_member(const char* text) {
+MESHKILN_ALWAYS_INLINE inline bool JsonReader::start_member(const char* text) {
   if (text == end_ || *text != '"') return stop_at_misplaced(text);
   const char* const first = text + 1;
   text = skip_plain_characters(first, end_);

@@ -29,8 +29,8 @@ constexpr auto meshopt_filters = std::to_array<MeshoptFilter>({
 });
 
 const MeshoptFilter* filter_of(const MeshoptRecord& record) {
-  const auto* const found = std::ranges::find(meshopt_filters, record.filter, &MeshoptFilter::name);
-  return found == meshopt_filters.end() ? nullptr : found;
+  const auto found = std::ranges::find(meshopt_filters, record.filter, &MeshoptFilter::name);
+  return found == meshopt_filters.end() ? nullptr : &*found;
 }
 
 /// Null unless the record is one that the extension allows.

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "core/budget.hpp"
+#include "core/hints.hpp"
 #include "formats/gltf/read/meshopt.hpp"
 
 namespace meshkiln::gltf::read::meshopt {
@@ -13,7 +14,7 @@ namespace {
 constexpr std::size_t bytes_between_polls = std::size_t{1} << 20;
 
 /// Reads at most five bytes.
-[[gnu::always_inline]] inline std::uint32_t read_varint(const std::uint8_t*& data) {
+MESHKILN_ALWAYS_INLINE inline std::uint32_t read_varint(const std::uint8_t*& data) {
   std::uint32_t value = 0;
   for (unsigned shift = 0; shift < 32; shift += 7) {
     const std::uint32_t byte = *data++;
@@ -54,11 +55,11 @@ struct TriangleDecoder {
   std::uint32_t next = 0;
   std::uint32_t last = 0;
 
-  [[gnu::always_inline]] std::uint32_t explicit_index() {
+  MESHKILN_ALWAYS_INLINE std::uint32_t explicit_index() {
     return last += unzigzag(read_varint(data));
   }
 
-  [[gnu::always_inline]] Corners on_recent_edge(unsigned edge, unsigned third) {
+  MESHKILN_ALWAYS_INLINE Corners on_recent_edge(unsigned edge, unsigned third) {
     const auto [a, b] = edges[edge];
     std::uint32_t c = 0;
     if (third == 0) {
@@ -73,12 +74,12 @@ struct TriangleDecoder {
     return {a, b, c};
   }
 
-  [[gnu::always_inline]] std::uint32_t corner(unsigned code) {
+  MESHKILN_ALWAYS_INLINE std::uint32_t corner(unsigned code) {
     if (code == 0) return next++;
     return code == 15 ? explicit_index() : vertices[code - 1];
   }
 
-  [[gnu::always_inline]] Corners on_its_own(unsigned code) {
+  MESHKILN_ALWAYS_INLINE Corners on_its_own(unsigned code) {
     const unsigned others = code < 14 ? table[code] : *data++;
     if (code >= 14 && others == 0) next = 0;
     const std::uint32_t a = code == 15 ? explicit_index() : next++;

@@ -73,7 +73,7 @@ void take_node_marks(Node& node, std::uint64_t nesting) {
       rest.key(key).raw(in.copy());
     }
   });
-  const auto* found = std::ranges::find(collision_names, shape);
+  const auto found = std::ranges::find(collision_names, shape);
   if (in.failed() || found == collision_names.end() || level.value_or(0) > UINT16_MAX) return;
   node.collision = static_cast<Collision>(found - collision_names.begin());
   if (level) node.lod_level = static_cast<std::uint16_t>(*level);

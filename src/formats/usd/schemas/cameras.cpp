@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "core/number.hpp"
+#include "core/portable_math.hpp"
 
 namespace meshkiln::usd {
 namespace {
@@ -33,7 +34,8 @@ double light_gain(Import& import, const Prim& prim) {
   };
   const bool is_normalized = number("normalize", 0) != 0;
   if (prim.type == "DistantLight"_t) {
-    const double sine = std::sin(std::min(number("angle", 0.53), 180.0) * radians_per_degree / 2);
+    const double sine =
+        portable::sin(std::min(number("angle", 0.53), 180.0) * radians_per_degree / 2);
     return is_normalized || sine == 0 ? 1 : pi * sine * sine;
   }
   // The area that is seen of it, and the share that this is of its whole surface.
@@ -70,8 +72,8 @@ Camera read_camera(Import& import, const Prim& prim) {
     camera.half_size = {to_float(width / 20), to_float(height / 20)};
     return camera;
   }
-  camera.vertical_fov =
-      to_float(std::clamp(2 * std::atan(height / 2 / positive("focalLength", 50)), 1e-6, 3.14));
+  camera.vertical_fov = to_float(
+      std::clamp(2 * portable::atan(height / 2 / positive("focalLength", 50)), 1e-6, 3.14));
   camera.aspect_ratio = to_float(width / height);
   return camera;
 }
@@ -93,7 +95,7 @@ Light read_light(Import& import, const Prim& prim) {
   const double brightest = std::max({color[0], color[1], color[2], 1.0});
   const auto share = [&](double part) { return to_float(std::max(part, 0.0) / brightest); };
   const double nits =
-      number("intensity", is_distant ? 50'000 : 1) * std::exp2(number("exposure", 0));
+      number("intensity", is_distant ? 50'000 : 1) * portable::pow(2.0, number("exposure", 0));
   Light light{.name = import.label(prim.name),
               .type = is_distant ? LightType::directional : LightType::point,
               .color = {share(color[0]), share(color[1]), share(color[2])},

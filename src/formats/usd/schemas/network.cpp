@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/number.hpp"
+#include "core/portable_math.hpp"
 #include "core/text.hpp"
 
 namespace meshkiln::usd {
@@ -108,8 +109,8 @@ std::string_view Network::read_placement(const Prim& texture, UvTransform& trans
     const Vec2 shift = pair_of(constant(*source, "translation", {}));
     const Vec2 factor = pair_of(constant(*source, "scale", {1, 1}));
     const Vec2 scaled{shift.x * scale.x, shift.y * scale.y};
-    offset = offset + Vec2{scaled.x * std::cos(rotation) - scaled.y * std::sin(rotation),
-                           scaled.x * std::sin(rotation) + scaled.y * std::cos(rotation)};
+    offset = offset + Vec2{scaled.x * portable::cos(rotation) - scaled.y * portable::sin(rotation),
+                           scaled.x * portable::sin(rotation) + scaled.y * portable::cos(rotation)};
     const auto turn = static_cast<float>(std::remainder(constant(*source, "rotation", {})[0], 360) *
                                          radians_per_degree);
     rotation += scale.x * scale.y < 0 ? -turn : turn;

@@ -96,7 +96,7 @@ class PrimitiveBuilder {
   Array<std::uint32_t> checked_indices(const Primvar& primvar, std::size_t values) {
     Array<std::uint32_t> indices = primvar.indices.indices();
     const auto is_stray = [values](std::uint32_t index) { return index >= values; };
-    const auto* stray = std::ranges::find_if(indices, is_stray);
+    const auto stray = std::ranges::find_if(indices, is_stray);
     if (stray == indices.end()) return indices;
     built_.warnings.push_back(
         diagnose(AttributeIndexOutOfRange{primvar.label.empty() ? "normal" : primvar.label,

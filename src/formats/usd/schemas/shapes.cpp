@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "core/number.hpp"
+#include "core/portable_math.hpp"
 #include "formats/usd/schemas/geometry.hpp"
 
 namespace meshkiln::usd {
@@ -50,7 +51,7 @@ class CageWriter {
         const double angle = 2 * std::numbers::pi * k / shape_segments;
         ring[k] = radius == 0 && k > 0
                       ? ring[0]
-                      : add_point(radius * std::cos(angle), radius * std::sin(angle), z);
+                      : add_point(radius * portable::cos(angle), radius * portable::sin(angle), z);
       }
       for (std::uint32_t k = 0; i > 0 && k < shape_segments; ++k) {
         const std::uint32_t next = (k + 1) % shape_segments;
@@ -82,8 +83,8 @@ std::vector<Ring> capsule_rings(const Shape& shape, double height) {
     for (int i = 0; i <= steps; ++i) {
       const int step = side < 0 ? i - steps : i;
       const double angle = std::numbers::pi / 2 * step / steps;
-      rings.push_back({step == side * steps ? 0 : radius * std::cos(angle),
-                       side * height / 2 + radius * std::sin(angle)});
+      rings.push_back({step == side * steps ? 0 : radius * portable::cos(angle),
+                       side * height / 2 + radius * portable::sin(angle)});
     }
   }
   return rings;

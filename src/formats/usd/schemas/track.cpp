@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/portable_math.hpp"
 #include "formats/usd/schemas/matrix.hpp"
 
 namespace meshkiln::usd {
@@ -18,7 +19,7 @@ bool blend_matrices(const double* from, const double* to, double share, std::spa
   const Placement b = placement_of(matrix_from(to));
   if (a.inner || b.inner) return false;
   const Placement between{glm::mix(a.translation, b.translation, share),
-                          glm::slerp(a.rotation, b.rotation, share),
+                          portable::slerp(a.rotation, b.rotation, share),
                           glm::mix(a.scale, b.scale, share)};
   std::ranges::copy(affine_of(matrix_of(between)), out.begin());
   return true;
@@ -27,7 +28,7 @@ bool blend_matrices(const double* from, const double* to, double share, std::spa
 void blend(Type type, const double* from, const double* to, double share, std::span<double> out) {
   if (type == Type::matrix4d && out.size() == 16 && blend_matrices(from, to, share, out)) return;
   if (is_quaternion(type) && out.size() == 4) {
-    const Rotation q = glm::slerp(rotation_from(from), rotation_from(to), share);
+    const Rotation q = portable::slerp(rotation_from(from), rotation_from(to), share);
     std::ranges::copy(std::array{q.x, q.y, q.z, q.w}, out.begin());
     return;
   }

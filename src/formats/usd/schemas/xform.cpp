@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "core/portable_math.hpp"
 #include "formats/usd/schemas/motion.hpp"
 
 namespace meshkiln::usd {
@@ -14,8 +15,8 @@ namespace {
 Rotation turn_about(int axis, double degrees) {
   const double half = std::remainder(degrees, 720) * radians_per_degree / 2;
   Vector along(0);
-  along[axis] = std::sin(half);
-  const double cosine = std::cos(half);
+  along[axis] = portable::sin(half);
+  const double cosine = portable::cos(half);
   return {std::abs(cosine) < 1e-15 ? 0 : cosine, along};
 }
 

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <vector>
 
+#include "core/hints.hpp"
 #include "core/number.hpp"
 #include "core/quick_numbers.hpp"
 #include "core/spread.hpp"
@@ -32,11 +33,11 @@ std::size_t count_commas(std::string_view text) {
 }
 
 template <class Float>
-[[gnu::always_inline]] inline const char* read_usual(const char* text, Float& value) {
+MESHKILN_ALWAYS_INLINE inline const char* read_usual(const char* text, Float& value) {
   return quick_number<parts_numbers>(text, value);
 }
 
-[[gnu::always_inline]] inline const char* read_usual(const char* text, std::uint32_t& index) {
+MESHKILN_ALWAYS_INLINE inline const char* read_usual(const char* text, std::uint32_t& index) {
   const Digits digits = quick_digits(text);
   index = digits.value;
   return digits.count != 0 && parts_numbers(text[digits.count]) ? text + digits.count : nullptr;

@@ -6,6 +6,7 @@
 
 #include "core/budget.hpp"
 #include "core/parallel.hpp"
+#include "core/portable_math.hpp"
 #include "mesh/has_hub.hpp"
 #include "mesh/match_vertices.hpp"
 #include "mesh/used_vertices.hpp"
@@ -287,7 +288,7 @@ std::vector<VertexLoss> compress_meshes(Compressed& out, const Extents& extents,
       primitive.targets = job.primitive.targets;
       primitive.index_stream = job.primitive.index_stream;
       add_loss(loss, job.loss);
-      keep_worst(out.loss.normal, 2 * std::asin(job.loss.direction / 2));
+      keep_worst(out.loss.normal, 2 * portable::asin(job.loss.direction / 2));
       keep_worst(out.loss.uv, job.loss.uv);
       keep_worst(out.loss.color, job.loss.color);
     }
