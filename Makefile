@@ -5,17 +5,19 @@ CASES ?= ../shared/conformance
 TARGET ?= obj
 MINUTES ?= 10
 MESHKILN := build/release/meshkiln
+WITH_WINE := tests/platforms/with-wine
 REFERENCES := tests/reference/node_modules/.package-lock.json
 
 build_preset = cmake --preset $(1) $(2) --log-level=NOTICE && cmake --build --preset $(1) -j $(JOBS)
 tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
-scripts = $(shell grep -l '^.!.*$(1)' $(call tracked,.ci tools bench fuzz/run tests/conformance tests/install))
+scripts = $(shell grep -l '^.!.*$(1)' $(call tracked,.ci tools bench fuzz/run tests/conformance tests/install tests/platforms))
 CXX_FILES = $(call tracked,'*.cpp' '*.hpp')
 PYTHON_FILES = $(sort $(call tracked,'*.py') $(call scripts,python))
 
 .PHONY: all demo test sanitize tsan bench lint format conformance assimp-models dev test-packages clean
 .PHONY: api package check-all check-install check-fetch check-current check-fresh
 .PHONY: sanitize-build sanitize-conformance fuzz coverage stand-in-sources windows-packages arm64-packages
+.PHONY: package-linux package-windows check-windows check-windows-quick check-libcxx
 .NOTPARALLEL:
 
 all:
@@ -84,23 +86,51 @@ assimp-models: all $(REFERENCES)
 	@tools/install-packages models
 	tests/conformance/assimp-models $(MESHKILN)
 
-package: all
+package: package-linux package-windows
+
+package-linux: all
 	@tools/install-packages package
 	rm -rf build/package
 	cpack --config build/release/CPackConfig.cmake -B build/package
 
-check-all: demo test lint api sanitize tsan check-install check-fetch check-current check-fresh
+package-windows: windows-packages
+	$(call build_preset,windows,-DMESHKILN_BUILD_TESTS=OFF)
+	cpack --config build/windows/CPackConfig.cmake -G ZIP -B build/package
+
+check-all: demo test lint api sanitize tsan check-install check-fetch check-windows check-libcxx \
+  check-current check-fresh
 
 check-fresh:
 	@tools/install-packages build fresh
 	$(if $(filter 0,$(shell id -u)),,sudo --preserve-env) tests/install/fresh-debian
 
-check-install: package
+check-install: package-linux
 	tests/install/run
 
 check-fetch: stand-in-sources
 	@tools/install-packages package
 	tests/install/run fetched
+
+check-windows: package-windows $(REFERENCES)
+	@tools/install-packages judge
+	$(call build_preset,windows)
+	$(WITH_WINE) ctest --preset windows -j $(JOBS)
+	$(WITH_WINE) tests/platforms/check-zip build/package/meshkiln-*-Windows-*.zip
+	$(if $(wildcard $(CASES)),$(WITH_WINE) tests/conformance/run build/windows/emulated $(CASES) --no-memory-cap)
+
+check-windows-quick: windows-packages
+	$(call build_preset,windows-quick)
+	$(WITH_WINE) ctest --preset windows-quick -j $(JOBS)
+
+check-libcxx: stand-in-sources $(REFERENCES) build/libcxx-root
+	@tools/install-packages current
+	$(call build_preset,libcxx)
+	ctest --preset libcxx -j $(JOBS)
+
+# Installing these would remove any other libc++.
+build/libcxx-root:
+	tools/unpack-packages $@ amd64 libc++-19-dev libc++1-19 libc++abi-19-dev libc++abi1-19 \
+	  libunwind-19-dev libunwind-19
 
 check-current: $(REFERENCES) build/conda-forge
 	@tools/install-packages current
