@@ -14,10 +14,17 @@ scripts = $(shell grep -l '^.!.*$(1)' $(call tracked,.ci tools bench fuzz/run te
 CXX_FILES = $(call tracked,'*.cpp' '*.hpp')
 PYTHON_FILES = $(sort $(call tracked,'*.py') $(call scripts,python))
 
+define run_demo
+$(1) convert samples/kiln.obj $(2)/kiln.glb
+$(1) inspect $(2)/kiln.glb
+$(1) cook samples --out $(2)/cooked
+$(1) verify --project samples --catalog $(2)/cooked/catalog.json
+endef
+
 .PHONY: all demo test sanitize tsan bench lint format conformance assimp-models dev test-packages clean
 .PHONY: api package check-all check-install check-fetch check-current check-fresh
 .PHONY: sanitize-build sanitize-conformance fuzz coverage stand-in-sources windows-packages arm64-packages
-.PHONY: package-linux package-windows check-windows check-windows-quick check-libcxx
+.PHONY: package-linux package-windows check-windows check-windows-quick check-arm64 check-libcxx
 .NOTPARALLEL:
 
 all:
@@ -25,10 +32,7 @@ all:
 	$(call build_preset,release)
 
 demo: all
-	$(MESHKILN) convert samples/kiln.obj build/demo/kiln.glb
-	$(MESHKILN) inspect build/demo/kiln.glb
-	$(MESHKILN) cook samples --out build/demo/cooked
-	$(MESHKILN) verify --project samples --catalog build/demo/cooked/catalog.json
+	$(call run_demo,$(MESHKILN),build/demo)
 
 test: dev
 	ctest --preset dev -j $(JOBS)
@@ -97,8 +101,8 @@ package-windows: windows-packages
 	$(call build_preset,windows,-DMESHKILN_BUILD_TESTS=OFF)
 	cpack --config build/windows/CPackConfig.cmake -G ZIP -B build/package
 
-check-all: demo test lint api sanitize tsan check-install check-fetch check-windows check-libcxx \
-  check-current check-fresh
+check-all: demo test lint api sanitize tsan check-install check-fetch check-windows check-arm64 \
+  check-libcxx check-current check-fresh
 
 check-fresh:
 	@tools/install-packages build fresh
@@ -116,11 +120,19 @@ check-windows: package-windows $(REFERENCES)
 	$(call build_preset,windows)
 	$(WITH_WINE) ctest --preset windows -j $(JOBS)
 	$(WITH_WINE) tests/platforms/check-zip build/package/meshkiln-*-Windows-*.zip
-	$(if $(wildcard $(CASES)),$(WITH_WINE) tests/conformance/run build/windows/emulated $(CASES) --no-memory-cap)
+	$(if $(wildcard $(CASES)),$(WITH_WINE) tests/conformance/run build/windows/emulated/meshkiln $(CASES) --no-memory-cap)
 
 check-windows-quick: windows-packages
 	$(call build_preset,windows-quick)
 	$(WITH_WINE) ctest --preset windows-quick -j $(JOBS)
+
+check-arm64: arm64-packages $(REFERENCES)
+	@tools/install-packages judge
+	$(call build_preset,arm64)
+	ctest --preset arm64 -j $(JOBS)
+	rm -rf build/arm64/demo
+	$(call run_demo,build/arm64/emulated/meshkiln,build/arm64/demo)
+	$(if $(wildcard $(CASES)),tests/conformance/run build/arm64/emulated/meshkiln $(CASES) --no-memory-cap)
 
 check-libcxx: stand-in-sources $(REFERENCES) build/libcxx-root
 	@tools/install-packages current

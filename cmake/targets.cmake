@@ -15,6 +15,10 @@ function(meshkiln_configure_target target)
       -Wno-missing-field-initializers
       # Fused multiply-adds would make results differ between machines.
       -ffp-contract=off -fno-math-errno)
+    if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+      # So would the sign of char, which Linux leaves out on ARM.
+      target_compile_options(${target} PRIVATE -fsigned-char)
+    endif()
   endif()
   if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # GCC spills AVX registers as if it had aligned the stack for them, which on Windows it has not.

@@ -128,6 +128,9 @@ TEST_F(SameBytes, PacksReceiptsCatalogAndCache) {
 }
 
 TEST_F(SameBytes, ProcessedAndEncodedPacks) {
+#ifdef MESHKILN_LIBRARIES_MAY_FUSE
+  GTEST_SKIP() << "the system's encoders are compiled with fused multiply-adds";
+#endif
   if (!has_pinned_encoders()) GTEST_SKIP() << "these are other releases of the encoders";
   for (const char* model : {"kiln.fbx", "kiln.glb", "robot.glb"}) {
     project.remove(model);

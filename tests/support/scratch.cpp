@@ -95,7 +95,8 @@ std::string built_path(const std::string& name) {
          platform::kind_at(folder + "/CMakeCache.txt") == FileKind::missing) {
     folder = std::string(folder_of(folder));
   }
-  return join_paths(folder, name);
+  const std::string script = join_paths(folder + "/emulated", name);
+  return platform::kind_at(script) == FileKind::missing ? join_paths(folder, name) : script;
 }
 
 std::string built_program(const std::string& name) { return built_path(name + program_ending); }

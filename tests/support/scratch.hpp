@@ -62,7 +62,8 @@ inline constexpr const char* program_ending = ".exe";
 inline constexpr const char* program_ending = "";
 #endif
 
-/// A path within the build folder, such as "meshkiln-bench".
+/// A path within the build folder, such as "meshkiln-bench". For a program of another processor,
+/// it is the script that emulates it.
 [[nodiscard]] std::string built_path(const std::string& name);
 [[nodiscard]] std::string built_program(const std::string& name);
 
