@@ -16,6 +16,9 @@ cmake_dependent_option(MESHKILN_PROJECT "Build meshkiln::project, which cooks pa
   "MESHKILN_IMPORT;MESHKILN_RUNTIME" OFF)
 cmake_dependent_option(MESHKILN_BUILD_CLI "Build the meshkiln command" ${PROJECT_IS_TOP_LEVEL}
   MESHKILN_PROJECT OFF)
+cmake_dependent_option(MESHKILN_C "Build the C API's shared libraries" ON MESHKILN_RUNTIME OFF)
+cmake_dependent_option(MESHKILN_PYTHON "Build the Python module, for pyproject.toml" OFF
+  MESHKILN_BUILD_CLI OFF)
 
 set(meshkiln_formats 3mf collada fbx gltf obj ply stl usd)
 foreach(format IN LISTS meshkiln_formats)
@@ -51,6 +54,10 @@ include(cmake/dependencies.cmake)
 include(cmake/meshkiln_add_assets.cmake)
 
 add_subdirectory(src)
+
+if(MESHKILN_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(MESHKILN_BUILD_BENCH)
   add_subdirectory(bench)

@@ -10,9 +10,11 @@ REFERENCES := tests/reference/node_modules/.package-lock.json
 
 build_preset = cmake --preset $(1) $(2) --log-level=NOTICE && cmake --build --preset $(1) -j $(JOBS)
 tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
-scripts = $(shell grep -l '^.!.*$(1)' $(call tracked,.ci tools bench fuzz/run tests/conformance tests/install tests/platforms))
-CXX_FILES = $(call tracked,'*.cpp' '*.hpp')
+scripts = $(shell grep -l '^.!.*$(1)' $(call tracked,.ci tools bench fuzz/run tests/python/run tests/conformance tests/install tests/platforms))
+CXX_FILES = $(call tracked,'*.cpp' '*.hpp' '*.c' '*.h')
 PYTHON_FILES = $(sort $(call tracked,'*.py') $(call scripts,python))
+# `make python` checks the types of these, in the environment that has what they import.
+NEED_WHEEL = python/% tests/python/% bench/python_speed.py
 
 define run_demo
 $(1) convert samples/kiln.obj $(2)/kiln.glb
@@ -21,7 +23,7 @@ $(1) cook samples --out $(2)/cooked
 $(1) verify --project samples --catalog $(2)/cooked/catalog.json
 endef
 
-.PHONY: all demo test sanitize tsan bench lint format conformance assimp-models dev test-packages clean
+.PHONY: python all demo test sanitize tsan bench lint format conformance assimp-models dev test-packages clean
 .PHONY: api package check-all check-install check-fetch check-current check-fresh
 .PHONY: sanitize-build sanitize-conformance fuzz coverage stand-in-sources windows-packages arm64-packages
 .PHONY: package-linux package-windows check-windows check-windows-quick check-arm64 check-libcxx
@@ -68,13 +70,17 @@ lint: dev
 	@tools/install-packages lint
 	@clang-format --dry-run --Werror $(CXX_FILES)
 	@flake8 $(PYTHON_FILES)
-	@mypy --scripts-are-modules $(PYTHON_FILES)
+	@mypy --scripts-are-modules $(filter-out $(NEED_WHEEL),$(PYTHON_FILES))
 	@shellcheck $(call scripts,bash) $(call tracked,'*.bash')
 	tools/tidy.py build/dev
 
 format:
 	@tools/install-packages lint
 	@clang-format -i $(CXX_FILES)
+
+python: build/python-env
+	@tools/install-packages build lint
+	tests/python/run $<
 
 api:
 	@tools/install-packages api
@@ -101,7 +107,7 @@ package-windows: windows-packages
 	$(call build_preset,windows,-DMESHKILN_BUILD_TESTS=OFF)
 	cpack --config build/windows/CPackConfig.cmake -G ZIP -B build/package
 
-check-all: demo test lint api sanitize tsan check-install check-fetch check-windows check-arm64 \
+check-all: demo test lint api python sanitize tsan check-install check-fetch check-windows check-arm64 \
   check-libcxx check-current check-fresh
 
 check-fresh:
@@ -151,6 +157,8 @@ check-current: $(REFERENCES) build/conda-forge
 	ctest --preset current -j $(JOBS)
 
 build/conda-forge: tools/conda-packages.txt
+build/python-env: tools/python-packages.txt
+build/conda-forge build/python-env:
 	@command -v micromamba >/dev/null || { echo "This needs micromamba on PATH."; exit 1; }
 	micromamba create --quiet --yes --prefix "$(CURDIR)/$@" --override-channels --channel conda-forge --file $<
 	@touch $@

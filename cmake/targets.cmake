@@ -102,6 +102,11 @@ function(meshkiln_add_library part)
   meshkiln_configure_target(${archive})
   meshkiln_precompile_headers(${archive})
   target_link_libraries(${archive} PRIVATE $<BUILD_INTERFACE:meshkiln_fmt> ${meshkiln_${part}_links})
+  # The C library and the Python module hold it. Nothing may replace its functions, so they inline.
+  set_target_properties(${archive} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    target_compile_options(${archive} PRIVATE -fno-semantic-interposition)
+  endif()
 
   set(public ${archive})
   if(meshkiln_is_shared)
@@ -141,7 +146,6 @@ endif()
 # holds as a hidden copy, so that the state of a call, such as its memory budget, is in one place.
 function(meshkiln_add_shared_library target archive)
   set_target_properties(${archive} PROPERTIES
-    POSITION_INDEPENDENT_CODE ON
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON)
   add_library(${target} SHARED $<TARGET_OBJECTS:${archive}>)
@@ -163,6 +167,18 @@ function(meshkiln_add_shared_library target archive)
     OUTPUT_NAME ${archive}
     VERSION ${meshkiln_VERSION}
     SOVERSION ${abi})
+endfunction()
+
+# Hides each symbol of a shared library that `pattern` does not match. A DLL exports only what is
+# marked.
+function(meshkiln_export_only target pattern)
+  if(APPLE)
+    target_link_options(${target} PRIVATE LINKER:-exported_symbol,_${pattern})
+  elseif(NOT WIN32)
+    set(script ${CMAKE_CURRENT_BINARY_DIR}/${target}.map)
+    file(CONFIGURE OUTPUT ${script} CONTENT "{ global: ${pattern}; local: *; };\n")
+    target_link_options(${target} PRIVATE LINKER:--version-script=${script},--gc-sections,--as-needed)
+  endif()
 endfunction()
 
 # A program that lies in the build folder, beside the others, under the name `file`.

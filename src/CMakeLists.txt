@@ -44,6 +44,10 @@ if(MESHKILN_PROJECT)
   add_subdirectory(project/cache)
 endif()
 
+if(MESHKILN_C)
+  add_subdirectory(c)
+endif()
+
 if(MESHKILN_BUILD_CLI)
   add_subdirectory(cli)
 endif()

@@ -46,7 +46,17 @@ string(REPLACE ";" " " component_needs "${component_needs}")
 install(DIRECTORY include/meshkiln TYPE INCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/meshkiln)
 
-set(components ${parts})
+get_property(c_libraries GLOBAL PROPERTY MESHKILN_C_LIBRARIES)
+foreach(name IN LISTS c_libraries)
+  install(TARGETS meshkiln_${name} EXPORT meshkiln-${name}
+    INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(EXPORT meshkiln-${name} NAMESPACE meshkiln:: DESTINATION ${package_folder})
+  string(REPLACE _ - module meshkiln_${name})
+  configure_file(${CMAKE_CURRENT_LIST_DIR}/meshkiln-c.pc.in ${generated}/${module}.pc @ONLY)
+  install(FILES ${generated}/${module}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
+
+set(components ${parts} ${c_libraries})
 if(MESHKILN_BUILD_CLI)
   list(APPEND components cli)
   install(TARGETS meshkiln_cli EXPORT meshkiln-cli)

@@ -14,16 +14,6 @@ namespace {
 
 float radians_of(double degrees) { return static_cast<float>(degrees / 180 * std::numbers::pi); }
 
-std::string field_name(std::string path, std::string_view setting) {
-  if (!path.empty() && !setting.empty()) path += '.';
-  for (const char c : setting) {
-    const bool is_capital = c >= 'A' && c <= 'Z';
-    if (is_capital) path += '_';
-    path += is_capital ? static_cast<char>(c - 'A' + 'a') : c;
-  }
-  return path;
-}
-
 Result<void> check_row(const Row& row, const std::string& parent) {
   const auto refuse = [&](std::string value, std::string_view allowed) {
     return fail(
@@ -119,6 +109,16 @@ Number angle(float& radians) {
       Number::Kind::angle, {0, 180}, radians / std::numbers::pi * 180, [&radians](double degrees) {
         radians = radians_of(degrees);
       }};
+}
+
+std::string field_name(std::string path, std::string_view setting) {
+  if (!path.empty() && !setting.empty()) path += '.';
+  for (const char c : setting) {
+    const bool is_capital = c >= 'A' && c <= 'Z';
+    if (is_capital) path += '_';
+    path += is_capital ? static_cast<char>(c - 'A' + 'a') : c;
+  }
+  return path;
 }
 
 Result<void> check(const Rows& rows, const std::string& parent) {

@@ -171,6 +171,9 @@ List list(Field& field, Row (*row_of)(Item&)) {
   return {is_map, items, add};
 }
 
+/// "lods.max_error" for the setting "maxError" below the path "lods", which may be empty.
+[[nodiscard]] std::string field_name(std::string path, std::string_view setting);
+
 /// Fails with `invalid_argument`, naming the first bad field as in "lods.max_error".
 [[nodiscard]] Result<void> check(const Rows& rows, const std::string& parent = {});
 

@@ -1,6 +1,6 @@
 # A project that uses meshkiln as a stranger would: from GIT_URL if that is set, or else installed.
 cmake_minimum_required(VERSION 3.25)
-project(outside LANGUAGES CXX)
+project(outside LANGUAGES C CXX)
 
 function(list_settings result)
   get_cmake_property(names VARIABLES)
@@ -46,6 +46,10 @@ endif()
 if(TARGET meshkiln::project)
   add_executable(cook_and_play ${root}/examples/three_instances.cpp)
   target_link_libraries(cook_and_play PRIVATE meshkiln::project)
+endif()
+if(TARGET meshkiln::c_runtime)
+  add_executable(play_from_c ${root}/tests/c/runtime_test.c)
+  target_link_libraries(play_from_c PRIVATE meshkiln::c_runtime m)
 endif()
 if(TARGET meshkiln::cli)
   meshkiln_add_assets(assets ${root}/samples)
