@@ -259,6 +259,8 @@ Result<std::vector<Mesh>> read_meshes(const Part& part, Element object,
   for (const Element child : mesh.children()) {
     if (kind_of(child) == "beamlattice")
       part.warn(child, diagnose(FeatureDropped{"a beam lattice"}));
+    if (kind_of(child) == "mirrormesh")
+      part.warn(child, diagnose(FeatureDropped{"a mirrored mesh"}));
   }
   MeshReader reader(part, object, properties, context);
   MESHKILN_CHECK(reader.read(mesh));

@@ -19,6 +19,9 @@ namespace {
 
 struct Object;
 
+/// Metadata, by name.
+using Notes = std::map<std::string, std::string>;
+
 /// A build item or a component.
 struct Use {
   const Object* object = nullptr;
@@ -36,6 +39,7 @@ struct Object {
   std::vector<Use> uses{};
   /// How many nodes one placement makes. Zero while its components are being read.
   std::uint64_t node_count = 0;
+  Notes notes{};
 };
 
 std::uint64_t Use::node_count() const {
@@ -54,6 +58,35 @@ Decomposed transform_of(const Part& part, Element element) {
   }
   return decompose(std::array<double, 16>{m[0], m[1], m[2], 0, m[3], m[4], m[5], 0, m[6], m[7],
                                           m[8], 0, m[9], m[10], m[11], 1});
+}
+
+Notes notes_in(const Part& part, Element owner) {
+  const std::string name = part.core_name("metadata");
+  Notes notes;
+  for (const Element entry : owner.children(name.c_str())) {
+    const std::string_view text = trim(entry.child_value());
+    if (!text.empty()) notes.emplace(to_utf8(entry.attribute("name").value()), to_utf8(text));
+  }
+  return notes;
+}
+
+/// Those of an object, item or component, and its attributes that are not at their defaults.
+Notes notes_on(const Part& part, Element element) {
+  Notes notes = notes_in(part, part.child(element, "metadatagroup"));
+  for (const auto& [name, usual] :
+       {std::pair("partnumber", ""), {"type", "model"}, {"printable", "1"}}) {
+    const std::string_view value = element.attribute(name).as_string(usual);
+    if (value != usual) notes.emplace(name, to_utf8(value));
+  }
+  return notes;
+}
+
+std::string extras_from(const Notes& notes) {
+  if (notes.empty()) return {};
+  JsonWriter json;
+  json.begin_object();
+  for (const auto& [name, text] : notes) json.field(name, text);
+  return json.end_object().take();
 }
 
 Result<void> located(Result<void> result, const Part& part, Element element) {
@@ -106,6 +139,11 @@ class Builder {
       MESHKILN_TRY(part, package_.parse(path));
     }
     if (!indexed_.insert(part).second) return part;
+    const std::string_view unit = part->root().attribute("unit").value();
+    if (!unit.empty() && unit != root_.root().attribute("unit").as_string("millimeter")) {
+      part->warn(part->root(),
+                 diagnose(FeatureApproximated{"a part's own unit", "the root model's"}));
+    }
     properties_.add_groups(*part);
     const std::string object_name = part->core_name("object");
     for (const Element object :
@@ -137,9 +175,14 @@ class Builder {
     }
     ++uses_read_;
     reserve_memory(2 * sizeof(Use));
+    Notes notes = notes_on(from, element);
+    if (!notes.empty()) {
+      count_derived(entry->second.node.metadata.extras.size());
+      notes.insert(entry->second.notes.begin(), entry->second.notes.end());
+    }
     return Use{.object = &entry->second,
                .transform = transform_of(from, element),
-               .extras = metadata_of(from, from.child(element, "metadatagroup"))};
+               .extras = extras_from(notes)};
   }
 
   // NOLINTNEXTLINE(misc-no-recursion)
@@ -153,7 +196,8 @@ class Builder {
     reserve_memory(sizeof(Object) + sizeof(Mesh));
     object.node.name = to_utf8(element.attribute("name").value());
     if (object.node.name.empty()) object.node.name = slicer.name;
-    object.node.metadata.extras = metadata_of(part, part.child(element, "metadatagroup"));
+    object.notes = notes_on(part, element);
+    object.node.metadata.extras = extras_from(object.notes);
 
     const Element components = part.child(element, "components");
     if (part.child(element, "mesh")) {
@@ -162,12 +206,15 @@ class Builder {
       part.warn(element, diagnose(FeatureDropped{"an object that is no mesh or components"}));
     }
     const std::string component_name = part.core_name("component");
-    std::size_t position = 0;
+    std::multimap<std::uint32_t, Volume> unmatched = slicer.components;
     for (const Element component : components.children(component_name.c_str())) {
       MESHKILN_TRY(Use use, read_use(part, component, depth + 1));
-      if (position < slicer.components.size()) {
-        use.name = slicer.components[position].name;
-        use.visible = slicer.components[position++].is_printed;
+      const std::uint32_t id = component.attribute("objectid").as_uint();
+      if (const auto volume = unmatched.lower_bound(id);
+          volume != unmatched.end() && volume->first == id) {
+        use.name = volume->second.name;
+        use.visible = volume->second.is_printed;
+        unmatched.erase(volume);
       }
       if (use.object != nullptr) object.uses.push_back(std::move(use));
     }
@@ -246,16 +293,7 @@ class Builder {
 }  // namespace
 
 std::string metadata_of(const Part& part, Element owner) {
-  const std::string name = part.core_name("metadata");
-  std::set<std::string> keys;
-  JsonWriter json;
-  json.begin_object();
-  for (const Element entry : owner.children(name.c_str())) {
-    const std::string key = to_utf8(entry.attribute("name").value());
-    const std::string_view text = trim(entry.child_value());
-    if (!text.empty() && keys.insert(key).second) json.field(key, to_utf8(text));
-  }
-  return keys.empty() ? std::string() : json.end_object().take();
+  return extras_from(notes_in(part, owner));
 }
 
 Result<void> add_build(const Part& root, Package& package, ReadContext& context, Scene& scene) {

@@ -125,7 +125,9 @@ MaterialIndex Properties::or_plain(MaterialIndex material) {
 }
 
 Element Properties::resource(const Part& part, Element from, const char* attribute) const {
-  const std::string_view text = from.attribute(attribute).value();
+  std::string_view text = from.attribute(attribute).value();
+  // On an element of the core, an attribute of the extension has a prefix.
+  if (text.empty()) text = prefixed_attribute(from, attribute);
   const auto found = resources_.find({&part, index_from(text).value_or(no_value)});
   if (found != resources_.end()) return found->second;
   if (!text.empty()) part.warn(from, diagnose(InvalidReference{"resource", to_utf8(text)}));
@@ -284,6 +286,19 @@ Properties::Group Properties::read_composites(const Part& part, Element group) {
   return read;
 }
 
+MaterialIndex Properties::uncolored(MaterialIndex material) {
+  if (!material || !scene_[material].textures.empty()) return {};
+  MaterialIndex& copy = uncolored_[material];
+  if (!copy) {
+    reserve_memory(2 * sizeof(Material));
+    Material surface = scene_[material];
+    surface.base_color = {1, 1, 1, 1};
+    surface.alpha_mode = AlphaMode::opaque;
+    copy = scene_.add(std::move(surface));
+  }
+  return copy;
+}
+
 /// A scene's surface is a texture times a vertex colour, so a texture that is mixed in hides all
 /// below it. `multiplies` has an entry for each layer.
 Property Properties::blend(std::span<const Property> layers, std::span<const char> multiplies) {
@@ -305,6 +320,7 @@ Property Properties::blend(std::span<const Property> layers, std::span<const cha
       color = weighted_sum(color, 1 - cover, top, cover);
     }
   }
+  if (!result.material && !layers.empty()) result.material = uncolored(layers[0].material);
   result.color = add_color({color.x, color.y, color.z, 1});
   return result;
 }

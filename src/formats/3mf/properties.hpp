@@ -58,6 +58,8 @@ class Properties {
   [[nodiscard]] Group read_texture_coordinates(const Part& part, Element group);
   [[nodiscard]] Group read_composites(const Part& part, Element group);
   [[nodiscard]] Group read_layers(const Part& part, Element group);
+  /// The same surface in white, for vertex colours to tint. None for a textured one.
+  [[nodiscard]] MaterialIndex uncolored(MaterialIndex material);
   [[nodiscard]] Property blend(std::span<const Property> layers, std::span<const char> multiplies);
 
   Package& package_;
@@ -67,6 +69,7 @@ class Properties {
   std::map<Key, Element> resources_;
   std::map<Key, Group> groups_;
   std::map<std::string, ImageIndex> images_;
+  std::map<MaterialIndex, MaterialIndex> uncolored_;
   std::vector<float> colors_;
   std::vector<float> uvs_;
   MaterialIndex plain_;

@@ -20,8 +20,9 @@ SlicerObject read_slicer_object(Element element) {
   }
   for (const Element part : element.children("part")) {
     const std::string_view type = part.attribute("subtype").value();
-    object.components.push_back(
-        {slicer_setting(part, "name"), type.empty() || type == "normal_part"});
+    object.components.emplace(
+        part.attribute("id").as_uint(),
+        Volume{slicer_setting(part, "name"), type.empty() || type == "normal_part"});
   }
   return object;
 }

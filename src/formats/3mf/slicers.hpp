@@ -23,8 +23,8 @@ struct Volume {
 struct SlicerObject {
   std::string name{};
   std::vector<Volume> ranges{};
-  /// In the order of the object's components.
-  std::vector<Volume> components{};
+  /// By the ID of the object that a component places. Equal IDs are in the components' order.
+  std::multimap<std::uint32_t, Volume> components{};
 };
 
 /// By the ID of an object in the root model. A settings file that cannot be read says nothing.

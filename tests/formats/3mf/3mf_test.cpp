@@ -121,15 +121,22 @@ TEST(ThreeMf, ComponentsOfOtherPartsShareOneMeshAndKeepTheirOwnGroups) {
               near(Vec3{6, 3, -7}, 1e-4f));
 }
 
+TEST(ThreeMf, APartInAnotherUnitIsReported) {
+  const Model model = load_3mf(model_of("", "<item objectid='1' p:path='/3D/b.model'/>"),
+                               {{"3D/b.model", replaced(plain, "meter", "inch")}});
+  EXPECT_THAT(codes_of(model.warnings), ElementsAre(Code::feature_approximated));
+}
+
 TEST(ThreeMf, MetadataBecomesExtras) {
-  const Model model = load_3mf(replaced(
-      model_of(object_of(one_triangle),
-               "<item objectid='1'><metadatagroup><metadata name='a'>1</metadata></metadatagroup>"
-               "</item>"),
-      "<resources>", "<metadata name='Application'>Maker &amp; co</metadata><resources>"));
+  const Model model = load_3mf(
+      replaced(model_of(object_of(one_triangle, "id='1' type='support' partnumber='7'"),
+                        "<item objectid='1' partnumber='8'><metadatagroup><metadata "
+                        "name='a'>1</metadata></metadatagroup>"
+                        "</item>"),
+               "<resources>", "<metadata name='Application'>Maker &amp; co</metadata><resources>"));
   EXPECT_EQ(model.scene.source.generator, "Maker & co");
   EXPECT_EQ(model.scene.source.metadata.extras, R"({"Application":"Maker & co"})");
-  EXPECT_EQ(model.scene.nodes[0].metadata.extras, R"({"a":"1"})");
+  EXPECT_EQ(model.scene.nodes[0].metadata.extras, R"({"a":"1","partnumber":"8","type":"support"})");
 }
 
 TEST(ThreeMfMaterials, ABaseMaterialBlendsUnlessItsAlphaIsOneOrZero) {
@@ -179,6 +186,9 @@ TEST(ThreeMfMaterials, LayersAreBlendedAndOnlyAMixedTextureIsApproximated) {
                            "pid='9' p1='0'", wood());
   };
   EXPECT_THAT(corner_colors(layered("pids='5 6'")), Each(near(Vec4{0.8f, 0.2f, 0, 1})));
+  const Material under = first_material(layered("pids='5 6'"));
+  EXPECT_EQ(under.name, "Red");
+  EXPECT_EQ(under.base_color, (Vec4{1, 1, 1, 1}));
   const Model tinted = layered("pids='6 8' blendmethods='multiply'");
   EXPECT_THAT(corner_colors(tinted), Each(near(Vec4{0.21586f, 0.21586f, 0.21586f, 1})));
   EXPECT_THAT(first_material(tinted).textures, SizeIs(1));
@@ -190,7 +200,7 @@ TEST(ThreeMfMaterials, DisplayPropertiesGiveMetalnessAndRoughness) {
   const Model model = with_properties(
       "<m:pbmetallicdisplayproperties id='2'><m:pbmetallic/><m:pbmetallic metallicness='1' "
       "roughness='0.25'/></m:pbmetallicdisplayproperties>" +
-          replaced(bases, "id='5'", "id='5' displaypropertiesid='2'"),
+          replaced(bases, "id='5'", "id='5' m:displaypropertiesid='2'"),
       "pid='5' p1='1'");
   EXPECT_EQ(first_material(model).metallic, 1);
   EXPECT_EQ(first_material(model).roughness, 0.25f);
@@ -216,7 +226,8 @@ TEST(ThreeMfSlicers, PrusasVolumesAreNamedNodesAndAModifierIsHidden) {
 
 TEST(ThreeMfSlicers, BambusPartsAreNamedAndANegativeOneIsHidden) {
   const std::string settings =
-      "<config><object id='1'><part id='2' subtype='normal_part'><metadata key='name' value='Lid'/>"
+      "<config><object id='1'><part id='3' subtype='modifier_part'/>"
+      "<part id='2' subtype='normal_part'><metadata key='name' value='Lid'/>"
       "</part><part id='2' subtype='negative_part'><metadata key='name' value='Hole'/></part>"
       "</object></config>";
   const Model model =
