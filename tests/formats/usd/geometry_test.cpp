@@ -41,6 +41,15 @@ TEST(UsdMeshes, PrimvarsStayWithTheirCornersPastHolesAndInALeftHandedMesh) {
   EXPECT_THAT(first_primitive(load_two_faces(rest)).normals()[0], near(Vec3{0, 0, -1}));
 }
 
+TEST(UsdMeshes, AnIgnoredUvSetLeavesTheNextItsNumber) {
+  const Model model = load_two_faces(
+      "texCoord2f[] primvars:st = [(0, 0)] (interpolation = 'vertex')\n"
+      "texCoord2f[] primvars:st1 = [(2, 1), (2, 1)] (interpolation = 'uniform')");
+  EXPECT_THAT(codes_of(model.warnings), ElementsAre(Code::invalid_value));
+  ASSERT_FALSE(first_primitive(model).uvs(1).empty());
+  EXPECT_EQ(first_primitive(model).uvs(1)[0], (Vec2{2, 0}));
+}
+
 TEST(UsdMeshes, ABadFaceCostsOnlyItself) {
   const Model model = load_stage(R"(def Mesh "A" {
     point3f[] points = [(0, 0, 0), (1, 0, 0), (0, 1, 0), (nan, 0, 0)]

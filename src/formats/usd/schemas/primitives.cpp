@@ -165,13 +165,23 @@ class PrimitiveBuilder {
     return result;
   }
 
+  [[nodiscard]] OwnedChannel blank_uvs(std::uint32_t set) const {
+    OwnedChannel result{{.semantic = Semantic::uv, .set = set, .components = 2}};
+    result.set(Buffer<float>(2 * mesh_.corners.size(), 0).share());
+    return result;
+  }
+
   void add_channels() {
     std::uint32_t uv_sets = 0;
+    std::uint32_t stated_sets = 0;
     channels_.reserve(geometry_.primvars.size());
     for (const Primvar& primvar : geometry_.primvars) {
       std::optional<OwnedChannel> each = read_channel(primvar);
+      if (primvar.semantic == Semantic::uv) ++stated_sets;
       if (!each) continue;
       if (primvar.semantic == Semantic::uv) {
+        // Materials count the sets that were ignored too.
+        while (uv_sets + 1 < stated_sets) channels_.push_back(blank_uvs(uv_sets++));
         each->channel.set = uv_sets++;
         flip_v(*each);
       }
