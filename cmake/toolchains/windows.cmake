@@ -10,6 +10,7 @@ set(llvm /usr/lib/llvm-14/bin)
 set(CMAKE_AR ${llvm}/llvm-ar CACHE FILEPATH "")
 set(CMAKE_RANLIB ${llvm}/llvm-ranlib CACHE FILEPATH "")
 set(CMAKE_OBJDUMP ${llvm}/llvm-objdump CACHE FILEPATH "")
+set(CMAKE_OBJCOPY ${llvm}/llvm-objcopy CACHE FILEPATH "")
 set(CMAKE_NM ${llvm}/llvm-nm CACHE FILEPATH "")
 # This GCC ignores -fuse-ld.
 set(CMAKE_EXE_LINKER_FLAGS_INIT

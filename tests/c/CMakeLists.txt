@@ -50,9 +50,9 @@ if(NOT CMAKE_CROSSCOMPILING)
   add_test(NAME c_foreign COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/foreign_test.py
     $<TARGET_FILE:meshkiln_c> ${samples})
 endif()
-if(CMAKE_HOST_LINUX AND NOT meshkiln_is_shared)
+if(CMAKE_HOST_LINUX)
   set(headers ${PROJECT_SOURCE_DIR}/include/meshkiln/c)
-  set(check ${CMAKE_CURRENT_SOURCE_DIR}/check_exports.py ${CMAKE_OBJDUMP})
+  set(check ${PROJECT_SOURCE_DIR}/tests/install/check_c_exports.py ${CMAKE_NM} ${CMAKE_OBJDUMP})
   add_test(NAME c_exports COMMAND ${check} $<TARGET_FILE:meshkiln_c>
     ${headers}/base.h ${headers}/runtime.h ${headers}/import.h)
   add_test(NAME c_runtime_exports COMMAND ${check} $<TARGET_FILE:meshkiln_c_runtime>
