@@ -28,10 +28,12 @@ int main(int argc, char** argv) {
   options.scoped_enums = true;
   flatbuffers::Parser parser(options);
   std::string text;
-  if (!flatbuffers::LoadFile(schema.c_str(), true, &text)) LogCompilerError("cannot read " + schema);
+  if (!flatbuffers::LoadFile(schema.c_str(), true, &text))
+    LogCompilerError("cannot read " + schema);
   if (!parser.Parse(text.c_str(), nullptr, schema.c_str())) LogCompilerError(parser.error_);
 
   flatbuffers::EnsureDirExists(folder);
   const std::string name = flatbuffers::StripPath(flatbuffers::StripExtension(schema));
-  if (!flatbuffers::GenerateCPP(parser, folder, name)) LogCompilerError("cannot write to " + folder);
+  if (!flatbuffers::GenerateCPP(parser, folder, name))
+    LogCompilerError("cannot write to " + folder);
 }
