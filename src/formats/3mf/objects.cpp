@@ -265,7 +265,7 @@ class Builder {
   void place(const std::vector<Use>& items) {
     std::vector<std::pair<const Use*, NodeIndex>> waiting;
     const auto add_all = [&](const std::vector<Use>& uses, NodeIndex parent) {
-      for (auto use = uses.rbegin(); use != uses.rend(); ++use) waiting.emplace_back(&*use, parent);
+      for (std::size_t i = uses.size(); i > 0; --i) waiting.emplace_back(&uses[i - 1], parent);
     };
     add_all(items, {});
     Poller poller(1 << 12);
