@@ -46,6 +46,8 @@ void add_argument(CLI::App& parser, const Argument& argument) {
 }
 
 void declare(CLI::App& parser, const Command& command) {
+  // Otherwise "/models/a.obj" is a flag on Windows.
+  parser.allow_windows_style_options(false);
   for (const Argument& argument : command.arguments) add_argument(parser, argument);
   std::string footer = "Examples:";
   for (const std::string& example : command.examples) footer += "\n  " + example;

@@ -56,8 +56,8 @@ def main() -> int:
     for kind, name in symbols(nm, archive):
         path = path_of(name)
         if library.endswith(".dll"):
-            # Here nm cannot tell an inline function from another, so only names are compared.
-            if path and is_public(path[:1]) and path[0] not in exported_names:
+            # Here nm cannot tell an inline function from another, so only free functions are sought.
+            if len(path) == 1 and path[0] in functions and path[0] not in exported_names:
                 faults.append(f"marked, but not exported: {name}")
         elif kind == "T" and len(path) == 2 and path[0] in defined_types and name not in exported:
             faults.append(f"a member of a public type, but not exported: {name}")

@@ -13,6 +13,7 @@ RULES = [
     (r"std::(a?(sin|cos|tan)h?|atan2|pow|exp2?|log(2|10|1p)?|cbrt|hypot)\(|glm::(slerp|rotate|angleAxis)\(",
      "core/portable_math.hpp", ("runtime/lod.cpp",)),
     (r"\[\[gnu::|#pragma GCC unroll", "core/hints.hpp", ("core/hints.hpp",)),
+    (r"std::call_once\(", "a mutex, since MinGW's stays locked after an exception", ()),
     (r"__builtin_prefetch", "core/prefetch.hpp", ("core/prefetch.hpp",)),
     (r"(filesystem|fs)::(\w*(status|canonical|director|symlink)\w*|exists|remove\w*|rename|\w*file\w*)\(",
      "core/platform/entries.hpp", ("core/platform/posix/", "project/cook/depfile.cpp")),

@@ -47,6 +47,7 @@ TEST(WindowsPaths, EveryWayToNameAProjectCooksTheSame) {
     EXPECT_EQ(cooked_files(project), expected) << name;
     project.remove(".cooked");
   }
+  EXPECT_EQ(run_program({built_program("meshkiln"), "cook", plain.substr(2)}, plain).err, "");
 }
 
 TEST(WindowsPaths, AModelAndACacheMayLieOnAShare) {

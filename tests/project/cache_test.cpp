@@ -213,7 +213,7 @@ TEST_F(FolderCache, TheCommandCountsWhatWasCached) {
                                         "--cache-timeout", "300", "--cache-read-only", "--json"});
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.out, HasSubstr(R"("cooked":0,"current":0,"cached":3,"failed":0)"));
-  EXPECT_EQ(run_meshkiln({"cook", second.text(), "--cache", "s3://bucket"}).status, 2);
+  EXPECT_EQ(run_meshkiln({"cook", second.text(), "--cache", "host:9000"}).status, 2);
 }
 
 /// Every answer is late, though none so late that a request would time out.

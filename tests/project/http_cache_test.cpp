@@ -352,6 +352,8 @@ TEST(CacheUrl, IsShownWithoutItsPassword) {
     EXPECT_EQ(error.code, Code::invalid_argument) << bad;
     EXPECT_THAT(to_json(error), Not(HasSubstr("secret")));
   }
+  const SmallProject project;
+  EXPECT_EQ(run_meshkiln({"cook", project.text(), "--cache", "s3://bucket"}).status, 2);
 }
 
 }  // namespace

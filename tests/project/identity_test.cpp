@@ -160,8 +160,13 @@ TEST(Matching, AnIdWithSeveralCandidatesIsAmbiguousUntilMapped) {
   ASSERT_THAT(conflict.conflicts, SizeIs(2));
   EXPECT_EQ(conflict.conflicts[1].name, "Right");
   EXPECT_EQ(conflict.conflicts[1].source_index, 2);
+#ifdef _WIN32
+  const std::string file = R"("my house.fbx")";
+#else
+  const std::string file = "'my house.fbx'";
+#endif
   EXPECT_EQ(conflict.command,
-            fmt::format("meshkiln import 'my house.fbx' --map {}=mesh@1", to_string(door)));
+            fmt::format("meshkiln import {} --map {}=mesh@1", file, to_string(door)));
 
   const std::vector<IdMapping> mappings{{"mesh:Door", "mesh:Right"}};
   EXPECT_EQ(history.guids(twins, {.mappings = mappings})[2], door);

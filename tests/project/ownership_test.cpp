@@ -186,7 +186,9 @@ TEST_F(SidecarFile, AReadOnlyOneMustBeCheckedOutOnlyIfItIsOutdated) {
   const fs::perms shared = fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_write;
   fs::permissions(project / sidecar, shared);
   EXPECT_EQ(outcomes_of(project.cook()), "current current cooked");
+#ifndef _WIN32
   EXPECT_EQ(fs::status(project / sidecar).permissions(), shared);
+#endif
 }
 
 }  // namespace

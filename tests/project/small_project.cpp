@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "codecs/pixels.hpp"
+#include "core/native_path.hpp"
 #include "core/paths.hpp"
 #include "project/files/stamps.hpp"
 
@@ -48,8 +49,8 @@ void SmallProject::write_textured(const std::string& name, const std::string& ma
 }
 
 void SmallProject::move(const std::string& from, const std::string& to) const {
-  std::filesystem::create_directories((path() / to).parent_path());
-  std::filesystem::rename(path() / from, path() / to);
+  std::filesystem::create_directories(to_native(*this / to).parent_path());
+  std::filesystem::rename(to_native(*this / from), to_native(*this / to));
 }
 
 void SmallProject::copy(const std::string& from, const std::string& to) const {
@@ -57,7 +58,7 @@ void SmallProject::copy(const std::string& from, const std::string& to) const {
 }
 
 void SmallProject::remove(const std::string& name) const {
-  if (std::filesystem::remove_all(path() / name) == 0) end_test(name + " is not there");
+  if (std::filesystem::remove_all(to_native(*this / name)) == 0) end_test(name + " is not there");
 }
 
 void SmallProject::edit(const std::string& name, const std::string& from,

@@ -6,6 +6,7 @@
 #include <ostream>
 #include <stdexcept>
 
+#include "core/native_path.hpp"
 #include "meshkiln/file_system.hpp"
 #include "support/scratch.hpp"
 #include "support/seeds.hpp"
@@ -60,7 +61,7 @@ Result<Model> try_load(const Files& files, LoadOptions options) {
   for (const auto& [path, text] : files)
     memory.add(path, copy_bytes(std::as_bytes(std::span(text))));
   options.file_system = &memory;
-  return validated(load(files.at(0).first, options));
+  return validated(load(to_native(files.at(0).first), options));
 }
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {

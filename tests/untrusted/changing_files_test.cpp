@@ -7,6 +7,7 @@
 #include <fstream>
 #include <thread>
 
+#include "core/platform/files.hpp"
 #include "meshkiln/executor.hpp"
 #include "meshkiln/file_system.hpp"
 #include "meshkiln/save.hpp"
@@ -106,8 +107,9 @@ TEST(ChangingFiles, ASideFileThatIsWrittenToFailsTheLoadEvenIfItIsOptional) {
 TEST(ChangingFiles, AModelThatAnotherReplacesIsStillWhole) {
   const Scratch scratch;
   const std::string path = scratch.write("a.obj", "v 1 2 3\np 1\n" + std::string(1 << 18, ' '));
-  const Model model =
-      value_of(load_amid(path, [&] { fs::rename(scratch.write("new", "v 0 0 0\np 1\n"), path); }));
+  const Model model = value_of(load_amid(path, [&] {
+    value_of(platform::replace_file(scratch.write("new", "v 0 0 0\np 1\n"), path));
+  }));
   EXPECT_THAT(first_primitive(model).positions(), testing::ElementsAre(Vec3{1, 2, 3}));
 }
 

@@ -149,7 +149,8 @@ TEST_F(Confined, AnAllowedRootOrASearchPathOpensItsFolderAlone) {
   const std::string photo = around / "private/photo.png";
   EXPECT_EQ(outcome_for(photo, {.allowed_roots = {around / "private/"}}), private_image);
   EXPECT_EQ(outcome_for(photo, {.search_paths = {around / "private"}}), private_image);
-  EXPECT_EQ(outcome_for(photo, {.allowed_roots = {"/"}}), private_image);
+  EXPECT_EQ(outcome_for(photo, {.allowed_roots = {around.path().root_path().string()}}),
+            private_image);
   // The search would take these instead, which are allowed.
   around.remove("shop/chair/photo.png");
   around.remove("shop/chair/models-2");
@@ -171,7 +172,9 @@ TEST_F(Confined, HiddenFilesAndFoldersGiveNothing) {
        {".photo", "%2Ephoto", ".private/one", ".PRIVATE/One", "skins/.old/two",
         "../textures/.three", "door/one", "linked", ".alias"}) {
     EXPECT_EQ(outcome_for(name + ".png"), refused) << name;
-    EXPECT_EQ(outcome_for(name + ".png", {.allowed_roots = {"/"}}), refused) << name;
+    EXPECT_EQ(outcome_for(name + ".png", {.allowed_roots = {around.path().root_path().string()}}),
+              refused)
+        << name;
     EXPECT_EQ(error_of(load_buffer(name + ".bin")).code, Code::side_file_refused) << name;
   }
   EXPECT_THAT(error_of(load_buffer(".photo.bin")).message, HasSubstr("hidden"));

@@ -219,13 +219,15 @@ std::size_t Document::offset_in_text(std::size_t in_markup) const {
 }
 
 std::uint64_t Document::line_of(std::size_t offset) const {
-  std::call_once(lines_counted_, [&] {
+  // Not std::call_once, which with MinGW stays locked after an exception.
+  if (const std::scoped_lock lock(lines_mutex_); lines_before_block_.empty()) {
+    lines_before_block_.reserve(text_.size() / line_block + 1);
     std::uint64_t lines = 0;
     for (std::size_t start = 0; start <= text_.size(); start += line_block) {
       lines_before_block_.push_back(lines);
       lines += line_at(text_.substr(start), line_block) - 1;
     }
-  });
+  }
   const std::size_t block = std::min(offset, text_.size()) / line_block;
   return lines_before_block_[block] +
          line_at(text_.substr(block * line_block), offset - block * line_block);

@@ -136,7 +136,7 @@ class Document {
   /// The neighbours, by the top of their XML.
   std::map<Element, const Document*> file_by_top_;
 
-  mutable std::once_flag lines_counted_;
+  mutable std::mutex lines_mutex_;
   mutable std::vector<std::uint64_t> lines_before_block_;
 };
 

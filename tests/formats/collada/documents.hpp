@@ -38,10 +38,10 @@ inline std::string input(const std::string& semantic, const std::string& id, int
          std::to_string(offset) + "' set='" + std::to_string(set) + "'/>";
 }
 
-inline const std::string corner_input = input("VERTEX", "vertices");
-inline const std::string three_points = "0 0 0  1 0 0  0 1 0";
-inline const std::string one_triangle =
-    tag("triangles", corner_input + "<p>0 1 2</p>", "material='slot'");
+// Not inline, since on Windows those are not initialised in order.
+const std::string corner_input = input("VERTEX", "vertices");
+const std::string three_points = "0 0 0  1 0 0  0 1 0";
+const std::string one_triangle = tag("triangles", corner_input + "<p>0 1 2</p>", "material='slot'");
 
 /// Every geometry calls its sources the same, as some exporters do.
 inline std::string geometry(const std::string& positions = three_points,
@@ -53,7 +53,7 @@ inline std::string geometry(const std::string& positions = three_points,
                  "id='" + id + "'"));
 }
 
-inline const std::string draw_shape = "<instance_geometry url='#shape'/>";
+const std::string draw_shape = "<instance_geometry url='#shape'/>";
 
 inline std::string node(const std::string& id, const std::string& contents) {
   return tag("node", contents, "id='" + id + "'");

@@ -1,5 +1,6 @@
 #include <clocale>
 
+#include "core/native_path.hpp"
 #include "fixture.hpp"
 #include "meshkiln/save.hpp"
 #include "support/scratch.hpp"
@@ -54,7 +55,8 @@ TEST(FbxSavedDifferently, AnyPathGivesTheSameScene) {
   const Scratch folder;
   const std::string expected = as_glb(load_text("a.fbx", clean_text()));
   for (const char* name : {"A.FBX", "my models/a b.Fbx", "mod\xc3\xa8les/\xe6\xa4\x85.fbx"}) {
-    EXPECT_TRUE(as_glb(value_of(load(folder.write(name, clean_text())))) == expected) << name;
+    EXPECT_TRUE(as_glb(value_of(load(to_native(folder.write(name, clean_text()))))) == expected)
+        << name;
   }
 }
 

@@ -1,6 +1,7 @@
 #include <stdexcept>
 
 #include "core/budget.hpp"
+#include "core/native_path.hpp"
 #include "support/models.hpp"
 #include "support/scratch.hpp"
 
@@ -65,7 +66,8 @@ TEST(Load, ContentPicksTheFormatBeforeTheExtensionInAnyCase) {
 
 TEST(Load, PathsAndBytesGiveASceneNamedAfterTheFile) {
   const Scratch folder;
-  EXPECT_EQ(value_of(load(folder.write("Tür v1.2.obj", triangle))).scene.name, "Tür v1.2");
+  EXPECT_EQ(value_of(load(to_native(folder.write("Tür v1.2.obj", triangle)))).scene.name,
+            "Tür v1.2");
   EXPECT_EQ(value_of(load(to_bytes(triangle), "props/crate.obj")).scene.name, "crate");
   EXPECT_EQ(value_of(load(to_bytes(triangle), "")).format, "obj");
 }

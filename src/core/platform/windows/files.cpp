@@ -8,6 +8,7 @@
 #include "core/platform/file_copy.hpp"
 #include "core/platform/mapping.hpp"
 #include "core/platform/shared.hpp"
+#include "core/platform/stamps.hpp"
 #include "core/platform/windows/system.hpp"
 #include "core/try.hpp"
 
@@ -19,10 +20,16 @@ DWORD portion_of(std::size_t bytes) {
   return static_cast<DWORD>(std::min(bytes, std::size_t{1} << 30));
 }
 
+std::int64_t change_time(const Handle& file) {
+  FILE_BASIC_INFO times{};
+  GetFileInformationByHandleEx(file.get(), FileBasicInfo, &times, sizeof times);
+  return times.ChangeTime.QuadPart;
+}
+
 class OpenHandle final : public OpenFile {
  public:
   OpenHandle(const Handle& file, const BY_HANDLE_FILE_INFORMATION& status, const std::string& path)
-      : file_(file), opened_(status), path_(path) {}
+      : file_(file), opened_(status), changed_(change_time(file)), path_(path) {}
 
   [[nodiscard]] Result<std::size_t> read_at(std::uint64_t offset,
                                             std::span<std::byte> out) const override {
@@ -41,12 +48,21 @@ class OpenHandle final : public OpenFile {
     BY_HANDLE_FILE_INFORMATION now{};
     return GetFileInformationByHandle(file_.get(), &now) == 0 ||
            now.nFileSizeLow != opened_.nFileSizeLow || now.nFileSizeHigh != opened_.nFileSizeHigh ||
-           CompareFileTime(&now.ftLastWriteTime, &opened_.ftLastWriteTime) != 0;
+           CompareFileTime(&now.ftLastWriteTime, &opened_.ftLastWriteTime) != 0 ||
+           (change_time(file_) != changed_ && !was_replaced());
   }
 
  private:
+  /// A writer can set the time of writing back, but not that of the change, which also moves when
+  /// another file takes the name.
+  [[nodiscard]] bool was_replaced() const {
+    const std::optional<FileStamp> named = stamp_of(path_);
+    return !named || named->identity != joined(opened_.nFileIndexHigh, opened_.nFileIndexLow);
+  }
+
   const Handle& file_;
   const BY_HANDLE_FILE_INFORMATION& opened_;
+  std::int64_t changed_;
   const std::string& path_;
 };
 
