@@ -122,7 +122,7 @@ class PartClass {
   /// An enumerator, by name. `names` are in their order.
   template <class Enum>
   PartClass& choice(const char* name, Enum T::*member, std::vector<const char*> names) {
-    return property(name, [member, names](const Part<T>& part) {
+    return property(name, [member, names = std::move(names)](const Part<T>& part) {
       return names.at(static_cast<std::size_t>(part.object->*member));
     });
   }
