@@ -9,6 +9,10 @@ target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(_core PRIVATE meshkiln_project)
 meshkiln_export_only(_core PyInit__core)
 
+# The stub's writer imports the modules that types come from. These hide an installed meshkiln.
+foreach(module IN ITEMS __init__ diagnostics)
+  file(CONFIGURE OUTPUT meshkiln/${module}.py CONTENT "")
+endforeach()
 nanobind_add_stub(_core_stub MODULE _core OUTPUT _core.pyi DEPENDS _core
   PYTHON_PATH $<TARGET_FILE_DIR:_core>)
 
