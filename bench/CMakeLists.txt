@@ -8,6 +8,7 @@ meshkiln_add_program(meshkiln_bench meshkiln-bench
   child.cpp
   compression_mode.cpp
   cook_mode.cpp
+  corpus_mode.cpp
   load_mode.cpp
   main.cpp
   model_difference.cpp

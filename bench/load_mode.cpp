@@ -27,25 +27,6 @@ struct Loader {
   }
 };
 
-Files models_in(const std::string& folder) {
-  Files files;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-    if (entry.is_regular_file() && is_supported(entry.path())) files.push_back(entry.path());
-  }
-  if (files.empty()) throw std::runtime_error(fmt::format("{} holds no models", folder));
-  std::ranges::sort(files);
-  return files;
-}
-
-std::string title_of(const std::string& path, const Files& files) {
-  double megabytes = 0;
-  for (const std::string& file : files) {
-    megabytes += static_cast<double>(std::filesystem::file_size(file)) / 1e6;
-  }
-  const std::string count = files.size() > 1 ? fmt::format("{} models, ", files.size()) : "";
-  return fmt::format("{} ({}{:.1f} MB)", path, count, megabytes);
-}
-
 double time_all(const Loader& loader, const Files& files) {
   double seconds = 0;
   for (const std::string& file : files) {
@@ -76,6 +57,25 @@ std::vector<Loader> loaders_for(const Files& files, unsigned threads, const Sett
 }
 
 }  // namespace
+
+Files models_in(const std::string& folder) {
+  Files files;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    if (entry.is_regular_file() && is_supported(entry.path())) files.push_back(entry.path());
+  }
+  if (files.empty()) throw std::runtime_error(fmt::format("{} holds no models", folder));
+  std::ranges::sort(files);
+  return files;
+}
+
+std::string title_of(const std::string& path, const Files& files) {
+  double megabytes = 0;
+  for (const std::string& file : files) {
+    megabytes += static_cast<double>(std::filesystem::file_size(file)) / 1e6;
+  }
+  const std::string count = files.size() > 1 ? fmt::format("{} models, ", files.size()) : "";
+  return fmt::format("{} ({}{:.1f} MB)", path, count, megabytes);
+}
 
 bool run_load_mode(const std::string& path, const Settings& settings) {
   const bool folder = std::filesystem::is_directory(path);

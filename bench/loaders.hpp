@@ -6,12 +6,13 @@
 #include <string>
 
 #include "meshkiln/file_system.hpp"
+#include "meshkiln/load_options.hpp"
 
 namespace meshkiln::bench {
 
-/// With `threads` 0 and `ReadMode::copy`, `load` gets its default options.
+/// `threads` 0 leaves their number to `load`.
 [[nodiscard]] double time_meshkiln(const std::string& path, unsigned threads,
-                                   ReadMode mode = ReadMode::copy);
+                                   ReadMode mode = ReadMode::copy, LoadOptions options = {});
 [[nodiscard]] double time_assimp(const std::string& path);
 [[nodiscard]] double time_tinyobjloader(const std::string& path);
 [[nodiscard]] double time_tinygltf(const std::string& path);

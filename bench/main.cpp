@@ -14,6 +14,7 @@ int main(int argc, char** argv) {
   bool cancel = false;
   bool serial = false;
   std::string sized;
+  std::string corpus;
   bool web = false;
   bool textures = false;
   std::vector<std::string> paths;
@@ -24,6 +25,8 @@ int main(int argc, char** argv) {
 
   CLI::App app("Times meshkiln beside other importers.", "meshkiln-bench");
   app.add_option("FILE", paths, "A model, or a folder whose models are loaded on one thread");
+  app.add_option("--corpus", corpus, "Time the models below this folder, format by format")
+      ->type_name("DIR");
   CLI::Option* steps_flag =
       app.add_flag("--steps", steps, "Time the processing steps, on a generated mesh");
   app.add_option("--triangles", triangles, "The size of that mesh (default 2000000)")
@@ -63,12 +66,13 @@ int main(int argc, char** argv) {
   try {
     app.parse(argc, argv);
     if (runtime) return run_runtime_mode(paths, settings) ? 0 : 1;
+    if (!corpus.empty()) return run_corpus_mode(corpus, settings) ? 0 : 1;
     if (!sized.empty()) {
       run_cooked_size_mode(sized, settings);
       return 0;
     }
     if (paths.empty() && !steps && project.empty()) {
-      throw CLI::RequiredError("FILE, --steps or --cook");
+      throw CLI::RequiredError("FILE, --corpus, --steps or --cook");
     }
     if (textures) {
       run_textures_mode(paths, settings);

@@ -11,8 +11,18 @@
 
 namespace meshkiln::bench {
 
+/// Sorted. Throws if there is none.
+[[nodiscard]] std::vector<std::string> models_in(const std::string& folder);
+
+/// `path`, with the number and the size of the files.
+[[nodiscard]] std::string title_of(const std::string& path, const std::vector<std::string>& files);
+
 /// Loading a file, or all the models in a folder.
 [[nodiscard]] bool run_load_mode(const std::string& path, const Settings& settings);
+
+/// A table for each format of the models below a folder, one by one and as a list.
+/// An outside program is named FORMAT:NAME, and is given a file that lists the paths.
+[[nodiscard]] bool run_corpus_mode(const std::string& folder, const Settings& settings);
 
 /// Prints the longest delay between a request to cancel the load of a file and its return, over
 /// `runs` requests and the longest time without a callback. Throws if the file does not load.

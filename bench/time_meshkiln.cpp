@@ -49,12 +49,13 @@ void touch_scene(const Scene& scene) {
 
 }  // namespace
 
-double time_meshkiln(const std::string& path, unsigned threads, ReadMode mode) {
+double time_meshkiln(const std::string& path, unsigned threads, ReadMode mode, LoadOptions options) {
   const DiskFileSystem disk(mode);
   const ThreadExecutor executor(threads);
+  options.file_system = &disk;
+  if (threads > 0) options.executor = &executor;
   const Stopwatch stopwatch;
-  const Result<Model> model =
-      load(path, {.file_system = &disk, .executor = threads > 0 ? &executor : nullptr});
+  const Result<Model> model = load(path, options);
   if (!model) throw std::runtime_error(to_string(model.error()));
   touch_scene(model->scene);
   return stopwatch.seconds();

@@ -30,14 +30,29 @@ std::optional<Bytes> copy_of(const std::optional<nb::bytes>& data) {
   return copy_bytes({static_cast<const std::byte*>(data->data()), data->size()});
 }
 
+auto parts_of(Model model) {
+  return std::tuple(SceneObject(std::move(model.scene), absolute_paths(model.files)),
+                    std::move(model.warnings), std::move(model.format), model.files);
+}
+
 auto load_model(const Path& path, const std::optional<nb::bytes>& data, const std::string& keywords,
                 int threads) {
   const std::optional<Bytes> bytes = copy_of(data);
-  Model model = run_with<LoadOptions>(keywords, threads, [&](const LoadOptions& options) {
+  return parts_of(run_with<LoadOptions>(keywords, threads, [&](const LoadOptions& options) {
     return bytes ? load(*bytes, path, options) : load(path, options);
-  });
-  return std::tuple(SceneObject(std::move(model.scene), absolute_paths(model.files)),
-                    std::move(model.warnings), std::move(model.format), model.files);
+  }));
+}
+
+/// For each path, the parts of its model or else its error.
+nb::list load_models(const std::vector<Path>& given, const std::string& keywords, int threads) {
+  const std::vector<std::filesystem::path> paths(given.begin(), given.end());
+  std::vector<Result<Model>> models = run_with<LoadOptions>(
+      keywords, threads, [&](const LoadOptions& options) { return load_many(paths, options); });
+  nb::list outcomes;
+  for (Result<Model>& model : models) {
+    outcomes.append(model ? nb::cast(parts_of(std::move(*model))) : nb::cast(model.error()));
+  }
+  return outcomes;
 }
 
 FlatLayout flat_layout(const std::string& name) {
@@ -107,6 +122,7 @@ auto encode_glb(const SceneObject& given, const std::string& keywords, int threa
 
 void bind_models(nb::module_& module) {
   module.def("load", load_model, "path"_a, "data"_a.none(), "keywords"_a, "threads"_a);
+  module.def("load_many", load_models, "paths"_a, "keywords"_a, "threads"_a);
   module.def("load_flat", load_flat_mesh, "path"_a, "data"_a.none(), "layout"_a, "bottom_left"_a,
              "authored_normals"_a, "local_origin"_a, "keywords"_a, "threads"_a);
   module.def("process", process_scene, "scene"_a, "keywords"_a, "threads"_a);

@@ -1,6 +1,6 @@
 """Loading, processing, posing and saving. docs/python.md lists the keywords."""
 
-from collections.abc import Buffer, Mapping
+from collections.abc import Buffer, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from . import _core
 from ._core import Clip, FlatScene, Node, Pose, Scene
 from ._keywords import StrPath, as_json
-from .diagnostics import Diagnostic
+from .diagnostics import Diagnostic, Error
 
 
 @dataclass(frozen=True)
@@ -92,13 +92,24 @@ def _bytes_of(data: Buffer | None) -> bytes | None:
     return data if data is None or isinstance(data, bytes) else bytes(memoryview(data))
 
 
+def _model_of(scene: Scene, warnings: Iterable[Diagnostic], format_name: str, files: Iterable[str]) -> Model:
+    return Model(scene, tuple(warnings), format_name, tuple(map(Path, files)))
+
+
 def load(path: StrPath, *, data: Buffer | None = None, threads: int = 0, **options: Any) -> Model:
     """Reads a model of any supported format.
 
     With `data`, `path` need not exist: it names the model, hints at the format and says where side files are.
     """
-    scene, warnings, format_name, files = _core.load(path, _bytes_of(data), as_json(options), threads)
-    return Model(scene, tuple(warnings), format_name, tuple(map(Path, files)))
+    return _model_of(*_core.load(path, _bytes_of(data), as_json(options), threads))
+
+
+def load_many(paths: Iterable[StrPath], *, threads: int = 0, **options: Any) -> list[Model | Error]:
+    """Reads files on all cores, within one memory limit. A file that fails has its error in its place."""
+    if isinstance(paths, str):
+        raise TypeError("load_many takes a list of paths; load takes one")
+    return [Error(outcome) if isinstance(outcome, Diagnostic) else _model_of(*outcome)
+            for outcome in _core.load_many(list(paths), as_json(options), threads)]
 
 
 def load_flat(path: StrPath, layout: Literal["position", "position_uv", "position_uv_normal"] = "position", *,

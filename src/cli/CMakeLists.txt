@@ -29,11 +29,14 @@ meshkiln_add_program(meshkiln_cli meshkiln
   import.cpp
   inspect/command.cpp
   inspect/json.cpp
+  inspect/list.cpp
   inspect/report.cpp
   inspect/tables.cpp
   lookup.cpp
   main.cpp
+  many_models.cpp
   merge.cpp
+  output_names.cpp
   plugin.cpp
   process_flags.cpp
   project_console.cpp

@@ -14,6 +14,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
+thread_local HeldOutput* held_output = nullptr;
+
 void write(std::FILE* stream, std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stream);
   // Windows has no line buffering.
@@ -34,6 +36,7 @@ bool wants_color() {
 }  // namespace
 
 void print_line(std::string_view text) {
+  if (held_output != nullptr) return held_output->push_back({false, std::string(text)});
   write(stdout, text);
   write(stdout, "\n");
 }
@@ -56,6 +59,7 @@ void print_diagnostics(std::span<const Diagnostic> diagnostics) {
 }
 
 void print_remark(std::string_view text) {
+  if (held_output != nullptr) return held_output->push_back({true, std::string(text)});
   std::fflush(stdout);
   write(stderr, std::string(text) + '\n');
 }
@@ -66,10 +70,24 @@ Diagnostic without_repeated_hint(std::span<const Diagnostic> list, std::size_t i
   return diagnostic;
 }
 
-Exit report_failure(const Diagnostic& error, bool json) {
+void print_failure(const Diagnostic& error, bool json) {
   print_diagnostic(error);
   if (json) print_line(fmt::format("{{\"error\":{}}}", to_json(error)));
+}
+
+Exit report_failure(const Diagnostic& error, bool json) {
+  print_failure(error, json);
   return error.code == Code::invalid_argument ? Exit::usage : Exit::failure;
+}
+
+HoldOutput::HoldOutput(HeldOutput& output) { held_output = &output; }
+
+HoldOutput::~HoldOutput() { held_output = nullptr; }
+
+bool is_output_held() { return held_output != nullptr; }
+
+void print_held(const HeldOutput& output) {
+  for (const HeldText& held : output) (held.is_remark ? print_remark : print_line)(held.text);
 }
 
 ProgressBar::ProgressBar(std::string_view label)

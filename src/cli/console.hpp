@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cli/command.hpp"
 #include "meshkiln/diagnostic.hpp"
@@ -25,9 +26,29 @@ void print_remark(std::string_view text);
 /// The diagnostic at `index`, without its hint if the next one gives that too.
 [[nodiscard]] Diagnostic without_repeated_hint(std::span<const Diagnostic> list, std::size_t index);
 
-/// Prints the error, with `json` also as `{"error": ...}` on stdout, and returns the exit status:
-/// `usage` for an invalid argument, else `failure`.
+/// Prints the error, with `json` also as `{"error": ...}` on stdout.
+void print_failure(const Diagnostic& error, bool json);
+
+/// The same, and returns the exit status: `usage` for an invalid argument, else `failure`.
 [[nodiscard]] Exit report_failure(const Diagnostic& error, bool json = false);
+
+struct HeldText {
+  bool is_remark = false;
+  std::string text;
+};
+using HeldOutput = std::vector<HeldText>;
+
+/// While it lives, what this thread prints goes to `output` instead.
+class HoldOutput {
+ public:
+  explicit HoldOutput(HeldOutput& output);
+  HoldOutput(const HoldOutput&) = delete;
+  HoldOutput& operator=(const HoldOutput&) = delete;
+  ~HoldOutput();
+};
+
+[[nodiscard]] bool is_output_held();
+void print_held(const HeldOutput& output);
 
 /// A bar on stderr that appears once work has taken a moment, and vanishes with the object.
 class ProgressBar {

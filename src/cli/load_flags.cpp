@@ -29,26 +29,34 @@ void LoadFlags::add_to(std::vector<Argument>& arguments) {
   arguments.push_back(trust.assimp_memory_option());
 }
 
-Result<Model> LoadFlags::load(const std::string& path, LoadOptions options) const {
+Result<LoadOptions> LoadFlags::applied_to(LoadOptions options) const {
   MESHKILN_TRY(options.limits, trust.limits());
   options.allowed_roots = trust.allowed_roots;
   for (const option::Row& row : step::rows_of(options)) {
     const TypedFlag& flag = typed.at(row.flag.name);
     if (flag.is_given) MESHKILN_CHECK(set_from_flag(row, flag));
   }
+  options.search_paths = search_paths;
+  options.strict = strict;
+  return options;
+}
+
+Result<Model> LoadFlags::load(const std::string& path, LoadOptions options) const {
+  MESHKILN_TRY(options, applied_to(std::move(options)));
   const ThreadExecutor executor(threads);
   const DiskFileSystem disk(read_mode());
   if (options.file_system == nullptr) options.file_system = &disk;
-  ProgressBar bar("loading");
-  options.search_paths = search_paths;
-  options.strict = strict;
   options.executor = &executor;
-  options.progress = [&](float done) {
-    bar.show(done);
-    return true;
-  };
+  ProgressBar bar("loading");
+  if (!is_output_held()) {
+    options.progress = [&](float done) {
+      bar.show(done);
+      return true;
+    };
+  }
   Format bridge;
-  if (const std::optional<std::string> worker = assimp::find_worker()) {
+  static const std::optional<std::string> worker = assimp::find_worker();
+  if (worker) {
     const AssimpOptions child = trust.assimp();
     bridge = assimp::child_format({*worker, child.time, child.memory_bytes});
     options.formats.push_back(&bridge);

@@ -28,6 +28,9 @@ struct LoadFlags {
 
   [[nodiscard]] ReadMode read_mode() const { return map_files ? ReadMode::map : ReadMode::copy; }
 
+  /// Fails with `invalid_argument` if a flag's value is wrong.
+  [[nodiscard]] Result<LoadOptions> applied_to(LoadOptions options) const;
+
   /// Loads with these flags on top of `options`, showing progress. Prints no diagnostic.
   [[nodiscard]] Result<Model> load(const std::string& path, LoadOptions options = {}) const;
 };

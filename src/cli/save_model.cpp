@@ -41,11 +41,11 @@ Result<void> check_output_name(const std::string& output) {
       InvalidArgument{"OUT", "'" + output + "'", "a path that ends in .glb, .gltf or .obj"});
 }
 
-Exit save_model(const Scene& scene, const std::string& output, const SaveOptions& options) {
+Result<void> save_model(const Scene& scene, const std::string& output, const SaveOptions& options) {
   Result<Saved> saved = save(scene, to_native(output), options);
   if (!saved) {
     if (saved.error().where.file.empty()) saved.error().where.file = output;
-    return report_failure(saved.error());
+    return fail(std::move(saved.error()));
   }
   print_diagnostics(saved->warnings);
   if (saved->loss) print_loss(*saved->loss, !scene.clips.empty());
@@ -54,7 +54,7 @@ Exit save_model(const Scene& scene, const std::string& output, const SaveOptions
     print_line((kept.contains(file) ? "kept " : "wrote ") + printable(from_native(file)));
   }
   for (const auto& file : saved->removed) print_line("removed " + printable(from_native(file)));
-  return Exit::success;
+  return {};
 }
 
 }  // namespace meshkiln::cli

@@ -30,7 +30,9 @@ const Argument* receiver_after(const Command& command, std::span<const std::stri
   }
   if (awaiting != nullptr) return awaiting;
   for (const Argument& argument : command.arguments) {
-    if (!is_option(argument.name) && positionals-- == 0) return &argument;
+    if (is_option(argument.name)) continue;
+    const bool takes_rest = std::holds_alternative<std::vector<std::string>*>(argument.target);
+    if (takes_rest || positionals-- == 0) return &argument;
   }
   return nullptr;
 }
