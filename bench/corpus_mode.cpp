@@ -59,14 +59,15 @@ Contender one_by_one(std::string name, const Files& files,
 
 /// Freeing counts here, since it happens between the loads.
 Contender as_a_list(std::string name, const Files& files, unsigned threads) {
-  return {std::move(name), [&files, threads] {
-            const std::vector<std::filesystem::path> paths(files.begin(), files.end());
-            const ThreadExecutor executor(threads);
-            const Stopwatch stopwatch;
-            or_throw(load_many(paths, {.executor = &executor},
-                               [](std::size_t, Result<Model> model) { or_throw(std::move(model)); }));
-            return stopwatch.seconds();
-          }};
+  return {
+      std::move(name), [&files, threads] {
+        const std::vector<std::filesystem::path> paths(files.begin(), files.end());
+        const ThreadExecutor executor(threads);
+        const Stopwatch stopwatch;
+        or_throw(load_many(paths, {.executor = &executor},
+                           [](std::size_t, Result<Model> model) { or_throw(std::move(model)); }));
+        return stopwatch.seconds();
+      }};
 }
 
 bool time_format(const std::string& format, const Files& files, const Settings& settings) {
@@ -81,8 +82,7 @@ bool time_format(const std::string& format, const Files& files, const Settings& 
       one_by_one("meshkiln", files, [](const auto& file) { return time_meshkiln(file, 1); }),
       one_by_one("equal-work", files,
                  [&](const auto& file) { return time_meshkiln(file, 1, ReadMode::copy, bare); }),
-      one_by_one("assimp", files, time_assimp),
-      as_a_list("list-1", files, 1),
+      one_by_one("assimp", files, time_assimp), as_a_list("list-1", files, 1),
       as_a_list("list", files, settings.threads)};
   for (const std::string& peer : settings.peers) {
     if (peer.starts_with(format + ":"))

@@ -6,38 +6,82 @@
 
 #include "modes.hpp"
 
-int main(int argc, char** argv) {
-  using namespace meshkiln::bench;
+namespace meshkiln::bench {
+namespace {
+
+/// What the command line asks for.
+struct Request {
   Settings settings;
+  std::vector<std::string> paths;
+  std::string corpus;
+  std::string project;
+  std::string sized;
   bool runtime = false;
   bool compression = false;
   bool cancel = false;
   bool serial = false;
-  std::string sized;
-  std::string corpus;
   bool web = false;
   bool textures = false;
-  std::vector<std::string> paths;
   bool steps = false;
   std::size_t triangles = 2'000'000;
-  std::string project;
   unsigned copies = 1;
+};
+
+/// Returns whether all succeeded.
+bool run(const Request& request) {
+  const Settings& settings = request.settings;
+  const std::vector<std::string>& paths = request.paths;
+  if (request.runtime) return run_runtime_mode(paths, settings);
+  if (!request.corpus.empty()) return run_corpus_mode(request.corpus, settings);
+  if (!request.sized.empty()) {
+    run_cooked_size_mode(request.sized, settings);
+    return true;
+  }
+  if (paths.empty() && !request.steps && request.project.empty()) {
+    throw CLI::RequiredError("FILE, --corpus, --steps or --cook");
+  }
+  if (request.textures) {
+    run_textures_mode(paths, settings);
+    return true;
+  }
+  if (request.cancel || request.serial) {
+    const auto run_mode = request.cancel ? run_cancel_mode : run_serial_mode;
+    for (const std::string& path : paths) run_mode(path, settings);
+    return true;
+  }
+  if (request.steps) run_steps_mode(request.triangles, settings);
+  bool succeeded =
+      request.project.empty() || run_cook_mode(request.project, request.copies, settings);
+  auto run_file = request.compression ? run_compression_mode : run_load_mode;
+  if (request.web) run_file = run_web_mode;
+  for (const std::string& path : paths) succeeded = run_file(path, settings) && succeeded;
+  return succeeded;
+}
+
+}  // namespace
+}  // namespace meshkiln::bench
+
+int main(int argc, char** argv) {
+  meshkiln::bench::Request request;
+  meshkiln::bench::Settings& settings = request.settings;
 
   CLI::App app("Times meshkiln beside other importers.", "meshkiln-bench");
-  app.add_option("FILE", paths, "A model, or a folder whose models are loaded on one thread");
-  app.add_option("--corpus", corpus, "Time the models below this folder, format by format")
+  app.add_option("FILE", request.paths,
+                 "A model, or a folder whose models are loaded on one thread");
+  app.add_option("--corpus", request.corpus, "Time the models below this folder, format by format")
       ->type_name("DIR");
   CLI::Option* steps_flag =
-      app.add_flag("--steps", steps, "Time the processing steps, on a generated mesh");
-  app.add_option("--triangles", triangles, "The size of that mesh (default 2000000)")
+      app.add_flag("--steps", request.steps, "Time the processing steps, on a generated mesh");
+  app.add_option("--triangles", request.triangles, "The size of that mesh (default 2000000)")
       ->check(CLI::Range(1'000, 4'000'000))
       ->needs(steps_flag);
   CLI::Option* cook_option =
-      app.add_option("--cook", project, "Time cooking a copy of this folder");
-  app.add_option("--copies", copies, "Cook this many copies as one project (default 1)")
+      app.add_option("--cook", request.project, "Time cooking a copy of this folder");
+  app.add_option("--copies", request.copies, "Cook this many copies as one project (default 1)")
       ->check(CLI::Range(1, 1000))
       ->needs(cook_option->type_name("DIR"));
-  app.add_option("--cooked-size", sized, "Report the size, time and peak memory of cooking a copy")
+  app.add_option("--cooked-size", request.sized,
+                 "Report the size, time and peak memory of cooking a copy")
       ->type_name("DIR");
   app.add_flag("--json", settings.json, "Print the best seconds as JSON, one line for each FILE");
   app.add_option("--runs", settings.runs, "Timed runs, of which the best counts (default 5)")
@@ -47,16 +91,18 @@ int main(int argc, char** argv) {
       ->type_name("NAME,...")
       ->delimiter(',')
       ->allow_extra_args(false);
-  app.add_flag("--runtime", runtime, "Time opening or posing each FILE once cooked, and a catalog");
+  app.add_flag("--runtime", request.runtime,
+               "Time opening or posing each FILE once cooked, and a catalog");
   app.add_flag(
-      "--compression", compression,
+      "--compression", request.compression,
       "Report the size, error and sampling time of each FILE's compressed meshes and clips");
-  app.add_flag("--cancel", cancel, "Report how long cancelling the load of each FILE can take");
-  app.add_flag("--serial", serial,
+  app.add_flag("--cancel", request.cancel,
+               "Report how long cancelling the load of each FILE can take");
+  app.add_flag("--serial", request.serial,
                "Report the share of each FILE's load that only one core can do");
-  app.add_flag("--web", web,
+  app.add_flag("--web", request.web,
                "Compare compressed GLBs of each FILE; a --peer writes its own to {out}");
-  app.add_flag("--textures", textures,
+  app.add_flag("--textures", request.textures,
                "Report the PSNR and speed of the block encoders, for each FILE as an image");
   app.add_option("--peer", settings.peers,
                  "Add a program that prints its own seconds. FILE replaces {} or is appended")
@@ -65,30 +111,7 @@ int main(int argc, char** argv) {
 
   try {
     app.parse(argc, argv);
-    if (runtime) return run_runtime_mode(paths, settings) ? 0 : 1;
-    if (!corpus.empty()) return run_corpus_mode(corpus, settings) ? 0 : 1;
-    if (!sized.empty()) {
-      run_cooked_size_mode(sized, settings);
-      return 0;
-    }
-    if (paths.empty() && !steps && project.empty()) {
-      throw CLI::RequiredError("FILE, --corpus, --steps or --cook");
-    }
-    if (textures) {
-      run_textures_mode(paths, settings);
-      return 0;
-    }
-    if (cancel || serial) {
-      const auto run_mode = cancel ? run_cancel_mode : run_serial_mode;
-      for (const std::string& path : paths) run_mode(path, settings);
-      return 0;
-    }
-    if (steps) run_steps_mode(triangles, settings);
-    bool succeeded = project.empty() || run_cook_mode(project, copies, settings);
-    auto run_file = compression ? run_compression_mode : run_load_mode;
-    if (web) run_file = run_web_mode;
-    for (const std::string& path : paths) succeeded = run_file(path, settings) && succeeded;
-    return succeeded ? 0 : 1;
+    return meshkiln::bench::run(request) ? 0 : 1;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   } catch (const std::exception& error) {

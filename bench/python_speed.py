@@ -35,6 +35,8 @@ def load_meshkiln(path: Path, threads: int) -> object:
 def load_trimesh(path: Path) -> object:
     scene = trimesh.load_scene(path, process=False, skip_materials=True)
     for geometry in scene.geometry.values():
+        if path.suffix.lower() == ".stl":  # The one format whose file has no indices.
+            geometry.merge_vertices()
         touch(geometry.vertices)
         touch(getattr(geometry, "faces", ()))
     return scene

@@ -49,7 +49,8 @@ void touch_scene(const Scene& scene) {
 
 }  // namespace
 
-double time_meshkiln(const std::string& path, unsigned threads, ReadMode mode, LoadOptions options) {
+double time_meshkiln(const std::string& path, unsigned threads, ReadMode mode,
+                     LoadOptions options) {
   const DiskFileSystem disk(mode);
   const ThreadExecutor executor(threads);
   options.file_system = &disk;

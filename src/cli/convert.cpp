@@ -175,10 +175,10 @@ Result<Exit> convert_to_folder(const ConvertFlags& flags) {
     return convert_model(flags, conversion, list.models[i].path, outputs[i]);
   };
   // The names of side files depend on those that are there, so such models take turns.
-  MESHKILN_TRY(const std::size_t failed,
-               for_each_model(list, flags.load,
-                              {.label = "converting", .side_by_side = extension == ".glb"},
-                              convert_one));
+  MESHKILN_TRY(
+      const std::size_t failed,
+      for_each_model(list, flags.load, {.label = "converting", .side_by_side = extension == ".glb"},
+                     convert_one));
   print_line(fmt::format("converted {}{}", counted(outputs.size() - failed, "model", "models"),
                          failed == 0 ? "" : fmt::format("; {} failed", with_commas(failed))));
   return failed == 0 && list.errors.empty() ? Exit::success : Exit::failure;
@@ -186,7 +186,8 @@ Result<Exit> convert_to_folder(const ConvertFlags& flags) {
 
 Exit convert(const ConvertFlags& flags) {
   if (flags.paths.size() < 2) {
-    return report_failure(diagnose(InvalidArgument{"OUT", "left out", "a file or folder after IN"}));
+    return report_failure(
+        diagnose(InvalidArgument{"OUT", "left out", "a file or folder after IN"}));
   }
   const std::string& output = flags.output();
   const bool is_folder = !check_output_name(output) && !output.empty() &&

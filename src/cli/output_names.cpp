@@ -8,8 +8,8 @@
 
 #include "core/paths.hpp"
 #include "core/text.hpp"
-#include "input/gzip.hpp"
 #include "input/folder_index.hpp"
+#include "input/gzip.hpp"
 #include "meshkiln/details.hpp"
 #include "save/file_pieces.hpp"
 

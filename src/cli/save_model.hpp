@@ -14,6 +14,6 @@ namespace meshkiln::cli {
 
 /// Saves the scene, and prints the warnings and the files.
 [[nodiscard]] Result<void> save_model(const Scene& scene, const std::string& output,
-                              const SaveOptions& options);
+                                      const SaveOptions& options);
 
 }  // namespace meshkiln::cli

@@ -81,7 +81,8 @@ Exit shape(const ShapeFlags& flags) {
       return attribute.semantic == Semantic::tangent;
     });
   }
-  const Result<void> saved = save_model(scene_of(std::move(*mesh)), flags.output, {.force = flags.force});
+  const Result<void> saved =
+      save_model(scene_of(std::move(*mesh)), flags.output, {.force = flags.force});
   return saved ? Exit::success : report_failure(saved.error());
 }
 

@@ -26,7 +26,10 @@ Result<Bytes> DiskFileSystem::read(const std::string& path) const {
 FileKind DiskFileSystem::kind(const std::string& path) const { return platform::kind_at(path); }
 
 std::vector<std::string> DiskFileSystem::list(const std::string& folder) const {
-  return platform::list_folder(folder.empty() ? "." : folder);
+  std::vector<std::string> names;
+  static_cast<void>(platform::visit_folder(
+      folder, [&](platform::FolderEntry entry) { names.push_back(std::move(entry.name)); }));
+  return names;
 }
 
 std::string DiskFileSystem::resolve(const std::string& path) const {

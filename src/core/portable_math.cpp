@@ -8,6 +8,8 @@
 #include <limits>
 #include <numbers>
 
+#include "core/hints.hpp"
+
 // Each function moves its argument close to zero, and sums a Taylor series there.
 
 namespace meshkiln::portable {
@@ -70,6 +72,7 @@ double power_series(const std::array<double, Count>& terms, double x) {
   const double square = x * x;
   double even = terms[Count - 2];
   double odd = terms[Count - 1];
+  MESHKILN_UNROLL(8)
   for (std::size_t i = Count - 2; i != 0; i -= 2) {
     even = even * square + terms[i - 2];
     odd = odd * square + terms[i - 1];
@@ -91,19 +94,28 @@ double small_cosine(Wide x) {
   return start.high + (start.low - square.low / 2 - x.high * x.low + rest);
 }
 
+/// An angle as quarter turns, and a rest of at most an eighth of a turn.
+struct Reduced {
+  Wide rest;
+  unsigned quarters = 0;
+};
+
+inline Reduced reduced(double radians) {
+  if (std::abs(radians) <= std::numbers::pi / 4) return {{radians, 0}};
+  if (!std::isfinite(radians)) return {{no_number, 0}};
+  if (std::abs(radians) > 1e6) radians = std::fmod(radians, 2 * std::numbers::pi);
+  // Half of pi in three parts. The first two have 33 bits, so their products are exact.
+  const double count = nearest_whole(radians * (2 / std::numbers::pi));
+  const Wide rest = exact_sum(radians - count * 0x1.921fb544p+0, -count * 0x1.0b4611a6p-34);
+  return {exact_sum(rest.high, rest.low - count * 0x1.3198a2e037073p-69),
+          static_cast<unsigned>(static_cast<int>(count))};
+}
+
 /// The sine of the angle that is this many quarter turns further.
 double turned_sine(double radians, unsigned quarters) {
-  if (!std::isfinite(radians)) return no_number;
-  Wide rest{radians, 0};
-  if (std::abs(radians) > std::numbers::pi / 4) {
-    if (std::abs(radians) > 1e6) radians = std::fmod(radians, 2 * std::numbers::pi);
-    // Half of pi in three parts. The first two have 33 bits, so their products are exact.
-    const double count = nearest_whole(radians * (2 / std::numbers::pi));
-    rest = exact_sum(radians - count * 0x1.921fb544p+0, -count * 0x1.0b4611a6p-34);
-    rest = exact_sum(rest.high, rest.low - count * 0x1.3198a2e037073p-69);
-    quarters += static_cast<unsigned>(static_cast<int>(count));
-  }
-  const double value = (quarters & 1) != 0 ? small_cosine(rest) : small_sine(rest);
+  const Reduced angle = reduced(radians);
+  quarters += angle.quarters;
+  const double value = (quarters & 1) != 0 ? small_cosine(angle.rest) : small_sine(angle.rest);
   return (quarters & 2) != 0 ? -value : value;
 }
 
@@ -153,6 +165,13 @@ double exponential(double x) {
 }  // namespace
 
 double sin(double radians) { return radians == 0 ? radians : turned_sine(radians, 0); }
+MESHKILN_FLATTEN SineAndCosine sin_cos(double radians) {
+  const Reduced angle = reduced(radians);
+  SineAndCosine both{small_sine(angle.rest), small_cosine(angle.rest)};
+  if ((angle.quarters & 1) != 0) both = {both.cosine, -both.sine};
+  return (angle.quarters & 2) != 0 ? SineAndCosine{-both.sine, -both.cosine} : both;
+}
+
 double cos(double radians) { return turned_sine(radians, 1); }
 double tan(double radians) { return sin(radians) / cos(radians); }
 

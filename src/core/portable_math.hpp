@@ -11,6 +11,11 @@ namespace meshkiln::portable {
 /// Beyond a million radians, the error is that of the angle's own last place.
 [[nodiscard]] double sin(double radians);
 [[nodiscard]] double cos(double radians);
+struct SineAndCosine {
+  double sine, cosine;
+};
+/// The same bits as the two give, in less time.
+[[nodiscard]] SineAndCosine sin_cos(double radians);
 [[nodiscard]] double tan(double radians);
 [[nodiscard]] double asin(double sine);
 [[nodiscard]] double acos(double cosine);

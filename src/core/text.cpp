@@ -169,11 +169,21 @@ std::string percent_decode(std::string_view text) {
 }
 
 std::uint64_t line_at(std::string_view text, std::size_t offset) {
+  const auto ends_line = [&](std::size_t i, char next) {
+    return static_cast<std::uint8_t>(
+        static_cast<int>(text[i] == '\n') |
+        (static_cast<int>(text[i] == '\r') & static_cast<int>(next != '\n')));
+  };
+  offset = std::min(offset, text.size());
   std::uint64_t line = 1;
-  for (std::size_t i = 0; i < std::min(offset, text.size()); ++i) {
-    const bool lone_return = text[i] == '\r' && (i + 1 == text.size() || text[i + 1] != '\n');
-    if (text[i] == '\n' || lone_return) ++line;
+  std::size_t i = 0;
+  // A fixed length and a sum of one byte let the compiler use vectors.
+  for (constexpr std::size_t block = 128; i + block < offset; i += block) {
+    std::uint8_t in_block = 0;
+    for (std::size_t k = 0; k < block; ++k) in_block += ends_line(i + k, text[i + k + 1]);
+    line += in_block;
   }
+  for (; i < offset; ++i) line += ends_line(i, i + 1 < text.size() ? text[i + 1] : '\0');
   return line;
 }
 

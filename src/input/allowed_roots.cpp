@@ -70,6 +70,13 @@ AllowedRoots::AllowedRoots(const FileSystem& files, std::string_view model_path,
     std::ranges::replace(folder, '\\', '/');
     add(folder);
   }
+  for (const char* up : ways_up) {
+    parents_.emplace_back(up, normalize_path(join_paths(roots_.front(), up)));
+    // If a link leads to the model's folder, "up" has two meanings.
+    if (roots_.front() == named_roots_.front() && is_absolute(roots_.front())) continue;
+    parents_.emplace_back(
+        up, normalize_path(files.resolve(normalize_path(join_paths(model_folder_, up)))));
+  }
 }
 
 Destination AllowedRoots::follow(const std::string& path) const {
@@ -104,14 +111,9 @@ Reach AllowedRoots::reach_of_resolved(const std::string& resolved) const {
     if (const auto below = part_below(resolved, root)) offer(*below, Reach::anything);
   }
   if (best == Reach::anything) return best;
-  for (const char* up : ways_up) {
-    // If a link leads to the model's folder, "up" has two meanings.
-    for (const std::string& parent :
-         {join_paths(roots_.front(), up),
-          files_.resolve(normalize_path(join_paths(model_folder_, up)))}) {
-      const std::string_view below = part_below(resolved, normalize_path(parent)).value_or("");
-      if (starts_with_texture_folder(up, below)) offer(below, Reach::images);
-    }
+  for (const auto& [up, parent] : parents_) {
+    const std::string_view below = part_below(resolved, parent).value_or("");
+    if (starts_with_texture_folder(up, below)) offer(below, Reach::images);
   }
   return best;
 }

@@ -6,6 +6,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "meshkiln/file_system.hpp"
@@ -46,6 +47,8 @@ class AllowedRoots {
   std::vector<std::string> roots_;
   /// The same as the caller spelled them, normalised.
   std::vector<std::string> named_roots_;
+  /// The ways up from the model's folder, and where they lead.
+  std::vector<std::pair<std::string_view, std::string>> parents_;
 };
 
 /// Whether `path` is `folder` or lies below it. Both are resolved and normalised.

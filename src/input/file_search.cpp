@@ -117,6 +117,13 @@ FileSearch::FileSearch(const ReadContext& context)
 
 FoundFile FileSearch::find(std::string_view authored_path, std::string_view folder) {
   checkpoint();
+  const auto [known, is_new] =
+      found_.try_emplace({std::string(authored_path), std::string(folder)});
+  if (is_new) known->second = try_places(authored_path, folder);
+  return known->second;
+}
+
+FoundFile FileSearch::try_places(std::string_view authored_path, std::string_view folder) {
   std::vector<std::string> folders;
   if (!folder.empty()) folders.emplace_back(folder);
   add_once(folders, model_folder_);
@@ -173,7 +180,11 @@ std::vector<std::string> FileSearch::nearest(const std::string& folder, std::str
     } else if (lies_in(model_folder_, project_->source())) {
       tops = {project_->source()};
     }
-    nearby_.emplace(files_, tops, list);
+    const FindFolders find_folders = [&](const std::string& path) {
+      const bool is_indexed = dynamic_cast<const IndexedFileSystem*>(&files_) != nullptr;
+      return is_indexed ? nullptr : listing_of(path).folders();
+    };
+    nearby_.emplace(files_, tops, list, find_folders);
   }
   std::vector<std::string> paths = nearby_->nearest(folder, name);
   return paths.empty() && project_ != nullptr ? project_->nearest(folder, name) : std::move(paths);
@@ -219,13 +230,15 @@ std::vector<std::string> FileSearch::beside_model(std::string_view prefix) {
 
 std::vector<std::string> FileSearch::names_in(const std::string& folder, std::string_view name,
                                               NameMatch match) {
-  const std::string key = normalize_path(folder);
   if (const auto* indexed = dynamic_cast<const IndexedFileSystem*>(&files_)) {
-    return indexed->find(key, name, match);
+    return indexed->find(normalize_path(folder), name, match);
   }
-  auto index = indices_.find(key);
-  if (index == indices_.end()) index = indices_.emplace(key, files_.list(key)).first;
-  return index->second.find(name, match);
+  return listing_of(folder).find(name, match);
+}
+
+FolderListing& FileSearch::listing_of(const std::string& folder) {
+  const std::string key = normalize_path(folder);
+  return listings_.try_emplace(key, files_, key).first->second;
 }
 
 std::vector<std::string> FileSearch::entries_named(const std::vector<std::string>& folders,

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "input/allowed_roots.hpp"
-#include "input/folder_index.hpp"
+#include "input/folder_listing.hpp"
 #include "input/nearby_files.hpp"
 #include "input/project_search.hpp"
 #include "meshkiln/file_system.hpp"
@@ -50,9 +50,11 @@ class FileSearch {
  private:
   std::vector<std::string> names_in(const std::string& folder, std::string_view name,
                                     NameMatch match);
+  FolderListing& listing_of(const std::string& folder);
   std::vector<std::string> entries_named(const std::vector<std::string>& folders,
                                          std::string_view name);
   std::string find_ignoring_case(const std::string& folder, std::string_view path);
+  FoundFile try_places(std::string_view authored_path, std::string_view folder);
   bool try_place(const std::string& folder, const std::string& path, FoundFile& found);
   bool looks_allowed(const std::string& path);
   const AllowedRoots& roots();
@@ -65,10 +67,12 @@ class FileSearch {
   std::string model_folder_;
   std::string model_stem_;
   std::vector<std::string> search_paths_;
-  std::unordered_map<std::string, FolderIndex> indices_;
+  std::unordered_map<std::string, FolderListing> listings_;
   std::optional<AllowedRoots> roots_;
   ProjectSearch* project_ = ProjectSearch::current();
   std::optional<NearbyFiles> nearby_;
+  /// What `find` has answered, by its arguments.
+  std::map<std::pair<std::string, std::string>, FoundFile> found_;
   std::map<std::vector<std::string>, bool> alike_;
 };
 

@@ -16,7 +16,7 @@
 namespace meshkiln {
 
 /// The same bytes, known from now on as a private copy if they are enough to matter. They must be
-/// in memory from `platform::allocate` that nothing else refers to.
+/// in memory of this process that nothing else refers to.
 [[nodiscard]] Bytes as_private_copy(Bytes file);
 
 /// Lets `SpentText` work on a private copy. Only for a built-in reader: a caller's own may pass the

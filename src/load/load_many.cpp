@@ -73,9 +73,8 @@ Result<std::vector<Result<Model>>> load_many(std::span<const std::filesystem::pa
                                              const LoadOptions& options) {
   return guarded([&]() -> Result<std::vector<Result<Model>>> {
     std::vector<Result<Model>> models(paths.size());
-    MESHKILN_CHECK(load_many(paths, options, [&](std::size_t i, Result<Model> model) {
-      models[i] = std::move(model);
-    }));
+    MESHKILN_CHECK(load_many(
+        paths, options, [&](std::size_t i, Result<Model> model) { models[i] = std::move(model); }));
     return models;
   });
 }

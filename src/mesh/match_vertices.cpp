@@ -192,6 +192,40 @@ Buffer<std::uint32_t> first_equal(std::span<const Stream> streams, std::size_t c
   return find_firsts(count, hash_batch, find);
 }
 
+// Most of a triangle soup's corners are found at the first place that is tried, so this has an open
+// table and no lists.
+Buffer<std::uint32_t> first_equal_positions(std::span<const Vec3> positions) {
+  using Bits = std::array<std::uint32_t, 3>;
+  const auto bits_at = [first = std::as_bytes(positions).data()](std::size_t i) {
+    const std::byte* at = first + i * sizeof(Vec3);
+    return Bits{float_bits(at), float_bits(at + 4), float_bits(at + 8)};
+  };
+  Buffer<std::uint32_t> table(std::bit_ceil(positions.size() * 4 / 3 + 2));
+  std::memset(table.data(), 0xFF, table.span().size_bytes());
+  const int shift = 64 - std::countr_zero(table.size());
+  Buffer<std::uint32_t> firsts(positions.size());
+  for (std::size_t first = 0; first < positions.size(); first += batch_size) {
+    const std::size_t count = std::min<std::size_t>(batch_size, positions.size() - first);
+    std::array<std::size_t, batch_size> places;
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto [x, y, z] = bits_at(first + i);
+      places[i] = static_cast<std::size_t>(mix(mix(mix(0, x), y), z) >> shift);
+      prefetch(&table[places[i]]);
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      const Bits own = bits_at(first + i);
+      std::size_t place = places[i];
+      for (; table[place] != no_match; place = (place + 1) & (table.size() - 1)) {
+        const Bits other = bits_at(table[place]);
+        if (((own[0] ^ other[0]) | (own[1] ^ other[1]) | (own[2] ^ other[2])) == 0) break;
+      }
+      table[place] = firsts[first + i] =
+          std::min(table[place], static_cast<std::uint32_t>(first + i));
+    }
+  }
+  return firsts;
+}
+
 Buffer<std::uint32_t> first_nearby(std::span<const Vec3> points, double tolerance,
                                    std::span<const std::uint32_t> classes) {
   const Grid grid(tolerance);

@@ -23,4 +23,7 @@ namespace meshkiln {
 [[nodiscard]] Buffer<std::uint32_t> first_nearby(std::span<const Vec3> points, double tolerance,
                                                  std::span<const std::uint32_t> classes = {});
 
+/// For each position, the first that equals it exactly.
+[[nodiscard]] Buffer<std::uint32_t> first_equal_positions(std::span<const Vec3> positions);
+
 }  // namespace meshkiln

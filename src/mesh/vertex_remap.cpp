@@ -2,8 +2,6 @@
 
 #include <cstring>
 
-#include "mesh/match_vertices.hpp"
-
 namespace meshkiln {
 namespace {
 
@@ -45,11 +43,6 @@ Stream make_index_stream(Buffer<std::uint32_t> indices, std::size_t vertex_count
   for (std::size_t i = 0; i < indices.size(); ++i)
     narrow[i] = static_cast<std::uint16_t>(indices[i]);
   return Stream::of(std::move(narrow).share());
-}
-
-Buffer<std::uint32_t> first_equal_positions(std::span<const Vec3> positions) {
-  const Stream stream = Stream::of(Array<Vec3>(positions, nullptr));
-  return first_equal({&stream, 1}, positions.size());
 }
 
 }  // namespace meshkiln

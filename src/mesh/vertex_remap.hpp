@@ -23,7 +23,4 @@ void gather_vertices(Primitive& primitive, std::span<const std::uint32_t> source
 [[nodiscard]] Stream make_index_stream(Buffer<std::uint32_t> indices, std::size_t vertex_count,
                                        Arena* arena = nullptr);
 
-/// For each position, the first that equals it exactly.
-[[nodiscard]] Buffer<std::uint32_t> first_equal_positions(std::span<const Vec3> positions);
-
 }  // namespace meshkiln

@@ -11,7 +11,9 @@
 namespace meshkiln {
 namespace {
 
-bool is_remote(Vec3 position) { return reach_of(to_vec3d(position)) >= remote_distance; }
+bool is_remote(Vec3 p) {
+  return std::max(std::max(std::abs(p.x), std::abs(p.y)), std::abs(p.z)) >= remote_distance;
+}
 
 bool has_remote_sample(const Primitive& primitive) {
   const auto positions = primitive.positions();
@@ -24,6 +26,7 @@ bool has_remote_sample(const Primitive& primitive) {
 
 bool has_collapsed_triangle(const Primitive& primitive) {
   const auto positions = primitive.positions();
+  if (std::ranges::none_of(positions, [](Vec3 p) { return is_remote(p); })) return false;
   const auto indices = primitive.indices();
   Poller poller(1 << 18);
   for (std::size_t i = 0; i + 2 < indices.size(); i += 3) {

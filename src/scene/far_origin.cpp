@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/budget.hpp"
+#include "core/hints.hpp"
 #include "scene/hierarchy.hpp"
 
 namespace meshkiln {
@@ -59,6 +60,7 @@ void Extent::add(Vec3d point) {
 }
 
 void Extent::add(const Extent& other) {
+  MESHKILN_UNROLL(3)
   for (const auto axis : exact_axes) {
     min.*axis = std::min(min.*axis, other.min.*axis);
     max.*axis = std::max(max.*axis, other.max.*axis);
@@ -93,7 +95,7 @@ Vec3d Extent::origin(double unit) const {
   return is_away(unit) && rounding * unit > noticeable_rounding ? center() : Vec3d{};
 }
 
-void MeshExtent::add(Vec3d position) {
+MESHKILN_FLATTEN void MeshExtent::add(Vec3d position) {
   if (position == Vec3d{}) return;
   all.add(position);
   const bool is_beyond = reach_of(position) >= remote_distance;

@@ -4,8 +4,8 @@
 
 #include "core/budget.hpp"
 #include "core/buffer.hpp"
+#include "mesh/match_vertices.hpp"
 #include "mesh/used_vertices.hpp"
-#include "mesh/vertex_remap.hpp"
 #include "scene/deform.hpp"
 
 namespace meshkiln::step {

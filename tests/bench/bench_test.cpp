@@ -212,5 +212,17 @@ TEST(PeerWeld, CornersShareAVertexOnlyWithinAPrimitive) {
   EXPECT_THROW(weld.add({2, 0}), std::out_of_range);
 }
 
+TEST_F(Bench, CorpusModeTimesEachFormatAndGivesAPeerTheFilesThatLoad) {
+  scratch.write("deep/b.obj", scratch.read("it's a {}.obj"));
+  scratch.write("bad.obj", "<html>\n");
+  scratch.write("c.glb", read_file(source_path("samples/robot.glb")));
+  const Outcome outcome = bench({"--corpus", scratch.text(), "--json", "--runs", "1", "--only",
+                                 "meshkiln,equal-work,list", "--peer", "obj:lines=wc -l <"});
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out,
+              MatchesRegex(R"(.*"equal-work":[0-9][^}]*"list":[^,]*\}.*"lines":2\}.*)"));
+  EXPECT_EQ(bench({"--corpus", scratch.text(), "--peer", "lines=wc -l"}).status, 2);
+}
+
 }  // namespace
 }  // namespace meshkiln::test

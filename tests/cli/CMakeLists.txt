@@ -1,2 +1,3 @@
-meshkiln_add_tests(cli command_test.cpp convert_test.cpp inspect_test.cpp variants_test.cpp)
+meshkiln_add_tests(cli
+  command_test.cpp convert_test.cpp inspect_test.cpp many_models_test.cpp variants_test.cpp)
 add_dependencies(cli_tests meshkiln_cli greet)

@@ -18,6 +18,8 @@ TEST(PortableMath, AgreesWithTheStandardLibrary) {
     // MinGW's sine and cosine lose digits near their zeros.
     EXPECT_NEAR(portable::sin(wide), std::sin(wide), 3e-16);
     EXPECT_NEAR(portable::cos(wide), std::cos(wide), 3e-16);
+    EXPECT_EQ(portable::sin_cos(wide).sine, portable::sin(wide));
+    EXPECT_EQ(portable::sin_cos(wide).cosine, portable::cos(wide));
     EXPECT_DOUBLE_EQ(portable::tan(unit), std::tan(unit));
     EXPECT_DOUBLE_EQ(portable::asin(unit), std::asin(unit));
     EXPECT_DOUBLE_EQ(portable::acos(unit), std::acos(unit));

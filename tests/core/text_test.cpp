@@ -78,7 +78,13 @@ TEST(Text, OnlyWholePercentEscapesAreDecoded) {
   EXPECT_EQ(percent_decode("a%20b%C3%a9 100% %zz %4"), "a bé 100% %zz %4");
 }
 
-TEST(Text, EachKindOfLineEndCountsOnce) { EXPECT_EQ(line_at("a\r\nb\rc\nd", 7), 4); }
+TEST(Text, EachKindOfLineEndCountsOnce) {
+  std::string text;
+  for (std::uint64_t line = 4; line < 1000; line += 3) {
+    text += "a\r\nb\rc\n";
+    EXPECT_EQ(line_at(text + 'd', text.size()), line);
+  }
+}
 
 TEST(Paths, AreTakenApartAndNormalised) {
   EXPECT_EQ(folder_of("a/b/c.obj"), "a/b");

@@ -26,6 +26,15 @@ def test_threads_load_and_share_scenes(root, robot):
         assert {len(flat.triangles) for flat in flats} == {5148}
 
 
+def test_a_list_loads_in_order_with_errors_in_their_places(root):
+    kiln, absent, robot = meshkiln.load_many(
+        iter([root / "samples/kiln.fbx", "absent.obj", str(root / "samples/robot.glb")]), threads=2, clips=False)
+    assert (kiln.format, robot.format, len(robot.scene.clips)) == ("fbx", "gltf", 0)
+    assert isinstance(absent, meshkiln.Error) and absent.code == "file-not-found"
+    with pytest.raises(TypeError):
+        meshkiln.load_many("robot.glb")
+
+
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_it_works_after_fork(root):
     path = root / "samples/kiln.fbx"

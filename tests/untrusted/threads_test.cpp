@@ -203,5 +203,15 @@ TEST(RewrittenDuringACook, ByAnotherThreadASourceIsNotRecordedAsCurrent) {
   }
 }
 
+TEST(Threads, AListIsLoadedSideBySideAndHandedOverOneAtATime) {
+  const std::vector<std::filesystem::path> paths(12, source_path("samples/kiln.fbx"));
+  std::size_t calls = 0;
+  std::size_t loaded = 0;
+  value_of(load_many(paths,
+                     {.progress = [&](float) { return ++calls != 0; }, .executor = &three_threads},
+                     [&](std::size_t, const Result<Model>& model) { loaded += model ? 1 : 0; }));
+  EXPECT_EQ(loaded, 12U);
+}
+
 }  // namespace
 }  // namespace meshkiln::test

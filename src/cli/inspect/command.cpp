@@ -52,18 +52,18 @@ Exit inspect_many(const InspectFlags& flags) {
   const ModelList list = list_models(flags.inputs);
   const bool has_rows = !flags.json && !flags.all;
   std::vector<std::optional<ModelRow>> rows(list.models.size());
-  const Result<std::size_t> failed = for_each_model(
-      list, flags.load, {.label = "inspecting", .json = flags.json},
-      [&](std::size_t i) -> Result<void> {
-        const std::string& path = list.models[i].path;
-        if (!has_rows) {
-          if (i != 0 && !flags.json) print_line("");
-          return print_report(flags, path);
-        }
-        MESHKILN_TRY(const Model model, load_and_check(flags, path));
-        rows[i] = row_of(path, model, summarize(model.scene));
-        return {};
-      });
+  const Result<std::size_t> failed =
+      for_each_model(list, flags.load, {.label = "inspecting", .json = flags.json},
+                     [&](std::size_t i) -> Result<void> {
+                       const std::string& path = list.models[i].path;
+                       if (!has_rows) {
+                         if (i != 0 && !flags.json) print_line("");
+                         return print_report(flags, path);
+                       }
+                       MESHKILN_TRY(const Model model, load_and_check(flags, path));
+                       rows[i] = row_of(path, model, summarize(model.scene));
+                       return {};
+                     });
   if (!failed) return report_failure(failed.error(), flags.json);
   if (has_rows && !rows.empty()) print_rows(rows);
   return *failed == 0 && list.errors.empty() ? Exit::success : Exit::failure;

@@ -45,8 +45,10 @@ void print_rows(std::span<const std::optional<ModelRow>> rows) {
   if (loaded != 0) table.print();
   std::string totals = fmt::format("{}, {}", counted(loaded, "model", "models"),
                                    counted(triangles, "triangle", "triangles"));
-  if (loaded != rows.size()) totals += fmt::format("; {} failed", with_commas(rows.size() - loaded));
-  if (warned != 0) totals += fmt::format("; {} with warnings, which --all shows", with_commas(warned));
+  if (loaded != rows.size())
+    totals += fmt::format("; {} failed", with_commas(rows.size() - loaded));
+  if (warned != 0)
+    totals += fmt::format("; {} with warnings, which --all shows", with_commas(warned));
   print_line(totals);
 }
 

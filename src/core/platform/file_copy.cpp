@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/budget.hpp"
 #include "core/buffer.hpp"
 #include "core/parallel.hpp"
 #include "core/try.hpp"
@@ -13,6 +14,22 @@ namespace {
 /// little enough for a load to be cancelled promptly.
 constexpr std::size_t piece_size = std::size_t{4} << 20;
 
+/// Huge pages are fresh for each file, and so cleared each time. The heap has the pages of the last
+/// file at hand, and glibc's keeps more of them once it has seen blocks of this size.
+Buffer<std::byte> room_for(std::size_t size) {
+  constexpr std::size_t smallest = std::size_t{1} << 20;
+  constexpr std::size_t largest = std::size_t{8} << 20;
+  if (size < smallest || size > largest) return Buffer<std::byte>(size);
+  checkpoint();
+  std::shared_ptr<void> counted = count_memory(size);
+  return {{::operator new(size),
+           [counted = std::move(counted)](void* block) mutable {
+             ::operator delete(block);
+             counted.reset();
+           }},
+          size};
+}
+
 Failure changed_while_read(const std::string& path) {
   return fail(Code::file_changed, "it changed while it was being read", {.file = path});
 }
@@ -21,7 +38,7 @@ Failure changed_while_read(const std::string& path) {
 
 Result<Bytes> copy_contents(const OpenFile& file, std::size_t size, const std::string& path,
                             const Executor* executor) {
-  Buffer<std::byte> contents(size);
+  Buffer<std::byte> contents = room_for(size);
   const auto read_piece = [&](std::size_t piece) -> Result<void> {
     std::size_t at = piece * piece_size;
     for (const std::size_t end = at + std::min(piece_size, size - at); at < end;) {

@@ -25,9 +25,6 @@ struct ReadFileOptions {
 [[nodiscard]] Result<Bytes> read_file(const std::string& path, bool may_map,
                                       const ReadFileOptions& options = {});
 
-/// The names in a folder, in any order. Empty if it cannot be read.
-[[nodiscard]] std::vector<std::string> list_folder(const std::string& folder);
-
 /// Creates a file with a fresh name beside `target`, writes `pieces` to it and returns its path.
 /// A failure leaves nothing behind.
 [[nodiscard]] Result<std::string> write_temporary(const std::string& target,

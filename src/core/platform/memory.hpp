@@ -13,7 +13,7 @@ namespace meshkiln::platform {
 /// pages in one call, and huge ones where they fit. Only a hint: the contents do not change.
 void prepare_pages(void* first, std::size_t bytes);
 
-/// Tells the system that nothing will read these whole pages from `allocate` again, so that it can
+/// Tells the system that nothing will read these whole pages of a block again, so that it can
 /// have them back before the block is freed. Their contents are lost.
 void discard_pages(void* first, std::size_t bytes);
 

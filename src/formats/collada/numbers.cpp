@@ -5,15 +5,18 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <type_traits>
 
 #include "core/budget.hpp"
 #include "core/hints.hpp"
 #include "core/number.hpp"
 #include "core/parallel.hpp"
+#include "core/platform/machine.hpp"
 #include "core/quick_numbers.hpp"
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "core/words.hpp"
+#include "input/float_queue.hpp"
 
 namespace meshkiln::collada {
 namespace {
@@ -62,26 +65,59 @@ const char* parse_quickly(const char* text, std::uint32_t& index) {
   return digits.count != 0 && is_blank(text[digits.count]) ? text + digits.count : nullptr;
 }
 
+/// Reads the word at `at`, and moves to its end if it has a value.
+template <class T>
+MESHKILN_ALWAYS_INLINE inline bool take_item(const char*& at, const char* end, T& value) {
+  const char* next = end - at >= quick_reach ? parse_quickly(at, value) : nullptr;
+  if (next == nullptr) {
+    next = std::find_if(at, end, is_blank);
+    if (!parse_item({at, next}, value)) return false;
+  }
+  at = next;
+  return true;
+}
+
+#if MESHKILN_HAS_SIMD
+/// Reads most of the words from `at` on, three at a time where they are plain, and stops before one
+/// that has no value.
+MESHKILN_FLATTEN MESHKILN_SIMD void take_floats(const char*& place, const char* end, float*& next) {
+  constexpr std::ptrdiff_t reach = 80;
+  const char* const first = place;
+  const char* at = place;
+  float* out = next;
+  FloatQueue queue;
+  while (end - at > reach) {
+    const Block block(at);
+    if (const char* after =
+            at - first >= 8 ? queue.read<3>(at, block, block.blank(), {out, out + 2}) : nullptr) {
+      at = after;
+      out += 3;
+      continue;
+    }
+    while (at != end && is_blank(*at)) ++at;
+    if (at == end || !take_item(at, end, *out)) break;
+    ++out;
+  }
+  queue.flush();
+  place = at;
+  next = out;
+}
+#endif
+
 /// Writes a value for each word. Returns the first word that has none, or nothing.
 template <class T>
 std::string_view parse_words(std::string_view text, T* out) {
   const char* at = text.data();
   const char* const end = at + text.size();
-  const char* const quick_end = end - std::min(end - at, quick_reach);
-  while (at != end) {
-    if (is_blank(*at)) {
-      ++at;
-      continue;
-    }
-    const char* next = at < quick_end ? parse_quickly(at, *out) : nullptr;
-    if (next != nullptr) {
-      at = next + 1;
-    } else {
-      const std::string_view word(at, std::find_if(at, end, is_blank));
-      if (!parse_item(word, *out)) return word;
-      at += word.size();
-    }
-    ++out;
+#if MESHKILN_HAS_SIMD
+  if constexpr (std::is_same_v<T, float>) {
+    if (platform::has_simd()) take_floats(at, end, out);
+  }
+#endif
+  for (; at != end; ++at) {
+    if (is_blank(*at)) continue;
+    if (!take_item(at, end, *out++)) return {at, std::find_if(at, end, is_blank)};
+    if (at == end) break;
   }
   return {};
 }

@@ -6,8 +6,8 @@
 #include "core/hints.hpp"
 #include "core/platform/machine.hpp"
 #include "core/prefetch.hpp"
-#include "formats/obj/byte_masks.hpp"
 #include "formats/obj/words.hpp"
+#include "input/byte_masks.hpp"
 
 namespace meshkiln::obj {
 namespace {

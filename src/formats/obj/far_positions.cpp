@@ -4,7 +4,9 @@
 #include <numeric>
 
 #include "core/budget.hpp"
+#include "core/hints.hpp"
 #include "core/number.hpp"
+#include "core/quick_numbers.hpp"
 #include "core/words.hpp"
 #include "mesh/polygons/polygon_mesh.hpp"
 #include "scene/far_origin.hpp"
@@ -12,11 +14,20 @@
 namespace meshkiln::obj {
 namespace {
 
-/// Zero unless `word` is what was read as `rounded`.
-float remainder_of(std::string_view word, float rounded) {
+/// Takes a word off the line that `text` starts in. Zero unless that is what was read as `rounded`.
+float take_remainder(std::string_view& text, float rounded) {
+  while (!text.empty() && is_blank(text[0]) && !is_line_end(text[0])) text.remove_prefix(1);
   double exact = 0;
-  if (parse_number(word.data(), word.data() + word.size(), exact, DecimalComma::yes) == nullptr)
-    return 0;
+  const char* end =
+      std::ssize(text) >= quick_reach ? quick_number<is_blank>(text.data(), exact) : nullptr;
+  if (end != nullptr) {
+    text = {end, text.data() + text.size()};
+  } else {
+    if (text.empty() || is_line_end(text[0])) return 0;
+    const std::string_view word = take_word(text);
+    if (parse_number(word.data(), word.data() + word.size(), exact, DecimalComma::yes) == nullptr)
+      return 0;
+  }
   return std::abs(exact - rounded) < std::abs(rounded) * 1e-7 ? to_float(exact - rounded) : 0;
 }
 
@@ -57,18 +68,17 @@ class JoinedParts {
 
 }  // namespace
 
-void read_remainders(Chunk& chunk, const Vertices& vertices) {
+MESHKILN_FLATTEN void read_remainders(Chunk& chunk, const Vertices& vertices) {
   const std::span<const Vec3> positions =
       vertices.positions.span().subspan(chunk.before.positions, chunk.counts.positions);
   if (!may_be_far(positions)) return;
   chunk.remainders = Buffer<Vec3>(positions.size(), Vec3{});
   std::string_view rest = chunk.text;
-  for (std::size_t i = 0; i < positions.size() && !rest.empty();) {
-    std::string_view line = take_line(rest);
-    if (take_word(line) != "v") continue;
-    chunk.remainders[i] = {remainder_of(take_word(line), positions[i].x),
-                           remainder_of(take_word(line), positions[i].y),
-                           remainder_of(take_word(line), positions[i].z)};
+  for (std::size_t i = 0; i < positions.size() && !rest.empty(); take_line(rest)) {
+    if (take_word(rest) != "v") continue;
+    chunk.remainders[i] = {take_remainder(rest, positions[i].x),
+                           take_remainder(rest, positions[i].y),
+                           take_remainder(rest, positions[i].z)};
     ++i;
   }
 }
@@ -99,8 +109,9 @@ std::vector<Vec3d> subtract_origins(Document& document, const Outline& outline) 
   for (std::uint32_t part = 0; part < parts; ++part) {
     for_each_position(document, outline.parts[part], [&](std::uint32_t i) {
       poller.add(1);
-      if (owners[i] == no_value) owners[i] = part;
-      if (owners[i] != part) joined.join(owners[i], part);
+      // `no_value` is above every part, so a new vertex takes no branch of its own.
+      const std::uint32_t owner = std::min(std::exchange(owners[i], part), part);
+      if (owner != part) joined.join(owner, part);
     });
   }
 

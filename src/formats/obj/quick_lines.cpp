@@ -9,14 +9,6 @@
 namespace meshkiln::obj {
 namespace {
 
-/// The start of the next line, if `text` is at the end of one, give or take a space. Else null.
-const char* line_end(const char* text) {
-  if (*text == '\n') return text + 1;
-  if (*text == ' ') ++text;
-  if (*text == '\r') return text + (text[1] == '\n' ? 2 : 1);
-  return *text == '\n' ? text + 1 : nullptr;
-}
-
 Counts totals_of(const Vertices& vertices) {
   return {vertices.positions.size(), vertices.uvs.size(), vertices.normals.size()};
 }
@@ -53,12 +45,27 @@ class QuickLines {
   }
 
  private:
+  MESHKILN_ALWAYS_INLINE const char* after_spaces(const char* text) const {
+    while (is_space_or_tab(*text) && text < end_) ++text;
+    return text;
+  }
+
+  /// The start of the next line, if only spaces and tabs are left of this one. Else null.
+  MESHKILN_ALWAYS_INLINE const char* line_end(const char* text) const {
+    if (*text == '\n') return text + 1;
+    text = after_spaces(text);
+    if (*text == '\r') return text + (text[1] == '\n' ? 2 : 1);
+    return *text == '\n' ? text + 1 : nullptr;
+  }
+
   /// These return the next line's start, or null after changing nothing that counts.
   MESHKILN_ALWAYS_INLINE const char* line(const char* text) {
+    if (is_blank(text[0])) [[unlikely]]
+      text = after_spaces(text);
     if (text[0] == 'f') return face(text + 1);
     if (text[0] != 'v') return nullptr;
-    if (text[1] == ' ') return position(text + 1);
-    if (text[2] != ' ') return nullptr;
+    if (is_space_or_tab(text[1])) return position(text + 1);
+    if (!is_space_or_tab(text[2])) return nullptr;
     if (text[1] == 't') return uv(text + 2);
     return text[1] == 'n' ? normal(text + 2) : nullptr;
   }
@@ -102,9 +109,9 @@ class QuickLines {
 
   MESHKILN_ALWAYS_INLINE const char* face(const char* text) {
     std::size_t at = next_.corners;
-    for (LooseCorner corner{}; *text == ' ' && !is_blank(text[1]); ++at) {
-      if (text >= end_ || (text = fields_.corner(text + 1, next_, corner)) == nullptr)
-        return nullptr;
+    for (LooseCorner corner{}; is_space_or_tab(*text); ++at) {
+      if (is_blank(*++text) && is_blank(*(text = after_spaces(text)))) break;
+      if (text > end_ || (text = fields_.corner(text, next_, corner)) == nullptr) return nullptr;
       corner_positions_[at] = corner.position;
       if (corner_uvs_ != nullptr) corner_uvs_[at] = corner.uv;
       if (corner_normals_ != nullptr) corner_normals_[at] = corner.normal;

@@ -13,8 +13,8 @@ namespace meshkiln::obj {
 const char* read_floats(const char* text, const char* end, std::size_t count, FloatPlaces places) {
   std::array<float, 3> values{};
   for (float& value : std::span(values).first(count)) {
-    if (*text != ' ') return nullptr;
-    while (++text < end && *text == ' ') continue;
+    if (!is_space_or_tab(*text)) return nullptr;
+    while (++text < end && is_space_or_tab(*text)) continue;
     if (text >= end) return nullptr;
     const char* next = quick_number<is_blank>(text, value);
     if (next == nullptr) {

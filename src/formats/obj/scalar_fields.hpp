@@ -5,6 +5,7 @@
 #include "core/quick_numbers.hpp"
 #include "formats/obj/census.hpp"
 #include "formats/obj/document.hpp"
+#include "input/float_queue.hpp"
 
 namespace meshkiln::obj {
 
@@ -12,14 +13,8 @@ namespace meshkiln::obj {
 inline constexpr std::size_t fields_reach_back = 16;
 inline constexpr std::size_t fields_reach = 80;
 
-/// Where two or three numbers go.
-struct FloatPlaces {
-  float* first_two;
-  /// Null if there is no third, or it is not wanted.
-  float* third;
-};
-
-/// Reads finite numbers that each follow spaces and start before `end`. Returns their end or null.
+/// Reads finite numbers that each follow spaces or tabs, and start before `end`. Returns their end
+/// or null.
 [[nodiscard]] const char* read_floats(const char* text, const char* end, std::size_t count,
                                       FloatPlaces places);
 

@@ -7,9 +7,10 @@
 #include <cstdint>
 
 #include "core/words.hpp"
-#include "formats/obj/byte_masks.hpp"
 #include "formats/obj/corner_shapes.hpp"
-#include "formats/obj/float_queue.hpp"
+#include "formats/obj/scalar_fields.hpp"
+#include "input/byte_masks.hpp"
+#include "input/float_queue.hpp"
 
 #if MESHKILN_HAS_SIMD
 
@@ -24,33 +25,8 @@ class VectorFields {
   template <std::size_t Count>
   MESHKILN_SIMD const char* floats(const char* text, FloatPlaces places) const {
     const Block block(text);
-    const std::uint64_t digits = block.between('0', '9');
-    const std::uint64_t spaces = block.equal(' ');
-    const std::uint64_t dots = block.equal('.');
-    const std::uint64_t minuses = block.equal('-');
-    const std::uint64_t words = digits | dots | minuses;
-    const std::uint64_t word_ends = words << 1 & ~words;
-    std::uint64_t last = simd::without_lowest(word_ends);
-    for (std::size_t i = 2; i < Count; ++i) last = simd::without_lowest(last);
-
-    // Adding a bit to a run of ones carries it to the run's end.
-    std::uint64_t starts = spaces << 1 & ~spaces;
-    starts += starts & minuses;
-    const std::uint64_t points = (digits + starts) & ~digits;
-    const std::uint64_t decimals = (points & dots) << 1 | (points & ~dots);
-    const std::uint64_t ends = (digits + decimals) & ~digits;
-    std::uint64_t eights = digits & digits >> 1;
-    eights &= eights >> 2;
-    eights &= eights >> 4;
-    const std::uint64_t faults = (~spaces & 1) | (starts & ~digits) | (ends ^ word_ends) |
-                                 (word_ends & ~spaces) << 1 | (eights & ~decimals);
-    // The fault of a word that no space follows sits one place on, which spares the last.
-    const char* end = text + simd::lowest_bit(last);
-    if (last == 0 || (faults & simd::up_to_lowest(last)) != 0 || !is_blank(*end))
-      return read_floats(text, end_, Count, places);
-
-    queue_.add(first_three<Count>(text, points), first_three<Count>(text, decimals), places);
-    return end;
+    const char* end = queue_.read<Count>(text, block, block.either(' ', '\t'), places);
+    return end != nullptr ? end : read_floats(text, end_, Count, places);
   }
 
   MESHKILN_SIMD void finish() const { queue_.flush(); }
@@ -104,15 +80,6 @@ class VectorFields {
   [[nodiscard]] MESHKILN_SIMD bool is_outside(simd::V128 indices, const CornerShape& shape) const {
     const simd::V128 outside = simd::equal_32(simd::larger_32(indices, totals_), indices);
     return (simd::bits_of_32s(outside) & shape.present) != 0;
-  }
-
-  /// The places of the lowest bits. With only two, the second stands in for the third.
-  template <std::size_t Count>
-  MESHKILN_SIMD static FloatQueue::Three first_three(const char* text, std::uint64_t bits) {
-    static_assert(Count == 2 || Count == 3);
-    const std::uint64_t rest = simd::without_lowest(bits);
-    return {text + simd::lowest_bit(bits), text + simd::lowest_bit(rest),
-            text + simd::lowest_bit(Count == 2 ? rest : simd::without_lowest(rest))};
   }
 
   simd::V128 totals_;

@@ -11,6 +11,7 @@
 #include "core/try.hpp"
 #include "core/words.hpp"
 #include "formats/ply/document.hpp"
+#include "formats/ply/plain_records.hpp"
 #include "input/bare_mesh.hpp"
 #include "meshkiln/details.hpp"
 #include "scene/far_origin.hpp"
@@ -40,13 +41,6 @@ void begin_packing(Property& property, Type type, bool big_endian) {
   if (property.length_type) property.column.starts = {0};
 }
 
-void pack(Column& column, const void* numbers, std::size_t count) {
-  const auto* bytes = static_cast<const std::byte*>(numbers);
-  column.storage.insert(column.storage.end(), bytes, bytes + count * column.stride);
-  column.first = column.storage.data();
-  column.rows += count;
-}
-
 /// Floats hold what narrower types do, and also the fractions that some files put in them.
 Type type_for_text(const Property& property) {
   if (property.type == Type::f32 || size_of(property.type) < 4) return Type::f32;
@@ -57,7 +51,7 @@ void repack_as_doubles(Column& column) {
   Column doubles{.type = Type::f64, .stride = sizeof(double)};
   for (std::size_t row = 0; row < column.rows; ++row) {
     const double number = column[row];
-    pack(doubles, &number, 1);
+    doubles.pack(&number, 1);
   }
   column = std::move(doubles);
 }
@@ -151,7 +145,7 @@ class BinaryBody {
       element.offsets.push_back(offset_);
       for (Property& property : element.properties) {
         MESHKILN_TRY(const std::size_t count, take_length(element, property));
-        pack(property.column, bytes_.data() + offset_, count);
+        property.column.pack(bytes_.data() + offset_, count);
         if (property.length_type) property.column.starts.push_back(property.column.rows);
         offset_ += count * size_of(property.type);
         poller_.took(count * size_of(property.type) + (property.length_type ? sizeof offset_ : 0));
@@ -184,7 +178,13 @@ class TextBody {
     element.offsets.clear();
     for (Property& property : element.properties)
       begin_packing(property, type_for_text(property), false);
-    for (std::size_t record = 0; record < element.count; ++record) {
+    if (by_lines_) {
+      // The general parser leaves the line feed of a CRLF.
+      rest_ = {std::ranges::find_if_not(rest_, is_blank), rest_.end()};
+      rest_ = text_.substr(
+          read_plain_records(text_, offset_of(rest_), element, context_.executor(), poller_));
+    }
+    for (std::size_t record = element.offsets.size(); record < element.count; ++record) {
       if (!begin_record()) {
         return fail(Code::syntax_error,
                     fmt::format("the file ends after {} of the {} element's {} records", record,
@@ -289,7 +289,7 @@ class TextBody {
   bool pack_word(Column& column) {
     T number = 0;
     if (!parse_word(number)) return false;
-    pack(column, &number, 1);
+    column.pack(&number, 1);
     poller_.took(sizeof number);
     return true;
   }

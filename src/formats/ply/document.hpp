@@ -79,6 +79,14 @@ struct Column {
   /// For a packed list, the number of each record's first item, and then the total.
   std::vector<std::size_t> starts{};
 
+  /// Appends rows to `storage`.
+  void pack(const void* numbers, std::size_t count) {
+    const auto* bytes = static_cast<const std::byte*>(numbers);
+    storage.insert(storage.end(), bytes, bytes + count * stride);
+    first = storage.data();
+    rows += count;
+  }
+
   [[nodiscard]] std::size_t size() const { return rows * width; }
   [[nodiscard]] std::size_t start_of(std::size_t record) const {
     return starts.empty() ? record * width : starts[record];

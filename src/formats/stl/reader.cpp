@@ -15,9 +15,9 @@
 #include "input/readers.hpp"
 #include "input/vertex_colors.hpp"
 #include "material/source_material.hpp"
+#include "mesh/match_vertices.hpp"
 #include "mesh/polygons/polygon_mesh.hpp"
 #include "mesh/space/far_parts.hpp"
-#include "mesh/vertex_remap.hpp"
 
 namespace meshkiln::stl {
 namespace {

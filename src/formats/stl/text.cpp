@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "core/try.hpp"
 #include "core/words.hpp"
+#include "formats/stl/plain_facets.hpp"
 #include "input/bare_mesh.hpp"
 #include "scene/far_origin.hpp"
 
@@ -30,16 +31,17 @@ class Parser {
         rest_(text),
         context_(context),
         poller_(1 << 20, text.size(), 0, 0.5f),
-        exact_(exact) {}
+        exact_(exact),
+        plain_(text, context.executor()) {}
 
   Result<std::vector<Solid>> run() {
     for (std::string_view word; !(word = take_word(rest_)).empty();) {
       if (is(word, "vertex")) {
         MESHKILN_CHECK(read_vertex());
-      } else {
+      } else if (word != "facet" || !read_plain_facets(offset_of(word))) {
         read_keyword(word);
       }
-      if (poller_.is_due(offset_of(word))) MESHKILN_CHECK(check_size(offset_of(word)));
+      if (poller_.is_due(offset_of(rest_))) MESHKILN_CHECK(check_size(offset_of(rest_)));
     }
     if (!loop_.empty() || before_vertices_) {
       return fail(Code::syntax_error, "the file ends inside a facet", at(text_.size()));
@@ -63,6 +65,18 @@ class Parser {
     MESHKILN_CHECK(check_limit("nodes", nodes, context_.options().limits.nodes));
     poller_.poll(offset);
     return {};
+  }
+
+  /// Returns whether there was one.
+  bool read_plain_facets(std::size_t offset) {
+    if (exact_ != nullptr || !in_solid_ || !loop_.empty() || before_vertices_) return false;
+    std::vector<Vec3>& corners = solids_.back().corners;
+    const std::size_t before = corners.size();
+    const std::size_t end = plain_.append(offset, corners);
+    if (end == offset) return false;
+    poller_.took((corners.size() - before) * sizeof(Vec3));
+    rest_ = text_.substr(end);
+    return true;
   }
 
   Result<void> read_vertex() {
@@ -171,6 +185,7 @@ class Parser {
   ReadContext& context_;
   Poller poller_;
   std::vector<Vec3d>* exact_;
+  PlainFacets plain_;
   std::vector<Solid> solids_;
   std::vector<Vec3> loop_;
   std::vector<Vec3d> exact_loop_;

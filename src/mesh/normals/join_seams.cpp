@@ -5,7 +5,6 @@
 #include "core/portable_math.hpp"
 #include "mesh/match_vertices.hpp"
 #include "mesh/normals/smooth_normals.hpp"
-#include "mesh/vertex_remap.hpp"
 
 namespace meshkiln {
 namespace {

@@ -34,7 +34,7 @@ Rule rule_for(Semantic semantic, bool is_offset, const SpaceMap& map) {
 
 template <class T, class Change>
 Stream mapped(const Stream& stream, const Change& change) {
-  const View<T> values = stream.view<T>();
+  const Array<T> values = stream.to_array<T>();
   Buffer<T> result(values.size());
   for (std::size_t i = 0; i < values.size(); ++i) result[i] = change(values[i]);
   return Stream::of(std::move(result).share());

@@ -255,5 +255,31 @@ TEST(ColladaNodes, CamerasAndLightsKeepTheirAimWhenZIsUp) {
   }
 }
 
+TEST(ColladaNumbers, ALongListOfMixedSpellingsKeepsEachValueInItsPlace) {
+  const std::array<std::pair<std::string, float>, 7> spellings{{{"-0.125", -0.125f},
+                                                                {"12", 12},
+                                                                {"0.1234567", 0.1234567f},
+                                                                {"2.5e-3", 2.5e-3f},
+                                                                {"-0.002821624", -0.002821624f},
+                                                                {"1,5", 1.5f},
+                                                                {"345.75", 345.75f}}};
+  std::string text;
+  std::string corners;
+  std::vector<Vec3> expected(300);
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    std::size_t turn = i;
+    for (float* value : {&expected[i].x, &expected[i].y, &expected[i].z}) {
+      turn = turn * 5 + 1;
+      const auto& [word, number] = spellings[turn % (i % 2 == 0 ? 3 : 7)];
+      text += word + (turn % 4 == 0 ? "\r\n\t" : " ");
+      *value = number;
+    }
+    corners += std::to_string(i) + ' ';
+  }
+  const Model model =
+      load_dae(document(geometry(text, tag("triangles", corner_input + tag("p", corners)))));
+  EXPECT_EQ(by_corner(first_primitive(model), first_primitive(model).positions()), expected);
+}
+
 }  // namespace
 }  // namespace meshkiln::test

@@ -7,7 +7,8 @@ meshkiln_add_tests(gltf
   material_test.cpp
   mesh_test.cpp
   meshopt_test.cpp
-  scene_test.cpp)
+  scene_test.cpp
+  usual_records_test.cpp)
 target_link_libraries(gltf_tests PRIVATE meshkiln_dep::meshoptimizer)
 if(meshkiln_has_draco)
   target_link_libraries(gltf_tests PRIVATE

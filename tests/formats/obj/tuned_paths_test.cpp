@@ -70,10 +70,10 @@ std::string all_data(const Scene& scene) {
   return data;
 }
 
-/// A tab before each line keeps it off the fast path.
+/// A vertical tab before each line keeps it off the fast path.
 std::string indented(const std::string& text) {
   std::string out;
-  for (const char c : text) out += c == '\n' ? "\n\t" : c == '\r' ? "\r\t" : std::string(1, c);
+  for (const char c : text) out += c == '\n' ? "\n\v" : c == '\r' ? "\r\v" : std::string(1, c);
   return out;
 }
 
@@ -84,8 +84,9 @@ class OneLine {
   std::vector<std::uint32_t> parse(const std::string& line, bool scalar) {
     const std::string text = std::string(16, '\n') + line + "\n#" + std::string(300, ' ');
     const obj::Chunk chunk{.text = text, .has_colors = true};
-    obj::Counts next =
-        line[0] == 'f' ? obj::Counts{total / 2, total / 3, total / 4} : obj::Counts{};
+    obj::Counts next = line.find('f') != std::string::npos
+                           ? obj::Counts{total / 2, total / 3, total / 4}
+                           : obj::Counts{};
     std::ranges::fill(*memory_, 0);
     const char* start = text.data() + 16;
     const char* end = scalar ? obj::quick_lines_scalar(start, chunk, document_, next)
@@ -168,6 +169,19 @@ TEST(ObjQuickLines, TheVectorCodeReadsWhatTheScalarCodeReads) {
     ASSERT_EQ(parser.parse(line, false).empty(), parser.parse(line, true).empty()) << line;
     if (const std::vector<std::uint32_t> damaged = parser.parse(line, true); !damaged.empty()) {
       ASSERT_EQ(parser.parse(line, false), damaged) << line;
+    }
+  }
+}
+
+TEST(ObjQuickLines, TabsIndentsAndRunsOfSpacesStayOnTheFastPath) {
+  OneLine parser;
+  for (const bool scalar : {false, true}) {
+    for (const auto& [plain, spaced] : {std::pair{"v 1.5 -2 3", "\t  v\t1.5 \t-2\t3\t "},
+                                        {"vt 0.25 1", " vt\t0.25\t1"},
+                                        {"f 1/2/3 4/5/6 7/8/9", "  f  1/2/3\t4/5/6 \t7/8/9\t"}}) {
+      const std::vector<std::uint32_t> expected = parser.parse(plain, scalar);
+      ASSERT_FALSE(expected.empty());
+      EXPECT_EQ(parser.parse(spaced, scalar), expected) << spaced;
     }
   }
 }

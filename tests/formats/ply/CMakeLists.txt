@@ -1,2 +1,2 @@
-meshkiln_add_tests(ply exact_values_test.cpp ply_test.cpp)
+meshkiln_add_tests(ply exact_values_test.cpp plain_records_test.cpp ply_test.cpp)
 target_link_libraries(ply_tests PRIVATE meshkiln_test_cooked)

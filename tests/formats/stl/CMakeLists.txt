@@ -1,1 +1,1 @@
-meshkiln_add_tests(stl stl_test.cpp)
+meshkiln_add_tests(stl plain_facets_test.cpp stl_test.cpp)

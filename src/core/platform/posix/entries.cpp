@@ -1,6 +1,15 @@
+// What a load asks goes to the system directly: `std::filesystem` takes as long again to split each
+// path into its parts.
+
 #include "core/platform/entries.hpp"
 
+#include <dirent.h>
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <cstdlib>
 #include <filesystem>
+#include <memory>
 
 #include "core/paths.hpp"
 
@@ -9,17 +18,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path or_current(const std::string& path) { return path.empty() ? "." : path; }
+const char* or_current(const std::string& path) { return path.empty() ? "." : path.c_str(); }
 
 }  // namespace
 
 FileKind kind_at(const std::string& path) {
-  if (path.find('\0') != std::string::npos) return FileKind::missing;
-  std::error_code error;
-  const fs::file_status status = fs::status(or_current(path), error);
-  if (fs::is_regular_file(status)) return FileKind::file;
-  if (fs::is_directory(status)) return FileKind::folder;
-  return fs::exists(status) ? FileKind::other : FileKind::missing;
+  struct stat status {};
+  if (path.find('\0') != std::string::npos || stat(or_current(path), &status) != 0)
+    return FileKind::missing;
+  if (S_ISREG(status.st_mode)) return FileKind::file;
+  return S_ISDIR(status.st_mode) ? FileKind::folder : FileKind::other;
 }
 
 std::optional<std::uint64_t> size_at(const std::string& path) {
@@ -46,17 +54,17 @@ bool is_link(const std::string& path) {
 }
 
 bool is_plain_file(const std::string& path) {
-  std::error_code error;
-  return fs::is_regular_file(fs::symlink_status(path, error));
+  struct stat status {};
+  return lstat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
 }
 
 std::string real_path(const std::string& path) {
+  const std::unique_ptr<char, void (*)(void*)> whole(realpath(or_current(path), nullptr),
+                                                     std::free);
+  if (whole) return whole.get();
+  if (errno != ENOENT && errno != ENOTDIR) return {};
   std::error_code error;
-  const fs::path absolute = fs::absolute(or_current(path), error);
-  fs::path real = fs::canonical(absolute, error);
-  if (error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory) {
-    real = fs::weakly_canonical(absolute, error);
-  }
+  const fs::path real = fs::weakly_canonical(fs::absolute(or_current(path), error), error);
   return error ? std::string() : real.generic_string();
 }
 
@@ -70,14 +78,23 @@ fs::path path_for_streams(const std::string& path) { return path; }
 
 std::error_code visit_folder(const std::string& folder,
                              const std::function<void(FolderEntry)>& visit) {
-  std::error_code error;
-  for (fs::directory_iterator entry(or_current(folder), error), end; !error && entry != end;
-       entry.increment(error)) {
-    std::error_code ignored;
-    const bool is_folder = entry->is_directory(ignored);
-    visit({entry->path().filename().string(), is_folder, is_folder && entry->is_symlink(ignored)});
+  if (folder.find('\0') != std::string::npos)
+    return make_error_code(std::errc::no_such_file_or_directory);
+  const std::unique_ptr<DIR, int (*)(DIR*)> entries(opendir(or_current(folder)), closedir);
+  while (entries) {
+    errno = 0;
+    const dirent* entry = readdir(entries.get());
+    if (entry == nullptr) break;
+    FolderEntry found{entry->d_name, entry->d_type == DT_DIR};
+    if (found.name == "." || found.name == "..") continue;
+    if (entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN) {
+      const std::string path = join_paths(folder, "./" + found.name);
+      found.is_folder = kind_at(path) == FileKind::folder;
+      found.is_linked_folder = found.is_folder && is_link(path);
+    }
+    visit(std::move(found));
   }
-  return error;
+  return {errno, std::generic_category()};
 }
 
 bool make_folder(const std::string& path, std::error_code& error) {

@@ -1,6 +1,5 @@
 #include "core/platform/files.hpp"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -104,18 +103,6 @@ Result<Bytes> read_file(const std::string& path, bool may_map, const ReadFileOpt
     }
   }
   return copy_contents(OpenDescriptor(file, status, path), size, path, options.executor);
-}
-
-// `directory_iterator` parses a whole path for each entry, which takes as long as the system does.
-std::vector<std::string> list_folder(const std::string& folder) {
-  std::vector<std::string> names;
-  if (folder.find('\0') != std::string::npos) return names;
-  const std::unique_ptr<DIR, int (*)(DIR*)> entries(opendir(folder.c_str()), closedir);
-  while (const dirent* entry = entries ? readdir(entries.get()) : nullptr) {
-    const std::string_view name = entry->d_name;
-    if (name != "." && name != "..") names.emplace_back(name);
-  }
-  return names;
 }
 
 Result<std::string> write_temporary(const std::string& target, std::span<const Bytes> pieces) {

@@ -145,13 +145,6 @@ Result<Bytes> read_file(const std::string& path, bool may_map, const ReadFileOpt
   return copy_contents(OpenHandle(file, status, path), size, path, options.executor);
 }
 
-std::vector<std::string> list_folder(const std::string& folder) {
-  std::vector<std::string> names;
-  static_cast<void>(
-      visit_folder(folder, [&](FolderEntry entry) { names.push_back(std::move(entry.name)); }));
-  return names;
-}
-
 Result<std::string> write_temporary(const std::string& target, std::span<const Bytes> pieces) {
   for (unsigned attempt = 0;; ++attempt) {
     std::string path = temporary_path(target, GetCurrentProcessId(), attempt);

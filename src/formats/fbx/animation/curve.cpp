@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace meshkiln::fbx {
 namespace {
@@ -21,20 +22,41 @@ double bezier(double first, double second, double end, double t) {
   return t * (3 * rest * (rest * first + t * second) + t * t * end);
 }
 
-/// Where along a weighted segment a share of its duration has passed.
+/// Where along a weighted segment a share of its duration has passed: the middle of the one of 2^32
+/// steps in which it does.
 double solve_time(const Segment& segment, double share) {
+  constexpr double step = 0x1p-32;
+  const double first = segment.start_weight;
+  const double second = 1 - segment.end_weight;
+  const auto is_early = [&](double t) { return bezier(first, second, 1, t) < share; };
+
+  // Newton's method nearly always finds it.
+  const double linear = 3 * first;
+  const double square = 3 * second - 6 * first;
+  const double cube = 1 - linear - square;
+  double t = share;
+  for (int turn = 0; turn < 8; ++turn) {
+    const double change = (((cube * t + square) * t + linear) * t - share) /
+                          ((3 * cube * t + 2 * square) * t + linear);
+    t -= change;
+    if (!(std::abs(change) > 1e-6)) break;
+  }
+  if (t >= 0 && t < 1) {
+    const double start = static_cast<double>(static_cast<std::int64_t>(t / step)) * step;
+    if (is_early(start) && !is_early(start + step)) return start + step / 2;
+  }
+
   // Weights between 0 and 1 keep time moving forward, so bisection cannot go wrong.
   double low = 0;
-  double high = 1;
-  for (int step = 0; step < 32; ++step) {
-    const double middle = (low + high) / 2;
-    const bool early = bezier(segment.start_weight, 1 - segment.end_weight, 1, middle) < share;
-    (early ? low : high) = middle;
+  for (int halvings = 1; halvings <= 32; ++halvings) {
+    const double middle = low + std::ldexp(1.0, -halvings);
+    if (is_early(middle)) low = middle;
   }
-  return (low + high) / 2;
+  return low + step / 2;
 }
 
 double cubic_rise(const Segment& segment, double duration, double rise, double share) {
+  if (rise == 0 && segment.start_slope == 0 && segment.end_slope == 0) return 0;
   const bool weighted =
       segment.start_weight != Segment::plain_weight || segment.end_weight != Segment::plain_weight;
   return bezier(duration * segment.start_weight * segment.start_slope,
@@ -44,22 +66,38 @@ double cubic_rise(const Segment& segment, double duration, double rise, double s
 
 }  // namespace
 
-Curve::Curve(Array<double> times, Array<float> values, std::vector<Segment> segments,
-             Extrapolation before, Extrapolation after)
+Curve::Curve(Array<double> times, Array<float> values, KeyStyles styles, Extrapolation before,
+             Extrapolation after)
     : times_(std::move(times)),
       values_(std::move(values)),
-      segments_(std::move(segments)),
+      styles_(std::move(styles)),
       before_(before),
       after_(after) {
   if (times_.front() == times_.back()) before_ = after_ = {};
   is_constant_ = std::ranges::all_of(values_, [&](float value) { return value == values_[0]; }) &&
-                 std::ranges::all_of(segments_, [](const Segment& part) {
-                   return part.start_slope == 0 && part.end_slope == 0;
-                 });
-  is_plain_ = !repeats(before_) && !repeats(after_) &&
-              std::ranges::adjacent_find(times_) == times_.end() &&
-              std::ranges::all_of(segments_,
-                                  [](const Segment& part) { return part.shape >= Shape::linear; });
+                 !has_slopes();
+  is_plain_ =
+      !repeats(before_) && !repeats(after_) && std::ranges::adjacent_find(times_) == times_.end() &&
+      !styles_.any_below(times_.size() - 1,
+                         [](const KeyStyle& style) { return shape_of(style) < Shape::linear; });
+}
+
+/// Of level keys, whose automatic slopes are zero without a bias.
+bool Curve::has_slopes() const {
+  const auto states_any = [](const KeyStyle& style) {
+    return style.data[0] != 0 || style.data[1] != 0;
+  };
+  if (!styles_.any_below(times_.size(), states_any)) return false;
+  for (std::size_t key = 0; key + 1 < times_.size(); ++key) {
+    if (segment(key).start_slope != 0 || segment(key).end_slope != 0) return true;
+  }
+  return false;
+}
+
+const Segment& Curve::segment(std::size_t key) const {
+  if (std::exchange(segment_key_, key) != key)
+    segment_ = segment_after(key, times_.span(), values_.span(), styles_);
+  return segment_;
 }
 
 double Curve::at(double time) const {
@@ -74,7 +112,8 @@ double Curve::at(double time) const {
 
 bool Curve::is_straight() const {
   return !repeats(before_) && !repeats(after_) &&
-         std::ranges::count(segments_, Shape::cubic, &Segment::shape) == 0;
+         !styles_.any_below(times_.size() - 1,
+                            [](const KeyStyle& style) { return shape_of(style) == Shape::cubic; });
 }
 
 double Curve::changing_time() const {
@@ -85,13 +124,14 @@ double Curve::changing_time() const {
 double Curve::within(double time) const {
   if (time >= times_.back()) return values_.back();
   if (time < times_.front()) return values_.front();
+  if (cursor_ + 1 < times_.size() && time >= times_[cursor_ + 1]) ++cursor_;
   if (time < times_[cursor_] || time >= times_[cursor_ + 1]) {
     cursor_ = static_cast<std::size_t>(std::ranges::upper_bound(times_, time) - times_.begin()) - 1;
   }
   const double value = values_[cursor_];
   if (time == times_[cursor_]) return value;
 
-  const Segment part = segment(cursor_);
+  const Segment& part = segment(cursor_);
   const double duration = times_[cursor_ + 1] - times_[cursor_];
   const double rise = values_[cursor_ + 1] - value;
   const double share = (time - times_[cursor_]) / duration;
@@ -102,7 +142,7 @@ double Curve::within(double time) const {
 
 double Curve::edge_slope(bool is_after) const {
   const std::size_t i = is_after ? times_.size() - 2 : 0;
-  const Segment part = segment(i);
+  const Segment& part = segment(i);
   if (part.shape == Shape::cubic) return is_after ? part.end_slope : part.start_slope;
   const double duration = times_[i + 1] - times_[i];
   return part.shape == Shape::linear && duration > 0 ? (values_[i + 1] - values_[i]) / duration : 0;
@@ -130,9 +170,11 @@ double Curve::outside(double time, bool is_after) const {
 }
 
 bool Curve::jumps_at(std::size_t key) const {
+  if (is_plain_) return false;
   const auto jumps = [&](std::size_t i, Shape shape) {
     return values_[i] != values_[i + 1] &&
-           (segment(i).shape == shape || times_[i] == times_[i + 1]);
+           ((styles_.key_count() != 0 && shape_of(styles_[i]) == shape) ||
+            times_[i] == times_[i + 1]);
   };
   return (key > 0 && jumps(key - 1, Shape::hold)) ||
          (key + 1 < times_.size() && jumps(key, Shape::hold_next));

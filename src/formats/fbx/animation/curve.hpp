@@ -3,23 +3,11 @@
 #include <cstdint>
 #include <vector>
 
+#include "formats/fbx/animation/tangents.hpp"
 #include "meshkiln/bytes.hpp"
 #include "scene/resample.hpp"
 
 namespace meshkiln::fbx {
-
-/// How a curve gets from one key to the next.
-struct Segment {
-  enum class Shape : std::uint8_t { hold, hold_next, linear, cubic };
-  static constexpr float plain_weight = 1.0f / 3;
-
-  Shape shape = Shape::linear;
-  /// Cubic: the slopes per second at either end, and each handle's share of the duration.
-  float start_slope = 0;
-  float end_slope = 0;
-  float start_weight = plain_weight;
-  float end_weight = plain_weight;
-};
 
 /// What a curve does before its first key, or after its last.
 struct Extrapolation {
@@ -33,9 +21,9 @@ struct Extrapolation {
 class Curve final : public KeyedCurve {
  public:
   /// `times` are seconds, at least one, and never decrease. There is a value for each, and a
-  /// segment between each pair unless all are linear.
-  Curve(Array<double> times, Array<float> values, std::vector<Segment> segments,
-        Extrapolation before, Extrapolation after);
+  /// style unless all are linear.
+  Curve(Array<double> times, Array<float> values, KeyStyles styles, Extrapolation before,
+        Extrapolation after);
 
   [[nodiscard]] double at(double time) const;
 
@@ -59,20 +47,22 @@ class Curve final : public KeyedCurve {
   [[nodiscard]] double outside(double time, bool is_after) const;
   [[nodiscard]] double edge_slope(bool is_after) const;
   [[nodiscard]] bool jumps_at(std::size_t key) const;
-  [[nodiscard]] Segment segment(std::size_t i) const {
-    return segments_.empty() ? Segment() : segments_[i];
-  }
+  [[nodiscard]] bool has_slopes() const;
+  [[nodiscard]] const Segment& segment(std::size_t key) const;
   /// Cycle 0 is the keys themselves, and cycle -1 the one before them.
   void append_cycle(double cycle, double duration, std::vector<Knot>& knots) const;
 
   Array<double> times_;
   Array<float> values_;
-  std::vector<Segment> segments_;
+  KeyStyles styles_;
   Extrapolation before_;
   Extrapolation after_;
   bool is_constant_ = true;
   bool is_plain_ = true;
   mutable std::size_t cursor_ = 0;
+  /// The last that was asked for. A curve with a key at each frame needs none.
+  mutable Segment segment_;
+  mutable std::size_t segment_key_ = SIZE_MAX;
 };
 
 }  // namespace meshkiln::fbx

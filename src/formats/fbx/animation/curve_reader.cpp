@@ -15,8 +15,7 @@ namespace meshkiln::fbx {
 struct CurveReader::Keys {
   Array<double> times;
   Buffer<float> values;
-  /// Empty if all keys are linear.
-  std::vector<KeyStyle> styles;
+  KeyStyles styles;
 };
 
 namespace {
@@ -59,9 +58,8 @@ void warn_of_velocity(Record curve) {
                                  .replacement = "the tangent without it"});
 }
 
-/// Runs of keys share one style.
-Result<std::vector<KeyStyle>> read_styles(Record curve, std::size_t keys) {
-  std::vector<KeyStyle> styles;
+Result<KeyStyles> read_styles(Record curve, std::size_t keys) {
+  KeyStyles styles;
   MESHKILN_TRY(const auto flags, read_array<std::uint32_t>(curve["KeyAttrFlags"]));
   const auto is_linear = [](std::uint32_t bits) {
     return (bits & (key_flags::constant | key_flags::cubic)) == 0;
@@ -73,12 +71,12 @@ Result<std::vector<KeyStyle>> read_styles(Record curve, std::size_t keys) {
     return fail(Code::corrupt_data, "an animation curve has key flags without their data",
                 curve.where());
   }
-  styles.reserve(keys);
+  styles.reserve(std::min(keys, flags.size()));
   bool has_velocity = false;
   for (std::size_t i = 0; i < flags.size(); ++i) {
     const std::size_t end =
-        i + 1 == flags.size() ? keys : std::min<std::size_t>(keys, styles.size() + runs[i]);
-    styles.resize(end, unpack_style(flags[i], &words[4 * i]));
+        i + 1 == flags.size() ? keys : std::min<std::size_t>(keys, styles.key_count() + runs[i]);
+    styles.extend_to(end, unpack_style(flags[i], &words[4 * i]));
     has_velocity = has_velocity || ((flags[i] & key_flags::velocity) != 0 && words[4 * i + 3] != 0);
   }
   if (has_velocity) warn_of_velocity(curve);
@@ -197,16 +195,16 @@ Result<CurveReader::Keys> CurveReader::read_key_list(Record list) const {
     const Value value = values.next();
     const std::optional<KeyStyle> style = read_letter_style(values);
     if (time.kind != Value::Kind::number || value.kind != Value::Kind::number || !style ||
-        keys.styles.size() == most) {
+        keys.styles.key_count() == most) {
       return fail(Code::corrupt_data, "a key is not a time, a value and one of C, L and U",
                   list.where());
     }
-    times[keys.styles.size()] = seconds(time.integer);
-    keys.values[keys.styles.size()] = static_cast<float>(value.real);
-    keys.styles.push_back(*style);
+    times[keys.styles.key_count()] = seconds(time.integer);
+    keys.values[keys.styles.key_count()] = static_cast<float>(value.real);
+    keys.styles.extend_to(keys.styles.key_count() + 1, *style);
   }
-  times.truncate(keys.styles.size());
-  keys.values.truncate(keys.styles.size());
+  times.truncate(keys.styles.key_count());
+  keys.values.truncate(keys.styles.key_count());
   keys.times = in_order(list, std::move(times));
   return keys;
 }
@@ -216,11 +214,7 @@ Result<std::optional<Curve>> CurveReader::read(Record record) {
   MESHKILN_TRY(Keys keys, list ? read_key_list(list) : read_arrays(record));
   if (keys.times.empty()) return std::nullopt;
   repair_values(record, keys.values.span());
-  std::vector<Segment> segments;
-  if (!keys.styles.empty()) {
-    segments = to_segments(keys.times.span(), keys.values.span(), keys.styles);
-  }
-  return Curve(std::move(keys.times), std::move(keys.values).share(), std::move(segments),
+  return Curve(std::move(keys.times), std::move(keys.values).share(), std::move(keys.styles),
                read_extrapolation(record["Pre-Extrapolation"]),
                read_extrapolation(record["Post-Extrapolation"]));
 }

@@ -82,17 +82,12 @@ double tcb_slope(const KeyStyle& style, const Neighbours& around, bool on_right)
 
 class Keys {
  public:
-  Keys(std::span<const double> times, std::span<const float> values,
-       std::span<const KeyStyle> styles)
+  Keys(std::span<const double> times, std::span<const float> values, const KeyStyles& styles)
       : times_(times), values_(values), styles_(styles) {}
 
   [[nodiscard]] Segment segment(std::size_t key) const {
     const KeyStyle& style = styles_[key];
-    if (has(style, key_flags::constant)) {
-      return {has(style, key_flags::constant_next) ? Segment::Shape::hold_next
-                                                   : Segment::Shape::hold};
-    }
-    if (!has(style, key_flags::cubic)) return {};
+    if (shape_of(style) != Segment::Shape::cubic) return {shape_of(style)};
     return {.shape = Segment::Shape::cubic,
             .start_slope = to_float(right_slope(key)),
             .end_slope = to_float(left_slope(key + 1)),
@@ -128,18 +123,14 @@ class Keys {
 
   std::span<const double> times_;
   std::span<const float> values_;
-  std::span<const KeyStyle> styles_;
+  const KeyStyles& styles_;
 };
 
 }  // namespace
 
-std::vector<Segment> to_segments(std::span<const double> times, std::span<const float> values,
-                                 std::span<const KeyStyle> styles) {
-  const Keys keys(times, values, styles);
-  std::vector<Segment> segments;
-  segments.reserve(times.size());
-  for (std::size_t key = 0; key + 1 < times.size(); ++key) segments.push_back(keys.segment(key));
-  return segments;
+Segment segment_after(std::size_t key, std::span<const double> times, std::span<const float> values,
+                      const KeyStyles& styles) {
+  return styles.key_count() == 0 ? Segment() : Keys(times, values, styles).segment(key);
 }
 
 }  // namespace meshkiln::fbx

@@ -21,10 +21,9 @@ Rotation from_euler(Vector degrees, RotationOrder order) {
   Rotation rotation = no_rotation;
   for (const int axis : axes_of(order)) {
     if (degrees[axis] == 0) continue;
-    const double half = degrees[axis] * (radians_per_degree / 2);
-    Vector direction(0);
-    direction[axis] = portable::sin(half);
-    rotation = Rotation(portable::cos(half), direction) * rotation;
+    const auto [sine, cosine] = portable::sin_cos(degrees[axis] * (radians_per_degree / 2));
+    const Vector direction(axis == 0 ? sine : 0, axis == 1 ? sine : 0, axis == 2 ? sine : 0);
+    rotation = Rotation(cosine, direction) * rotation;
   }
   return rotation;
 }

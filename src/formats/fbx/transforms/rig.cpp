@@ -47,6 +47,8 @@ Placement read_placement(const Graph& graph, ObjectId id) {
   for (std::size_t part = 0; part < part_count; ++part) {
     node.rest[part] = vector(part_names[part], part == scaling ? 1 : 0);
   }
+  node.pre_turn = from_euler(node.rest[pre_rotation]);
+  node.post_turn = from_euler(node.rest[post_rotation]);
   node.rotation_active = properties.integer("RotationActive", 1) != 0 &&
                          properties.integer("RotationSpaceForLimitOnly", 0) == 0;
   if (const std::int64_t order = properties.integer("RotationOrder", 0);
@@ -104,8 +106,12 @@ Basis::Basis(const glm::dmat3& swapped, double factor)
 Rotation file_rotation(const Placement& node, const Parts& parts) {
   Rotation turn = from_euler(parts[rotation], node.order);
   if (!node.rotation_active) return turn;
-  if (parts[pre_rotation] != Vector(0)) turn = from_euler(parts[pre_rotation]) * turn;
-  if (parts[post_rotation] != Vector(0)) turn *= glm::conjugate(from_euler(parts[post_rotation]));
+  const auto turn_of = [&](Part part, const Rotation& at_rest) {
+    return parts[part] == node.rest[part] ? at_rest : from_euler(parts[part]);
+  };
+  if (parts[pre_rotation] != Vector(0)) turn = turn_of(pre_rotation, node.pre_turn) * turn;
+  if (parts[post_rotation] != Vector(0))
+    turn *= glm::conjugate(turn_of(post_rotation, node.post_turn));
   return turn;
 }
 

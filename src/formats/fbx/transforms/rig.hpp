@@ -75,6 +75,9 @@ struct Placement {
   RotationOrder order = RotationOrder::xyz;
   /// False where the file has switched the order and the pre and post rotation off.
   bool rotation_active = true;
+  /// Of the rest values of these parts, which are seldom animated.
+  Rotation pre_turn = no_rotation;
+  Rotation post_turn = no_rotation;
   Inherit inherit = Inherit::plainly;
   /// Applies to its mesh alone.
   Matrix geometric{1};

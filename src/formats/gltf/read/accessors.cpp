@@ -231,12 +231,17 @@ Result<Values> Accessors::read(const Use& use) {
   }
   if (!fits(*found, use)) return misfit(*found, use);
   MESHKILN_TRY(Stream stream, stream_of(use, *found));
-  std::optional<std::uint32_t>& largest = largest_[use.accessor];
+  const std::uint32_t largest = largest_of(use.accessor, elements_of(stream));
+  return Values{std::move(stream), largest};
+}
+
+std::uint32_t Accessors::largest_of(std::uint32_t accessor, const Elements& elements) {
+  std::optional<std::uint32_t>& largest = largest_[accessor];
   if (!largest) {
-    count_derived(stream.bytes.size() / scanned_per_derived_byte);
-    largest = largest_bits(elements_of(stream));
+    count_derived(elements.extent() / scanned_per_derived_byte);
+    largest = largest_bits(elements);
   }
-  return Values{std::move(stream), *largest};
+  return *largest;
 }
 
 Result<Values> Accessors::adopt(const Use& use, Stream stream) {
@@ -253,7 +258,25 @@ Result<Stream> Accessors::read_finite(const Use& use) {
   return std::move(values.stream);
 }
 
+Array<float> Accessors::floats_in_place(const Use& use) {
+  const AccessorRecord* const found = record(use.accessor);
+  if (found == nullptr || found->format.type != ComponentType::f32 || !is_used_in_place(*found) ||
+      !fits(*found, use)) {
+    return {};
+  }
+  const auto [whole, elements] = at_hand(*found);
+  if (whole == nullptr || elements.stride != elements.format.size() ||
+      reinterpret_cast<std::uintptr_t>(elements.first) % sizeof(float) != 0) {
+    return {};
+  }
+  backed_count_ = std::max(backed_count_, found->count);
+  if (!are_finite(elements.format, largest_of(use.accessor, elements))) return {};
+  return {{reinterpret_cast<const float*>(elements.first), elements.extent() / sizeof(float)},
+          whole->owner()};
+}
+
 Result<Array<float>> Accessors::read_floats(const Use& use) {
+  if (Array<float> floats = floats_in_place(use); !floats.empty()) return floats;
   MESHKILN_TRY(const Stream stream, read_finite(use));
   Array<float>& floats = floats_[use.accessor];
   if (floats.empty()) {

@@ -125,6 +125,9 @@ class Accessors {
     return {view.whole, elements};
   }
 
+  /// Empty unless they are sound, and stored as a clip keeps them. Rigs have thousands of such.
+  [[nodiscard]] Array<float> floats_in_place(const Use& use);
+  [[nodiscard]] std::uint32_t largest_of(std::uint32_t accessor, const Elements& elements);
   [[nodiscard]] Result<Located> locate(const Use& use, std::uint32_t view, std::uint64_t offset,
                                        StreamFormat format, std::uint64_t count);
   [[nodiscard]] Result<Stream> stream_of(const Use& use, const AccessorRecord& record);

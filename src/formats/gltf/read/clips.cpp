@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <tuple>
+#include <utility>
 
 #include "core/budget.hpp"
 #include "core/try.hpp"
@@ -15,6 +15,7 @@ namespace meshkiln::gltf::read {
 namespace {
 
 constexpr float clip_progress = 0.9f;
+constexpr std::size_t channels_per_report = 16;
 
 /// False if the pointer leads into one of the scene's lists, but to none of its objects.
 bool may_resolve(const Scene& scene, std::string_view text) {
@@ -85,32 +86,48 @@ Shape channel_shape(ChannelTarget target) {
 
 class ClipReader {
  public:
-  explicit ClipReader(const Assembly& file) : file_(file) {}
+  explicit ClipReader(const Assembly& file)
+      : file_(file), is_ordered_(file.document.accessors.size()), moved_(file.scene.nodes.size()) {}
 
   Result<void> read(std::size_t clip) {
     const std::size_t count = file_.document.clips[clip].channels.size();
     std::vector<Channel>& channels = file_.scene.clips[clip].channels;
     channels.reserve(count);
     for (std::size_t i = 0; i < count; ++i) {
-      report_progress(clip_progress);
+      if (i % channels_per_report == 0) report_progress(clip_progress);
       if (Result<void> added = add_channel(clip, i); !added) {
         MESHKILN_CHECK(file_.pass_over(std::move(added.error()), "the channel"));
       }
     }
     for (const auto& [node, morphs] : morph_channels_) {
-      if (targets_.contains({node, ChannelTarget::weights, ""})) {
+      if ((moved_[node.value] & bit_of(ChannelTarget::weights)) != 0) {
         file_.context.warn(diagnose(FeatureDropped{repeated}, pointer("/animations/{}", clip)));
       } else {
         channels.push_back(join_morph_channels(file_.scene, node, morphs));
       }
     }
-    targets_.clear();
+    for (const Channel& channel : channels) {
+      if (channel.node) moved_[channel.node.value] = 0;
+    }
+    pointers_.clear();
     morph_channels_.clear();
     return {};
   }
 
  private:
   static constexpr const char* repeated = "a second channel with the same target";
+
+  static std::uint8_t bit_of(ChannelTarget target) {
+    return static_cast<std::uint8_t>(1U << static_cast<unsigned>(target));
+  }
+
+  /// False if the clip has a channel for it already.
+  bool claim_target(const Channel& channel) {
+    if (channel.target == ChannelTarget::pointer) return pointers_.insert(channel.pointer).second;
+    std::uint8_t& moved = moved_[channel.node.value];
+    const std::uint8_t before = std::exchange(moved, moved | bit_of(channel.target));
+    return moved != before;
+  }
 
   Result<void> add_channel(std::size_t clip, std::size_t index) {
     const ClipRecord& record = file_.document.clips[clip];
@@ -142,9 +159,7 @@ class ClipReader {
       MorphChannels& morphs = morph_channels_[channel.node];
       if (!morphs.emplace(*aimed->morph, std::move(channel)).second) return drop(repeated);
     } else {
-      if (!targets_.emplace(channel.node, channel.target, channel.pointer).second) {
-        return drop(repeated);
-      }
+      if (!claim_target(channel)) return drop(repeated);
       file_.scene.clips[clip].channels.push_back(std::move(channel));
     }
     return {};
@@ -156,9 +171,9 @@ class ClipReader {
     const Use input{sampler.input, "input", {1, 1, Shape::Storage::floats}};
     MESHKILN_TRY(channel.times, file_.accessors.read_floats(input));
     if (channel.times.empty()) return {};
-    const auto [order, is_new] = is_ordered_.try_emplace(sampler.input);
-    if (is_new) order->second = std::ranges::is_sorted(channel.times);
-    if (!order->second) return malformed(input, Fault::bounds, "its key times decrease");
+    std::optional<bool>& is_ordered = is_ordered_[sampler.input];
+    if (!is_ordered) is_ordered = std::ranges::is_sorted(channel.times);
+    if (!*is_ordered) return malformed(input, Fault::bounds, "its key times decrease");
 
     Use output{sampler.output, "output", channel_shape(channel.target)};
     const std::size_t parts =
@@ -178,15 +193,18 @@ class ClipReader {
 
   const Assembly& file_;
   /// For each accessor that has been read as times.
-  std::map<std::uint32_t, bool> is_ordered_;
+  std::vector<std::optional<bool>> is_ordered_;
   // Of the clip that is being read.
-  std::set<std::tuple<NodeIndex, ChannelTarget, std::string>> targets_;
+  /// For each node, a bit for each of its targets that has a channel.
+  std::vector<std::uint8_t> moved_;
+  std::set<std::string> pointers_;
   std::map<NodeIndex, MorphChannels> morph_channels_;
 };
 
 }  // namespace
 
 Result<void> read_clips(const Assembly& file) {
+  if (file.scene.clips.empty()) return {};
   ClipReader reader(file);
   for (std::size_t i = 0; i < file.scene.clips.size(); ++i) {
     MESHKILN_CHECK(reader.read(i));

@@ -68,6 +68,10 @@ class JsonReader {
   /// Moves past the list, once all its pieces are read.
   void leave(const ListOutline& list) { at_ = begin_ + list.end; }
 
+  /// The text from the value on, for a caller that reads it by itself and then calls `read_to`.
+  [[nodiscard]] std::string_view rest() const { return {value_, end_}; }
+  void read_to(const char* end) { at_ = end; }
+
   /// The first character of the value.
   [[nodiscard]] char peek() const { return *value_; }
 

@@ -1,6 +1,7 @@
 // Buffers, buffer views and accessors.
 
 #include "formats/gltf/read/parser.hpp"
+#include "formats/gltf/read/usual_records.hpp"
 
 namespace meshkiln::gltf::read {
 namespace {
@@ -57,6 +58,7 @@ void parse_buffer(Parser& in, BufferRecord& buffer) {
 }
 
 void parse_view(Parser& in, ViewRecord& view) {
+  if (read_usual(in, view)) return;
   const auto extension = [&](std::string_view name) {
     if (!is_meshopt(name)) return false;
     view.meshopt = in.document.store.keep_one(parse_meshopt(in, name));
@@ -69,6 +71,7 @@ void parse_view(Parser& in, ViewRecord& view) {
 
 /// Faults are only recorded, so that their error can name what the accessor is used as.
 void parse_accessor(Parser& in, AccessorRecord& accessor) {
+  if (read_usual(in, accessor)) return;
   std::optional<ComponentType> type;
   in.object(nullptr, [&](std::string_view key) {
     if (key == "bufferView") {

@@ -4,6 +4,7 @@
 
 #include "core/json_writer.hpp"
 #include "formats/gltf/read/parser.hpp"
+#include "formats/gltf/read/usual_records.hpp"
 
 namespace meshkiln::gltf::read {
 namespace {
@@ -118,6 +119,7 @@ std::uint32_t index_in_clip(Parser& in) {
 }
 
 void parse_clip_sampler(Parser& in, ClipRecord::Sampler& sampler) {
+  if (read_usual(in, sampler)) return;
   in.object(nullptr, [&](std::string_view key) {
     if (key == "input") sampler.input = index_in_clip(in);
     if (key == "output") sampler.output = index_in_clip(in);
@@ -138,6 +140,7 @@ void parse_channel_target(Parser& in, ClipRecord::Channel& channel) {
 }
 
 void parse_channel(Parser& in, ClipRecord::Channel& channel) {
+  if (read_usual(in, channel)) return;
   in.object(nullptr, [&](std::string_view key) {
     if (key == "sampler") channel.sampler = index_in_clip(in);
     if (key == "target") parse_channel_target(in, channel);

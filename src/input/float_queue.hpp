@@ -1,20 +1,28 @@
 #pragma once
 
-// Turning digits into floats is a long chain of steps, and so is finding them. A processor overlaps
-// the chains of several lines only if each is short, so the digits wait here and are converted in a
-// loop of their own.
+// Numbers of text formats, two or three at once. Bit masks find and check them. Turning digits into
+// floats is a long chain of steps, and so is finding them. A processor overlaps the chains of
+// several lines only if each is short, so the digits wait here and are converted in a loop of their
+// own.
 
 #include <array>
 #include <bit>
 
 #include "core/hints.hpp"
 #include "core/quick_numbers.hpp"
-#include "formats/obj/byte_masks.hpp"
-#include "formats/obj/scalar_fields.hpp"
+#include "core/words.hpp"
+#include "input/byte_masks.hpp"
+
+namespace meshkiln {
+
+/// Where two or three numbers go.
+struct FloatPlaces {
+  float* first_two;
+  /// Null if there is no third, or it is not wanted.
+  float* third;
+};
 
 #if MESHKILN_HAS_SIMD
-
-namespace meshkiln::obj {
 
 /// The digits that each 64-bit lane starts with.
 class DigitRuns {
@@ -68,13 +76,37 @@ class DigitRuns {
 
 class FloatQueue {
  public:
-  using Three = std::array<const char*, 3>;
+  /// Takes `Count` numbers that each follow some of `spaces`, which are bits of the block at
+  /// `text`. Returns their end, or null unless all are plain and short. They are in their places
+  /// after `flush`. It may look at 8 bytes before the block, and 8 after it.
+  template <std::size_t Count>
+  MESHKILN_SIMD const char* read(const char* text, const Block& block, std::uint64_t spaces,
+                                 FloatPlaces places) {
+    const std::uint64_t digits = block.between('0', '9');
+    const std::uint64_t dots = block.equal('.');
+    const std::uint64_t minuses = block.equal('-');
+    const std::uint64_t words = digits | dots | minuses;
+    const std::uint64_t word_ends = words << 1 & ~words;
+    std::uint64_t last = simd::without_lowest(word_ends);
+    for (std::size_t i = 2; i < Count; ++i) last = simd::without_lowest(last);
 
-  /// Adds three numbers, given where their whole parts end and their decimals start. Each has at
-  /// most the digits that `round_decimals` takes.
-  MESHKILN_SIMD void add(Three points, Three decimals, FloatPlaces places) {
-    entries_[count_++] = {words_at(points, -8), words_at(decimals, 0), places};
-    if (count_ == entries_.size()) flush();
+    // Adding a bit to a run of ones carries it to the run's end.
+    std::uint64_t starts = spaces << 1 & ~spaces;
+    starts += starts & minuses;
+    const std::uint64_t points = (digits + starts) & ~digits;
+    const std::uint64_t decimals = (points & dots) << 1 | (points & ~dots);
+    const std::uint64_t ends = (digits + decimals) & ~digits;
+    std::uint64_t eights = digits & digits >> 1;
+    eights &= eights >> 2;
+    eights &= eights >> 4;
+    const std::uint64_t faults = (~spaces & 1) | (starts & ~digits) | (ends ^ word_ends) |
+                                 (word_ends & ~spaces) << 1 | (eights & ~decimals);
+    // The fault of a word that no space follows sits one place on, which spares the last.
+    const char* end = text + simd::lowest_bit(last);
+    if (last == 0 || (faults & simd::up_to_lowest(last)) != 0 || !is_blank(*end)) return nullptr;
+
+    add(first_three<Count>(text, points), first_three<Count>(text, decimals), places);
+    return end;
   }
 
   MESHKILN_NEVER_INLINE MESHKILN_SIMD void flush() {
@@ -89,10 +121,28 @@ class FloatQueue {
   }
 
  private:
+  using Three = std::array<const char*, 3>;
+
   struct Entry {
     simd::V256 wholes, decimals;
     FloatPlaces places;
   };
+
+  /// The places of the lowest bits. With only two, the second stands in for the third.
+  template <std::size_t Count>
+  MESHKILN_SIMD static Three first_three(const char* text, std::uint64_t bits) {
+    static_assert(Count == 2 || Count == 3);
+    const std::uint64_t rest = simd::without_lowest(bits);
+    return {text + simd::lowest_bit(bits), text + simd::lowest_bit(rest),
+            text + simd::lowest_bit(Count == 2 ? rest : simd::without_lowest(rest))};
+  }
+
+  /// Adds three numbers, given where their whole parts end and their decimals start. Each has at
+  /// most the digits that `round_decimals` takes.
+  MESHKILN_SIMD void add(Three points, Three decimals, FloatPlaces places) {
+    entries_[count_++] = {words_at(points, -8), words_at(decimals, 0), places};
+    if (count_ == entries_.size()) flush();
+  }
 
   /// Eight bytes from each place.
   MESHKILN_SIMD static simd::V256 words_at(Three at, int offset) {
@@ -109,6 +159,6 @@ class FloatQueue {
   std::size_t count_ = 0;
 };
 
-}  // namespace meshkiln::obj
-
 #endif
+
+}  // namespace meshkiln

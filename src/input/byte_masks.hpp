@@ -5,7 +5,7 @@
 
 #include "core/simd.hpp"
 
-namespace meshkiln::obj {
+namespace meshkiln {
 
 struct alignas(32) RepeatedByte {
   std::array<char, 32> bytes;
@@ -64,6 +64,12 @@ class Block {
     return simd::bits_of(in_range(low_, first, last), in_range(high_, first, last));
   }
 
+  [[nodiscard]] MESHKILN_SIMD std::uint64_t either(char a, char b) const {
+    return simd::bits_of(
+        simd::bit_or(simd::equal_8(low_, repeated(a)), simd::equal_8(low_, repeated(b))),
+        simd::bit_or(simd::equal_8(high_, repeated(a)), simd::equal_8(high_, repeated(b))));
+  }
+
   [[nodiscard]] MESHKILN_SIMD std::uint64_t blank() const { return between('\0', ' '); }
 
   [[nodiscard]] MESHKILN_SIMD bool has_equal_or_beyond_ascii(char c) const {
@@ -77,4 +83,4 @@ class Block {
 
 #endif
 
-}  // namespace meshkiln::obj
+}  // namespace meshkiln

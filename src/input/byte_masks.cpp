@@ -1,6 +1,6 @@
-#include "formats/obj/byte_masks.hpp"
+#include "input/byte_masks.hpp"
 
-namespace meshkiln::obj {
+namespace meshkiln {
 
 constinit const std::array<RepeatedByte, 128> repeated_bytes = [] {
   std::array<RepeatedByte, 128> all{};
@@ -8,4 +8,4 @@ constinit const std::array<RepeatedByte, 128> repeated_bytes = [] {
   return all;
 }();
 
-}  // namespace meshkiln::obj
+}  // namespace meshkiln
