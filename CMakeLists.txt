@@ -33,6 +33,8 @@ option(MESHKILN_VIEWER "Build meshkiln-view with the command, if its libraries a
 
 option(MESHKILN_SYSTEM_LIBRARIES "Use the system's libraries where it has them" ON)
 option(MESHKILN_DOWNLOAD "Download and build the libraries that are missing" ON)
+# Read here, or CMake calls it unused where no library is missing.
+message(VERBOSE "Downloading missing libraries: ${MESHKILN_DOWNLOAD}")
 
 option(MESHKILN_BUILD_TESTS "Build the tests" OFF)
 option(MESHKILN_BUILD_BENCH "Build meshkiln-bench, which needs Assimp, tinyobjloader and tinygltf" OFF)

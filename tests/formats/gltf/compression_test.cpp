@@ -9,6 +9,7 @@
 #endif
 
 #include "formats/gltf/fixture.hpp"
+#include "formats/gltf/read/draco.hpp"
 #include "formats/gltf/read/meshopt.hpp"
 
 namespace meshkiln::test {
@@ -181,6 +182,40 @@ TEST(GltfDraco, AttributesAndIndicesAreDecodedBesideOrdinaryOnes) {
               testing::UnorderedElementsAre(Vec3{1, 2, 3}, Vec3{4, 5, 6}, Vec3{7, 8, 9}));
   EXPECT_EQ(primitive.colors()[0], (Vec4{1, 0, 0, 1}));
   EXPECT_EQ(primitive.normals()[1], (Vec3{1, 0, 0}));
+}
+
+TEST(GltfDraco, DequantizingHereGivesWhatAnUnfusedDracoGives) {
+  constexpr int faces = 50;
+  draco::TriangleSoupMeshBuilder builder;
+  builder.Start(faces);
+  using enum draco::GeometryAttribute::Type;
+  draco::Encoder encoder;
+  for (const auto kind : {POSITION, NORMAL, TEX_COORD}) {
+    const int id = builder.AddAttribute(kind, kind == TEX_COORD ? 2 : 3, draco::DT_FLOAT32);
+    encoder.SetAttributeQuantization(kind, 11);
+    for (std::uint32_t face = 0; face < faces; ++face) {
+      const float t = static_cast<float>(face) * 0.37f - 7;
+      const std::array corners{normalize(Vec3{t, 1, 2}), normalize(Vec3{3, t, -1}),
+                               normalize(Vec3{-2, 5, t})};
+      builder.SetAttributeValuesForFace(id, draco::FaceIndex(face), corners.data(), &corners[1],
+                                        &corners[2]);
+    }
+  }
+  draco::EncoderBuffer buffer;
+  ASSERT_TRUE(encoder.EncodeMeshToBuffer(*builder.Finalize(), &buffer).ok());
+
+  const auto data = std::as_bytes(std::span(buffer.data(), buffer.size()));
+  const std::array<gltf::read::DracoAttribute, 3> wanted{{{2}, {0}, {1}}};
+  const auto theirs = value_of(gltf::read::decode_draco(data, wanted, {}, false));
+  const auto ours = value_of(gltf::read::decode_draco(data, wanted, {}, true));
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    ASSERT_EQ(ours.attributes[i].format, theirs.attributes[i].format);
+    for (std::size_t vertex = 0; vertex < theirs.attributes[i].count; ++vertex) {
+      EXPECT_THAT(ours.attributes[i].view<Vec3>()[vertex],
+                  near(theirs.attributes[i].view<Vec3>()[vertex],
+                       gltf::read::draco_may_be_fused ? 1e-6f : 0));
+    }
+  }
 }
 
 TEST(GltfDraco, TheCountsInTheHeaderMeetTheLimitsBeforeAnythingIsDecoded) {

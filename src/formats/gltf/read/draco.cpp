@@ -1,5 +1,8 @@
 #include "formats/gltf/read/draco.hpp"
 
+#include <draco/attributes/attribute_octahedron_transform.h>
+#include <draco/attributes/attribute_quantization_transform.h>
+#include <draco/compression/attributes/normal_compression_utils.h>
 #include <draco/compression/decode.h>
 #include <draco/compression/point_cloud/point_cloud_decoder.h>
 #include <draco/core/varint_decoding.h>
@@ -11,6 +14,7 @@
 #include <optional>
 
 #include "core/buffer.hpp"
+#include "core/try.hpp"
 #include "formats/gltf/schema.hpp"
 
 namespace meshkiln::gltf::read {
@@ -47,6 +51,65 @@ std::optional<Stream> stream_of(const draco::PointAttribute& attribute, std::uin
     std::memcpy(&values[i * size], attribute.GetAddress(index), size);
   }
   return Stream{std::move(values).share(), format, points, size};
+}
+
+/// The floats of an attribute whose transform was skipped. Empty if it has none, or is damaged.
+std::optional<Stream> dequantized(const draco::PointAttribute& attribute, std::uint32_t points) {
+  if (attribute.GetAttributeTransformData() == nullptr) return std::nullopt;
+  const std::optional<Stream> stored = stream_of(attribute, points, {});
+  if (!stored || stored->format.type != ComponentType::u32) return std::nullopt;
+  const auto* steps = reinterpret_cast<const std::int32_t*>(stored->bytes.data());
+  std::uint8_t width = stored->format.components;
+  Buffer<float> values;
+
+  if (draco::AttributeOctahedronTransform folded; folded.InitFromAttribute(attribute)) {
+    draco::OctahedronToolBox octahedron;
+    if (width != 2 || !octahedron.SetQuantizationBits(folded.quantization_bits()))
+      return std::nullopt;
+    width = 3;
+    values = Buffer<float>(std::size_t{points} * width);
+    for (std::size_t i = 0; i < points; ++i)
+      octahedron.QuantizedOctahedralCoordsToUnitVector(steps[2 * i], steps[2 * i + 1],
+                                                       &values[3 * i]);
+  } else {
+    draco::AttributeQuantizationTransform grid;
+    if (!grid.InitFromAttribute(attribute) || grid.quantization_bits() < 1 ||
+        grid.quantization_bits() > 30) {
+      return std::nullopt;
+    }
+    const float step = grid.range() / static_cast<float>((1 << grid.quantization_bits()) - 1);
+    values = Buffer<float>(std::size_t{points} * width);
+    for (std::size_t i = 0; i < values.size(); ++i)
+      values[i] = static_cast<float>(steps[i]) * step + grid.min_values()[i % width];
+  }
+  return Stream{std::move(values).share().bytes(),
+                {ComponentType::f32, width},
+                points,
+                width * sizeof(float)};
+}
+
+Failure corrupt(const std::string& reason, const Location& where) {
+  return fail(Code::corrupt_data, "a primitive's Draco data cannot be decoded: " + reason, where);
+}
+
+Result<std::unique_ptr<draco::Mesh>> decode_mesh(std::span<const std::byte> data,
+                                                 bool skips_transforms, const Location& where) {
+  draco::DecoderBuffer buffer;
+  buffer.Init(reinterpret_cast<const char*>(data.data()), data.size());
+  const auto type = draco::Decoder::GetEncodedGeometryType(&buffer);
+  if (!type.ok()) return corrupt(type.status().error_msg_string(), where);
+
+  draco::Decoder decoder;
+  for (int kind = 0; skips_transforms && kind < draco::GeometryAttribute::NAMED_ATTRIBUTES_COUNT;
+       ++kind)
+    decoder.SetSkipAttributeTransform(static_cast<draco::GeometryAttribute::Type>(kind));
+  auto mesh = std::make_unique<draco::Mesh>();
+  const draco::Status status =
+      type.value() == draco::TRIANGULAR_MESH
+          ? decoder.DecodeBufferToGeometry(&buffer, mesh.get())
+          : decoder.DecodeBufferToGeometry(&buffer, static_cast<draco::PointCloud*>(mesh.get()));
+  if (!status.ok()) return corrupt(status.error_msg_string(), where);
+  return mesh;
 }
 
 Stream indices_of(const draco::Mesh& mesh) {
@@ -93,29 +156,21 @@ DracoCounts draco_counts(std::span<const std::byte> data) {
 
 Result<DracoGeometry> decode_draco(std::span<const std::byte> data,
                                    std::span<const DracoAttribute> attributes,
-                                   const Location& where) {
-  const auto corrupt = [&](const std::string& reason) {
-    return fail(Code::corrupt_data, "a primitive's Draco data cannot be decoded: " + reason, where);
-  };
-  draco::DecoderBuffer buffer;
-  buffer.Init(reinterpret_cast<const char*>(data.data()), data.size());
-  const auto type = draco::Decoder::GetEncodedGeometryType(&buffer);
-  if (!type.ok()) return corrupt(type.status().error_msg_string());
-
-  draco::Decoder decoder;
-  draco::Mesh mesh;
-  const draco::Status status =
-      type.value() == draco::TRIANGULAR_MESH
-          ? decoder.DecodeBufferToGeometry(&buffer, &mesh)
-          : decoder.DecodeBufferToGeometry(&buffer, static_cast<draco::PointCloud*>(&mesh));
-  if (!status.ok()) return corrupt(status.error_msg_string());
-
-  DracoGeometry geometry{.indices = indices_of(mesh)};
+                                   const Location& where, bool is_fused) {
+  MESHKILN_TRY(const auto mesh, decode_mesh(data, false, where));
+  // Skipping transforms loses the attributes' types and IDs, so it takes a second decoding.
+  std::unique_ptr<draco::Mesh> quantized;
+  if (is_fused) {
+    MESHKILN_TRY(quantized, decode_mesh(data, true, where));
+  }
+  DracoGeometry geometry{.indices = indices_of(*mesh)};
   for (const DracoAttribute& wanted : attributes) {
-    const draco::PointAttribute* const attribute = mesh.GetAttributeByUniqueId(wanted.id);
-    if (attribute == nullptr) return corrupt(fmt::format("it has no attribute {}", wanted.id));
-    auto stream = stream_of(*attribute, mesh.num_points(), wanted.format);
-    if (!stream) return corrupt(fmt::format("attribute {} is damaged", wanted.id));
+    const int place = mesh->GetAttributeIdByUniqueId(wanted.id);
+    if (place < 0) return corrupt(fmt::format("it has no attribute {}", wanted.id), where);
+    std::optional<Stream> stream;
+    if (quantized) stream = dequantized(*quantized->attribute(place), mesh->num_points());
+    if (!stream) stream = stream_of(*mesh->attribute(place), mesh->num_points(), wanted.format);
+    if (!stream) return corrupt(fmt::format("attribute {} is damaged", wanted.id), where);
     geometry.attributes.push_back(std::move(*stream));
   }
   return geometry;

@@ -39,8 +39,19 @@ struct DracoCounts {
   return fail(FeatureDisabled{"Draco decompression", "MESHKILN_DRACO"}, where);
 }
 
+/// Elsewhere than on x86-64, a system's Draco is compiled with fused multiply-adds. Its floats, and
+/// so a sidecar's fingerprints, would differ from those of other machines.
+#if defined(__x86_64__) || defined(_M_X64)
+inline constexpr bool draco_may_be_fused = false;
+#else
+inline constexpr bool draco_may_be_fused = true;
+#endif
+
+/// With `is_fused`, quantised values become floats here and not in Draco. That takes twice
+/// as long.
 [[nodiscard]] Result<DracoGeometry> decode_draco(std::span<const std::byte> data,
                                                  std::span<const DracoAttribute> attributes,
-                                                 const Location& where);
+                                                 const Location& where,
+                                                 bool is_fused = draco_may_be_fused);
 
 }  // namespace meshkiln::gltf::read

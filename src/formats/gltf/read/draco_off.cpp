@@ -8,7 +8,7 @@ DracoCounts draco_counts(std::span<const std::byte> /*data*/) { return {}; }
 
 Result<DracoGeometry> decode_draco(std::span<const std::byte> /*data*/,
                                    std::span<const DracoAttribute> /*attributes*/,
-                                   const Location& where) {
+                                   const Location& where, bool /*is_fused*/) {
   return draco_disabled(where);
 }
 
