@@ -4,6 +4,10 @@
 #include <climits>
 #include <cmath>
 
+#include "core/hints.hpp"
+#include "core/platform/machine.hpp"
+#include "core/simd.hpp"
+
 // At -O3, GCC would unroll a short loop first, and then not vectorise it. That halves the speed.
 #if defined(__GNUC__) && !defined(__clang__)
 #define MESHKILN_VECTOR_LOOP _Pragma("GCC unroll 1")
@@ -282,32 +286,12 @@ class LineFitter {
   Ends widen_{};
 };
 
-}  // namespace
-
-Block::Block(const std::array<std::uint8_t, 64>& rgba) {
-  for (std::size_t i = 0; i < 16; ++i) {
-    for (std::size_t c = 0; c < 4; ++c) reals[c][i] = values[c][i] = rgba[i * 4 + c];
-  }
-  for (std::size_t i = 0; i < 16; ++i) {
-    const float r = reals[0][i];
-    const float g = reals[1][i];
-    const float b = reals[2][i];
-    const float a = reals[3][i];
-    const Moments own{r,     g,     b,     a,     r * r, g * g, b * b, a * a,
-                      r * g, g * b, b * a, a * r, r * b, g * a, 1,     0};
-    std::array<Moments, 16>& sets = row_moments[i / 4];
-    const std::size_t bit = std::size_t{1} << i % 4;
-    if (bit == 1) sets[0] = {};
-    for (std::size_t set = 0; set < bit; ++set) sets[bit + set] = sets[set] + own;
-  }
-}
-
 // A covariance's trace is the sum of its eigenvalues, and its Frobenius norm is close to the
 // largest of them.
 
-void Block::add_spreads(const std::array<TexelSet, 64>& subset, Spreads& spreads) const {
+void add_spreads_of(const Block& block, const std::array<TexelSet, 64>& subset, Spreads& spreads) {
   std::array<Moments, 64> all;
-  for (std::size_t i = 0; i < 64; ++i) all[i] = moments_of(*this, subset[i]);
+  for (std::size_t i = 0; i < 64; ++i) all[i] = moments_of(block, subset[i]);
   for (std::size_t i = 0; i < 64; ++i) {
     const Moments& m = all[i];
     // The last is zero. Reading all sixteen lets compilers load them as vectors.
@@ -328,6 +312,47 @@ void Block::add_spreads(const std::array<TexelSet, 64>& subset, Spreads& spreads
   }
 }
 
+// The same code once more, for the compiler to vectorise twice as wide.
+#ifdef MESHKILN_AVX2
+MESHKILN_FLATTEN MESHKILN_SIMD void add_spreads_wide(const Block& block,
+                                                     const std::array<TexelSet, 64>& subset,
+                                                     Spreads& spreads) {
+  add_spreads_of(block, subset, spreads);
+}
+
+MESHKILN_FLATTEN MESHKILN_SIMD Line fit_line_wide(const Block& block, TexelSet texels,
+                                                  const LineFormat& format, int rounds) {
+  return LineFitter(block, texels, format).fit(rounds);
+}
+#endif
+
+}  // namespace
+
+Block::Block(const std::array<std::uint8_t, 64>& rgba) {
+  for (std::size_t i = 0; i < 16; ++i) {
+    for (std::size_t c = 0; c < 4; ++c) reals[c][i] = values[c][i] = rgba[i * 4 + c];
+  }
+  for (std::size_t i = 0; i < 16; ++i) {
+    const float r = reals[0][i];
+    const float g = reals[1][i];
+    const float b = reals[2][i];
+    const float a = reals[3][i];
+    const Moments own{r,     g,     b,     a,     r * r, g * g, b * b, a * a,
+                      r * g, g * b, b * a, a * r, r * b, g * a, 1,     0};
+    std::array<Moments, 16>& sets = row_moments[i / 4];
+    const std::size_t bit = std::size_t{1} << i % 4;
+    if (bit == 1) sets[0] = {};
+    for (std::size_t set = 0; set < bit; ++set) sets[bit + set] = sets[set] + own;
+  }
+}
+
+void Block::add_spreads(const std::array<TexelSet, 64>& subset, Spreads& spreads) const {
+#ifdef MESHKILN_AVX2
+  if (platform::has_simd()) return add_spreads_wide(*this, subset, spreads);
+#endif
+  add_spreads_of(*this, subset, spreads);
+}
+
 float Block::residual_without(std::size_t channel) const {
   Lanes others{{1, 1, 1, 1}};
   others.of[channel] = 0;
@@ -337,6 +362,9 @@ float Block::residual_without(std::size_t channel) const {
 }
 
 Line fit_line(const Block& block, TexelSet texels, const LineFormat& format, int rounds) {
+#ifdef MESHKILN_AVX2
+  if (platform::has_simd()) return fit_line_wide(block, texels, format, rounds);
+#endif
   return LineFitter(block, texels, format).fit(rounds);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 
 #include "codecs/astc.hpp"
 #include "codecs/texel_formats.hpp"
@@ -15,14 +16,15 @@ namespace {
 /// Milliseconds of work, so that cancelling is prompt.
 constexpr std::size_t blocks_per_task = 1024;
 
-void compress_block(const Pixels& pixels, std::size_t left, std::size_t top,
-                    const BlockOptions& options, std::uint8_t* out) {
-  const BlockFormat format = options.format;
+using Texels = std::array<std::uint8_t, 64>;
+
+/// With as many channels as the format's encoder takes.
+Texels block_at(const Pixels& pixels, std::size_t left, std::size_t top, BlockFormat format) {
   std::size_t channels = 4;
   if (format == BlockFormat::bc4) channels = 1;
   if (format == BlockFormat::bc5) channels = 2;
 
-  alignas(std::uint32_t) std::array<std::uint8_t, 64> block{};
+  Texels block{};
   for (std::size_t i = 0; i < 16; ++i) {
     const std::size_t x = std::min<std::size_t>(left + i % 4, pixels.size.width - 1);
     const std::size_t y = std::min<std::size_t>(top + i / 4, pixels.size.height - 1);
@@ -30,6 +32,12 @@ void compress_block(const Pixels& pixels, std::size_t left, std::size_t top,
     // The encoder asks for a constant alpha where it stores none.
     if (format == BlockFormat::bc1) block[i * 4 + 3] = UINT8_MAX;
   }
+  return block;
+}
+
+/// `block` is aligned for 32-bit words.
+void compress_block(const Texels& block, const BlockOptions& options, std::uint8_t* out) {
+  const BlockFormat format = options.format;
   if (format == BlockFormat::bc7) return encode_bc7(block, options.effort, out);
   if (format == BlockFormat::bc4) return stb_compress_bc4_block(out, block.data());
   if (format == BlockFormat::bc5) return stb_compress_bc5_block(out, block.data());
@@ -59,9 +67,18 @@ Bytes BlockCompressor::compress(const Pixels& pixels, const Executor& executor) 
   const std::size_t rows_per_task = std::max<std::size_t>(blocks_per_task / grid.columns, 1);
   parallel_ranges(executor, grid.rows, rows_per_task, [&](std::size_t begin, std::size_t end) {
     if (astc_) return astc_->compress_rows(pixels, begin, end, blocks.data());
+    // Palettes, gradients and the margins of atlases repeat one block along a row.
+    std::optional<Texels> last;
     for (std::size_t i = begin * grid.columns; i < end * grid.columns; ++i) {
-      compress_block(pixels, i % grid.columns * 4, i / grid.columns * 4, options_,
-                     &blocks[i * grid.block_bytes]);
+      alignas(std::uint32_t) const Texels block =
+          block_at(pixels, i % grid.columns * 4, i / grid.columns * 4, options_.format);
+      std::uint8_t* out = &blocks[i * grid.block_bytes];
+      if (block == last) {
+        std::copy_n(out - grid.block_bytes, grid.block_bytes, out);
+      } else {
+        compress_block(block, options_, out);
+        last = block;
+      }
     }
   });
   return std::move(blocks).share().bytes();

@@ -53,7 +53,7 @@ TEST_F(ManyModels, JsonIsALineForEachInOrderOnAnyNumberOfThreads) {
   const Outcome one = run({"inspect", "art", "--json", "--threads", "1"});
   EXPECT_EQ(one.status, 0) << one.err;
   EXPECT_EQ(std::ranges::count(one.out, '\n'), 32);
-  EXPECT_TRUE(one.out.starts_with(run({"inspect", "art/a.obj", "--json"}).out));
+  EXPECT_TRUE(one.out.starts_with(R"({"file":")" + folder / "art/a.obj"));
   EXPECT_EQ(run({"inspect", "art", "--json", "--threads", "4"}).out, one.out);
 }
 

@@ -53,11 +53,12 @@ TEST(TextureSearch, FindsAFileWhereverTheAuthoredPathHasLeftIt) {
 }
 
 TEST(TextureSearch, PrefersTheNamingFolderThenTheModelsThenSearchPathsThenGuesses) {
-  Reading reading;
-  for (const char* better : {"art/ship/textures/a.png", "art/ship/a.png", "library/maps/a.png",
-                             "art/ship/maps/a.png", "art/ship/mtl/maps/a.png"}) {
-    reading.put(better);
-    EXPECT_EQ(reading.table.find_file("maps/a.png", "art/ship/mtl").path, better);
+  const std::array places{"art/ship/textures/a.png", "art/ship/a.png", "library/maps/a.png",
+                          "art/ship/maps/a.png", "art/ship/mtl/maps/a.png"};
+  for (std::size_t best = 0; best < places.size(); ++best) {
+    Reading reading;
+    for (std::size_t i = 0; i <= best; ++i) reading.put(places[i]);
+    EXPECT_EQ(reading.table.find_file("maps/a.png", "art/ship/mtl").path, places[best]);
   }
 }
 

@@ -41,7 +41,7 @@ Result<void> print_report(const InspectFlags& flags, const std::string& path) {
   MESHKILN_TRY(const Model model, load_and_check(flags, path));
   const Summary summary = summarize(model.scene);
   if (flags.json) {
-    print_line(to_json(path, model, summary));
+    print_line(to_json(path, model, summary, !names_many(flags.inputs)));
   } else {
     print_tables(path, model, summary, flags.all);
   }
@@ -85,7 +85,7 @@ Command inspect_command() {
       .examples = {"meshkiln inspect robot.glb", "meshkiln inspect house.obj --json",
                    "meshkiln inspect art/props hero.fbx"},
       .arguments = {{"FILE", &flags->inputs, "Models in any supported format, or folders of them"},
-                    {"--json", &flags->json, "Print a line of JSON for each, with nothing cut"},
+                    {"--json", &flags->json, "Print a JSON object for each, with nothing cut"},
                     {"--all", &flags->all, "Show every model in full, with nothing cut"}},
       .run = [flags] { return inspect(*flags); }};
   flags->load.add_to(command.arguments);

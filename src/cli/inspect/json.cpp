@@ -11,8 +11,8 @@ namespace {
 
 class JsonReport {
  public:
-  JsonReport(const Model& model, const Summary& summary)
-      : model_(model), scene_(model.scene), summary_(summary) {}
+  JsonReport(const Model& model, const Summary& summary, bool indents)
+      : model_(model), scene_(model.scene), summary_(summary), json_(indents) {}
 
   std::string write(const std::string& path) {
     json_.begin_object().field("file", path).field("format", model_.format);
@@ -166,13 +166,14 @@ class JsonReport {
   const Model& model_;
   const Scene& scene_;
   const Summary& summary_;
-  JsonWriter json_{true};
+  JsonWriter json_;
 };
 
 }  // namespace
 
-std::string to_json(const std::string& path, const Model& model, const Summary& summary) {
-  return JsonReport(model, summary).write(path);
+std::string to_json(const std::string& path, const Model& model, const Summary& summary,
+                    bool indents) {
+  return JsonReport(model, summary, indents).write(path);
 }
 
 }  // namespace meshkiln::cli

@@ -13,8 +13,9 @@ namespace meshkiln::cli {
 /// Without `all`, long lists and names are cut.
 void print_tables(const std::string& path, const Model& model, const Summary& summary, bool all);
 
+/// Without `indents`, it is one line.
 [[nodiscard]] std::string to_json(const std::string& path, const Model& model,
-                                  const Summary& summary);
+                                  const Summary& summary, bool indents);
 
 /// What any of the mesh's primitives holds, such as "position", "uv", "uv1" and "_HEAT".
 [[nodiscard]] std::vector<std::string> attribute_names(const Mesh& mesh);
