@@ -12,7 +12,14 @@ if(WIN32)
   file(STRINGS ${left_out} names REGEX "^[^#]")
   list(JOIN names : names)
   list(APPEND test_flags --gtest_filter=-${names})
+elseif(APPLE)
+  # APFS takes no name that is not UTF-8, and usually no two that differ only in case.
+  list(APPEND test_flags --gtest_filter=-Cook.AnyFileNameWillDo)
 endif()
+
+# Windows cannot start a script by itself.
+find_program(MESHKILN_TEST_PYTHON NAMES python3 python NAMES_PER_DIR REQUIRED NO_CMAKE_FIND_ROOT_PATH NO_CMAKE_PATH)
+set(python ${MESHKILN_TEST_PYTHON} -X utf8)
 
 # One program, <name>_tests, for the tests of one folder.
 function(meshkiln_add_tests name)

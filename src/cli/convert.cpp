@@ -184,7 +184,9 @@ Result<Exit> convert_to_folder(const ConvertFlags& flags) {
   return failed == 0 && list.errors.empty() ? Exit::success : Exit::failure;
 }
 
-Exit convert(const ConvertFlags& flags) {
+Exit convert(ConvertFlags& flags) {
+  normalize_typed(flags.paths);
+  normalize_typed(flags.clips.files);
   if (flags.paths.size() < 2) {
     return report_failure(
         diagnose(InvalidArgument{"OUT", "left out", "a file or folder after IN"}));

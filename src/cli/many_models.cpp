@@ -69,6 +69,10 @@ class OrderedOutput {
 
 }  // namespace
 
+void normalize_typed(std::vector<std::string>& paths) {
+  for (std::string& path : paths) path = from_native(to_native(path));
+}
+
 bool names_many(std::span<const std::string> inputs) {
   return inputs.size() != 1 || is_folder(inputs[0]);
 }

@@ -13,6 +13,9 @@
 
 namespace meshkiln::cli {
 
+/// Gives typed paths the form that core/paths.hpp takes, which on Windows has other slashes.
+void normalize_typed(std::vector<std::string>& paths);
+
 /// Whether these are anything but one file.
 [[nodiscard]] bool names_many(std::span<const std::string> inputs);
 

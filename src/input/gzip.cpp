@@ -42,7 +42,8 @@ Result<Bytes> gunzip(std::string_view file, const Limits& limits) {
   const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   if (!inflater) throw std::bad_alloc();
-  const std::uint64_t most = std::min(limits.file_bytes, limits.decoded_bytes);
+  const std::uint64_t most =
+      std::min({limits.file_bytes, limits.decoded_bytes, std::uint64_t{PTRDIFF_MAX}});
   const std::uint64_t stated = stated_gzip_size(file);
   // The hint is believed in full only once the data has shown that it is unusually dense.
   constexpr std::uint64_t usual_ratio = 16;

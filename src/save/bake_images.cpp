@@ -49,9 +49,8 @@ std::vector<std::uint64_t> redecoded_bytes(const Scene& scene,
     for (const ChannelSource& source : recipe.channels) sources.insert(source.image);
     for (const ImageIndex image : sources) {
       if (!image || ++uses[image.value] <= usual_uses) continue;
-      total +=
-          std::min(image_size(scene[image]).value_or(ImageSize{}).texels(), std::size_t{1} << 32) *
-          4;
+      const std::uint64_t texels = image_size(scene[image]).value_or(ImageSize{}).texels();
+      total += std::min(texels, std::uint64_t{1} << 32) * 4;
     }
     bytes.push_back(total == before ? 0 : total);
   }

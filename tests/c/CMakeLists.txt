@@ -47,7 +47,7 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   return()
 endif()
 if(NOT CMAKE_CROSSCOMPILING)
-  add_test(NAME c_foreign COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/foreign_test.py
+  add_test(NAME c_foreign COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/foreign_test.py
     $<TARGET_FILE:meshkiln_c> ${samples})
 endif()
 if(CMAKE_HOST_LINUX)

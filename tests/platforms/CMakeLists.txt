@@ -10,7 +10,7 @@ if(MESHKILN_SYSTEM_LIBRARIES AND NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD6
   target_compile_definitions(platforms_tests PRIVATE MESHKILN_LIBRARIES_MAY_FUSE)
 endif()
 
-add_test(NAME portable_code COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/portable_code.py ${PROJECT_SOURCE_DIR})
+add_test(NAME portable_code COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/portable_code.py ${PROJECT_SOURCE_DIR})
 if(WIN32 AND CMAKE_CROSSCOMPILING)
   add_test(NAME console COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/console.py
     ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:meshkiln_cli>)

@@ -64,6 +64,15 @@ TEST(WindowsPaths, AModelAndACacheMayLieOnAShare) {
   EXPECT_EQ(outcomes_of(Checkout(project).cook(options)), "cached");
 }
 
+TEST(WindowsPaths, ModelsThatAreNamedWithBackslashesConvertIntoTheFolder) {
+  const Scratch folder;
+  const std::string model = folder.write("art/a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  const Outcome run =
+      run_meshkiln({"convert", with_backslashes(model), with_backslashes(folder / "out/")});
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_THAT(folder.files(), testing::ElementsAre("art/a.obj", "out/a.glb"));
+}
+
 TEST(WindowsPaths, ARegistryTakesBackslashes) {
   const TeamProject project;
   project.cook();

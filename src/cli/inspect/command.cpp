@@ -69,7 +69,8 @@ Exit inspect_many(const InspectFlags& flags) {
   return *failed == 0 && list.errors.empty() ? Exit::success : Exit::failure;
 }
 
-Exit inspect(const InspectFlags& flags) {
+Exit inspect(InspectFlags& flags) {
+  normalize_typed(flags.inputs);
   if (names_many(flags.inputs)) return inspect_many(flags);
   const Result<void> printed = print_report(flags, flags.inputs[0]);
   return printed ? Exit::success : report_failure(printed.error(), flags.json);

@@ -30,7 +30,12 @@ struct ReadFileOptions {
 [[nodiscard]] Result<std::string> write_temporary(const std::string& target,
                                                   std::span<const Bytes> pieces);
 
-/// Renames `from` over `to` in one step.
-[[nodiscard]] Result<void> replace_file(const std::string& from, const std::string& to);
+/// What to do where a disk on Windows cannot rename over a file that is in use. Moving it aside
+/// takes two steps, between which a crash leaves no file: that is only for what can be made again.
+enum class IfInUse : std::uint8_t { move_aside, fail };
+
+/// Renames `from` over `to`, in one step if the system can.
+[[nodiscard]] Result<void> replace_file(const std::string& from, const std::string& to,
+                                        IfInUse in_use = IfInUse::move_aside);
 
 }  // namespace meshkiln::platform

@@ -28,23 +28,24 @@ void find_first_corners(Indices ids, std::span<std::uint32_t> table, const Execu
   spread_ranges(executor, table.size(), 4 * weld_grain, [&](std::size_t begin, std::size_t end) {
     std::fill(table.data() + begin, table.data() + end, no_value);
   });
+  // libc++ has `atomic_ref` only from release 19 on.
+#ifdef __cpp_lib_atomic_ref
   // Sharing the table takes comparisons and locked writes, at three to four times the work.
   constexpr unsigned threads_worth_sharing = 4;
-  if (ids.size() <= weld_grain || executor.concurrency() < threads_worth_sharing) {
-    spread_ranges(serial_executor(), ids.size(), weld_grain,
-                  [=](std::size_t begin, std::size_t end) {
-                    for (std::size_t corner = ids.size() - begin; corner-- > ids.size() - end;)
-                      table[ids[corner]] = static_cast<std::uint32_t>(corner);
-                  });
-    return;
+  if (ids.size() > weld_grain && executor.concurrency() >= threads_worth_sharing) {
+    return spread_ranges(executor, ids.size(), weld_grain, [=](std::size_t begin, std::size_t end) {
+      for (auto corner = static_cast<std::uint32_t>(begin); corner < end; ++corner) {
+        if (corner + 32 < end) prefetch(&table[ids[corner + 32]]);
+        const std::atomic_ref<std::uint32_t> entry(table[ids[corner]]);
+        std::uint32_t first = entry.load(std::memory_order_relaxed);
+        while (corner < first && !entry.compare_exchange_weak(first, corner)) continue;
+      }
+    });
   }
-  spread_ranges(executor, ids.size(), weld_grain, [=](std::size_t begin, std::size_t end) {
-    for (auto corner = static_cast<std::uint32_t>(begin); corner < end; ++corner) {
-      if (corner + 32 < end) prefetch(&table[ids[corner + 32]]);
-      const std::atomic_ref<std::uint32_t> entry(table[ids[corner]]);
-      std::uint32_t first = entry.load(std::memory_order_relaxed);
-      while (corner < first && !entry.compare_exchange_weak(first, corner)) continue;
-    }
+#endif
+  spread_ranges(serial_executor(), ids.size(), weld_grain, [=](std::size_t begin, std::size_t end) {
+    for (std::size_t corner = ids.size() - begin; corner-- > ids.size() - end;)
+      table[ids[corner]] = static_cast<std::uint32_t>(corner);
   });
 }
 

@@ -51,12 +51,13 @@ Result<void> check_unedited(const Project& project, const Source& source) {
 }
 
 Result<void> move_sidecar(const std::string& from, const std::string& to) {
-  if (!platform::are_one_file(from, to)) return platform::replace_file(from, to);
+  if (!platform::are_one_file(from, to))
+    return platform::replace_file(from, to, platform::IfInUse::fail);
   // The names differ only in case, which a disk may take for no change. The name between them is a
   // sidecar's too, so the IDs are found again after a crash.
   const std::string between = sidecar_path(from);
-  MESHKILN_CHECK(platform::replace_file(from, between));
-  return platform::replace_file(between, to);
+  MESHKILN_CHECK(platform::replace_file(from, between, platform::IfInUse::fail));
+  return platform::replace_file(between, to, platform::IfInUse::fail);
 }
 
 Result<void> put_in_place(const Project& project, const Source& source,
@@ -68,7 +69,7 @@ Result<void> put_in_place(const Project& project, const Source& source,
   // As late as can be, since nothing holds an editor off between this and the rename.
   MESHKILN_CHECK(check_unedited(project, source));
   if (source.sidecar_state == SidecarState::adopted) MESHKILN_CHECK(move_sidecar(present, target));
-  return platform::replace_file(temporary, target);
+  return platform::replace_file(temporary, target, platform::IfInUse::fail);
 }
 
 }  // namespace

@@ -120,7 +120,7 @@ Result<std::string> write_temporary(const std::string& target, std::span<const B
   }
 }
 
-Result<void> replace_file(const std::string& from, const std::string& to) {
+Result<void> replace_file(const std::string& from, const std::string& to, IfInUse /*in_use*/) {
   if (std::rename(from.c_str(), to.c_str()) == 0) return {};
   return errno_failure(Code::write_failed, "replace it", to);
 }

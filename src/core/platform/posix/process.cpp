@@ -110,7 +110,8 @@ class PosixChild final : public Child {
 }  // namespace
 
 bool can_limit_memory() {
-#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+  // macOS does not hold a process to RLIMIT_AS.
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer) || defined(__APPLE__)
   return false;
 #else
   return true;

@@ -79,6 +79,10 @@ FolderLock lock_folder(const std::string& folder, LockMode mode,
 
 Result<void> flush_file(const std::string& path) {
   const int file = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+#ifdef F_FULLFSYNC
+  // On macOS, `fsync` leaves the data in the drive's cache.
+  if (file >= 0) fcntl(file, F_FULLFSYNC);
+#endif
   const int error = file >= 0 && (fsync(file) == 0 || errno == EINVAL) ? 0 : errno;
   if (file >= 0) close(file);
   if (error == 0) return {};

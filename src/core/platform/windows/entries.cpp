@@ -71,8 +71,11 @@ bool forbids_writing(const std::string& path) {
 bool are_one_file(const std::string& path, const std::string& other) {
   const auto a = status_at(path);
   const auto b = status_at(other);
-  return a && b && a->dwVolumeSerialNumber == b->dwVolumeSerialNumber &&
-         a->nFileIndexHigh == b->nFileIndexHigh && a->nFileIndexLow == b->nFileIndexLow;
+  if (!a || !b || a->dwVolumeSerialNumber != b->dwVolumeSerialNumber) return false;
+  const std::uint64_t index = joined(a->nFileIndexHigh, a->nFileIndexLow);
+  if (index != joined(b->nFileIndexHigh, b->nFileIndexLow)) return false;
+  // WebDAV and some virtual drives number no file.
+  return index != 0 || real_path(path) == real_path(other);
 }
 
 // Being a reparse point does not make a link: the files of a cloud drive are such points too.

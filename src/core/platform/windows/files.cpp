@@ -161,7 +161,7 @@ Result<std::string> write_temporary(const std::string& target, std::span<const B
   }
 }
 
-Result<void> replace_file(const std::string& from, const std::string& to) {
+Result<void> replace_file(const std::string& from, const std::string& to, IfInUse in_use) {
   const std::wstring source = long_path(from);
   const std::wstring target = long_path(to);
   // Whether a read-only file may go is for the caller to decide, as it is on POSIX.
@@ -178,7 +178,9 @@ Result<void> replace_file(const std::string& from, const std::string& to) {
     const std::error_code error = last_error();
     const bool held =
         error.value() == ERROR_SHARING_VIOLATION || error.value() == ERROR_ACCESS_DENIED;
-    if (held && rename_after_moving_aside(source, to)) return {};
+    // If it is the new file that is held, the old one must stay until that has passed.
+    const bool is_in_the_way = held && in_use == IfInUse::move_aside && open_shared(from, DELETE);
+    if (is_in_the_way && rename_after_moving_aside(source, to)) return {};
     if (!held || pause > 256) {
       if (read_only) SetFileAttributesW(target.c_str(), attributes);
       return system_failure(Code::write_failed, "replace it", error, to);

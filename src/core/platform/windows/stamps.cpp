@@ -51,9 +51,13 @@ FolderLock lock_folder(const std::string& folder, LockMode mode,
   const Handle place = open_shared(folder, FILE_READ_ATTRIBUTES);
   BY_HANDLE_FILE_INFORMATION status{};
   if (!place || GetFileInformationByHandle(place.get(), &status) == 0) return nullptr;
-  const std::string shared_data = environment_variable("ProgramData").value_or("C:/ProgramData");
-  const auto locks = std::make_shared<Handle>(
-      open_shared(shared_data + "/meshkiln.lock", GENERIC_READ, OPEN_ALWAYS));
+  const auto open_in = [](const char* variable) {
+    const std::string data = environment_variable(variable).value_or("C:/ProgramData");
+    return std::make_shared<Handle>(
+        open_shared(data + "/meshkiln.lock", GENERIC_READ, OPEN_ALWAYS));
+  };
+  std::shared_ptr<Handle> locks = open_in("ProgramData");
+  if (!*locks) locks = open_in("LOCALAPPDATA");
   if (!*locks) return nullptr;
 
   const auto lock = [&](DWORD flags) {
