@@ -39,7 +39,7 @@ struct Model {
                                               const LoadOptions& options = {});
 
 /// Takes the outcome for the path at `index`. It may be called on any thread and in any order, but
-/// for one model at a time.
+/// for one model at a time. It runs within a task, so it must not wait on the list's executor.
 using ModelHandler = std::function<void(std::size_t index, Result<Model> model)>;
 
 /// Loads files side by side, one on each of the executor's threads, and hands each over as it is

@@ -13,6 +13,7 @@
 #include "cli/save_model.hpp"
 #include "cli/table.hpp"
 #include "core/budget.hpp"
+#include "core/native_path.hpp"
 #include "core/overwrite.hpp"
 #include "core/paths.hpp"
 #include "core/platform/entries.hpp"
@@ -138,29 +139,39 @@ Result<void> convert_to_file(const ConvertFlags& flags) {
   return done;
 }
 
-/// A forgotten OUT makes the last model the output, which must not be harmed.
-Result<void> check_output_folder(const ConvertFlags& flags) {
-  const std::string& folder = flags.output();
+/// Where OUT was forgotten, the last of the models stands in its place.
+Result<void> check_output_folder(const ConvertFlags& flags, const std::string& folder) {
+  const std::string typed = "'" + flags.output() + "'";
   const FileKind kind = platform::kind_at(folder);
-  if (folder.empty() ||
-      (kind != FileKind::folder && (kind != FileKind::missing || check_output_name(folder)))) {
-    return fail(InvalidArgument{"OUT", "'" + folder + "'", "a folder, for more than one model"});
+  const bool can_be_made = kind == FileKind::missing && !is_supported(to_native(folder));
+  if (flags.output().empty() || (kind != FileKind::folder && !can_be_made)) {
+    return fail(InvalidArgument{"OUT", typed, "a folder, for more than one model"});
   }
   for (const std::string& input : flags.inputs()) {
     if (!platform::are_one_file(input, folder)) continue;
-    return fail(InvalidArgument{"OUT", "'" + folder + "'",
+    return fail(InvalidArgument{"OUT", typed,
                                 "another folder than IN, whose next conversion would read it"});
   }
   return {};
 }
 
+Failure replaces_other_model(const std::string& output) {
+  return fail(diagnose(Code::overwrite_refused,
+                       Description{.message = "it is another input of this conversion",
+                                   .expected = "an output that no other model is read from",
+                                   .hint = "convert to another folder"},
+                       {.file = output}));
+}
+
 Result<Exit> convert_to_folder(const ConvertFlags& flags) {
-  MESHKILN_CHECK(check_output_folder(flags));
+  const std::string landing = landing_place(flags.output());
+  const std::string folder = landing.empty() ? "." : landing;
+  MESHKILN_CHECK(check_output_folder(flags, folder));
   const std::string extension = "." + (flags.format.empty() ? "glb" : flags.format);
   MESHKILN_TRY(const Conversion conversion, conversion_for(flags, extension));
-  const ModelList list = list_models(flags.inputs(), flags.output());
+  const ModelList list = list_models(flags.inputs(), folder);
   MESHKILN_TRY(const std::vector<std::string> outputs,
-               output_names(list.models, flags.output(), extension));
+               output_names(list.models, folder, extension));
   InputFiles inputs;
   for (const ListedModel& model : list.models) inputs.add(model.path);
   for (const std::string& file : flags.clips.files) inputs.add(file);
@@ -168,7 +179,9 @@ Result<Exit> convert_to_folder(const ConvertFlags& flags) {
   const auto convert_one = [&](std::size_t i) -> Result<void> {
     // Even `--force` cannot let a model replace another that is still to be read.
     const std::string* replaced = inputs.find(outputs[i]);
-    if (!flags.force || (replaced != nullptr && *replaced != list.models[i].path)) {
+    if (replaced != nullptr && *replaced != list.models[i].path)
+      return replaces_other_model(outputs[i]);
+    if (!flags.force) {
       MESHKILN_CHECK(check_overwrite(outputs[i], inputs));
       MESHKILN_CHECK(check_is_ours(outputs[i]));
     }
@@ -184,6 +197,16 @@ Result<Exit> convert_to_folder(const ConvertFlags& flags) {
   return failed == 0 && list.errors.empty() ? Exit::success : Exit::failure;
 }
 
+/// Whether OUT is meant as a folder, even for one model. A missing IN is then the fault to report.
+bool names_folder(const ConvertFlags& flags) {
+  const std::string& output = flags.output();
+  if (output.empty() || check_output_name(output)) return false;
+  const bool has_no_file =
+      !flags.format.empty() || platform::kind_at(flags.paths[0]) == FileKind::missing;
+  return output.ends_with('/') || platform::kind_at(output) == FileKind::folder ||
+         (extension_of(output).empty() && has_no_file);
+}
+
 Exit convert(ConvertFlags& flags) {
   normalize_typed(flags.paths);
   normalize_typed(flags.clips.files);
@@ -191,10 +214,7 @@ Exit convert(ConvertFlags& flags) {
     return report_failure(
         diagnose(InvalidArgument{"OUT", "left out", "a file or folder after IN"}));
   }
-  const std::string& output = flags.output();
-  const bool is_folder = !check_output_name(output) && !output.empty() &&
-                         (output.ends_with('/') || platform::kind_at(output) == FileKind::folder);
-  if (is_folder || names_many(flags.inputs())) {
+  if (names_folder(flags) || names_many(flags.inputs())) {
     const Result<Exit> status = convert_to_folder(flags);
     return status ? *status : report_failure(status.error());
   }

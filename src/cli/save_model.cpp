@@ -48,12 +48,12 @@ Result<void> save_model(const Scene& scene, const std::string& output, const Sav
     return fail(std::move(saved.error()));
   }
   print_diagnostics(saved->warnings);
-  if (saved->loss) print_loss(*saved->loss, !scene.clips.empty());
   const std::set kept(saved->kept.begin(), saved->kept.end());
   for (const auto& file : saved->files) {
     print_line((kept.contains(file) ? "kept " : "wrote ") + printable(from_native(file)));
   }
   for (const auto& file : saved->removed) print_line("removed " + printable(from_native(file)));
+  if (saved->loss) print_loss(*saved->loss, !scene.clips.empty());
   return {};
 }
 

@@ -98,6 +98,18 @@ TEST_F(ManyModels, ConvertReplacesOnlyItsOwnFilesAndNeverReadsThem) {
   }
 }
 
+TEST_F(ManyModels, NeitherAWayThroughAMissingFolderNorForceHarmsAnotherFile) {
+  folder.write("out/a.glb", "by hand");
+  EXPECT_EQ(run({"convert", "art", "art/gone/../../out"}).status, 1);
+  EXPECT_EQ(folder.read("out/a.glb"), "by hand");
+
+  const std::string other = folder.read("out/props/b.glb");
+  folder.write("art/props/b.obj", face);
+  const Outcome outcome = run({"convert", "art", "out/props", "out", "--force"});
+  EXPECT_THAT(outcome.err, HasSubstr("it is another input"));
+  EXPECT_EQ(folder.read("out/props/b.glb"), other);
+}
+
 TEST_F(ManyModels, WrongUsageWritesNothing) {
   folder.write("art/props/a.obj", face);
   const std::vector<std::string> before = folder.files();
@@ -106,6 +118,8 @@ TEST_F(ManyModels, WrongUsageWritesNothing) {
            {"convert", "art/a.obj", "art/props/b.obj", "art/props/a.obj"},
            {"convert", "art", "out.glb"},
            {"convert", "art", "art"},
+           {"convert", "art", "out/../art"},
+           {"convert", "art/a.obj", "art/props/b.obj", "out.fbx"},
            {"convert", "art/a.obj", "art/props/a.obj", "out"},
            {"convert", "art/a.obj", "out.glb", "--to", "obj"},
            {"convert", "art", "out", "--encoding", "klingon"}}) {

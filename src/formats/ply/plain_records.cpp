@@ -14,7 +14,7 @@ namespace {
 
 /// A batch ends with the line that reaches this size.
 constexpr std::size_t batch_bytes = std::size_t{256} << 10;
-constexpr std::size_t batches_at_once = 32;
+constexpr std::size_t batches_at_once = 16;
 constexpr std::size_t longest_line = 4096;
 
 /// What a batch holds for one property.
@@ -169,6 +169,8 @@ std::size_t read_plain_records(std::string_view text, std::size_t offset, Elemen
       batches.push_back(std::move(batch));
     }
     if (batches.empty()) return offset;
+    // Two characters can become a double, in a list that has room for as many again.
+    const auto memory = count_memory((batches.back().end - offset) * sizeof(double));
     parallel_for(batches.size() > 2 ? executor : serial_executor(), batches.size(),
                  [&](std::size_t i) { read_batch(text, element, batches[i]); });
     for (const Batch& batch : batches) {
