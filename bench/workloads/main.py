@@ -76,6 +76,8 @@ def main() -> None:
         "scan.glb": lambda p, r: write_gltf(p, big_scan),
         "scan.stl": lambda p, r: write_stl(p, big_scan),
         "scan.ply": lambda p, r: write_ply(p, big_scan),
+        "ascii.stl": lambda p, r: write_stl(p, scans(r, 1, n(200_000)), text=True),
+        "ascii.ply": lambda p, r: write_ply(p, scans(r, 1, n(500_000)), text=True),
         "city.obj": lambda p, r: write_obj(p, city(r, n(3000), n(3000), n(1_000_000), palette(r, 200, textures))),
         "city.gltf": lambda p, r: write_gltf(p, city(r, n(28_800), n(8000), n(800_000), palette(r, 500, textures),
                                                      concave=False)),

@@ -48,7 +48,7 @@ meshkiln_add_program(meshkiln_cli meshkiln
   verify.cpp)
 add_executable(meshkiln::cli ALIAS meshkiln_cli)
 set_target_properties(meshkiln_cli PROPERTIES EXPORT_NAME cli)
-target_link_libraries(meshkiln_cli PRIVATE meshkiln_project meshkiln_cli_support)
+target_link_libraries(meshkiln_cli PRIVATE meshkiln_project meshkiln_cli_support meshkiln_dep::json)
 meshkiln_precompile_headers(meshkiln_cli)
 if(TARGET meshkiln_assimp_worker)
   add_dependencies(meshkiln_cli meshkiln_assimp_worker)
