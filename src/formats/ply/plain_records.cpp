@@ -1,11 +1,13 @@
 #include "formats/ply/plain_records.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cstring>
 
 #include "core/hints.hpp"
 #include "core/number.hpp"
 #include "core/parallel.hpp"
+#include "core/platform/memory.hpp"
 #include "core/quick_numbers.hpp"
 #include "core/words.hpp"
 
@@ -139,6 +141,33 @@ MESHKILN_FLATTEN void read_batch(std::string_view text, const Element& element, 
   batch.is_plain = true;
 }
 
+template <class T>
+void make_room(std::vector<T>& list, double count) {
+  list.reserve(static_cast<std::size_t>(count));
+  platform::prepare_pages(list.data(), list.capacity() * sizeof(T));
+}
+
+/// For the rest of the element, if it goes on as its first batch does. Lists that grow by doubling
+/// spend more time in the kernel than parsing takes.
+void make_room_like(const Batch& first, std::size_t text_left, Element& element) {
+  const auto lines = static_cast<double>(first.offsets.size());
+  const double times = std::min(
+      static_cast<double>(element.count) / lines,
+      1.25 * static_cast<double>(text_left) / static_cast<double>(first.end - first.offsets[0]));
+  if (times < 2) return;
+  double bytes = lines * sizeof(std::size_t);
+  for (const PackedPart& part : first.parts)
+    bytes += static_cast<double>(part.bytes + part.lengths.size() * sizeof(std::size_t));
+  const auto fits = count_memory(static_cast<std::uint64_t>(bytes * times));
+
+  make_room(element.offsets, lines * times + 1);
+  for (std::size_t i = 0; i < first.parts.size(); ++i) {
+    Column& column = element.properties[i].column;
+    make_room(column.storage, static_cast<double>(first.parts[i].bytes) * times + 8);
+    if (!column.starts.empty()) make_room(column.starts, lines * times + 2);
+  }
+}
+
 void append_batch(const Batch& batch, Element& element, Poller& poller) {
   element.offsets.insert(element.offsets.end(), batch.offsets.begin(), batch.offsets.end());
   poller.took(batch.offsets.size() * sizeof(std::size_t));
@@ -175,6 +204,7 @@ std::size_t read_plain_records(std::string_view text, std::size_t offset, Elemen
                  [&](std::size_t i) { read_batch(text, element, batches[i]); });
     for (const Batch& batch : batches) {
       if (!batch.is_plain) return offset;
+      if (element.offsets.empty()) make_room_like(batch, text.size() - offset, element);
       append_batch(batch, element, poller);
       offset = batch.end;
     }
