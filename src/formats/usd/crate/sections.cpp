@@ -223,7 +223,6 @@ void CrateLayer::read_specs() {
   const Buffer<std::uint32_t> sets = in.unpack_integers(count);
   const Buffer<std::uint32_t> kinds = in.unpack_integers(count);
   specs_.reserve(sets.size() + 1);
-  spec_at_.reserve(sets.size() + 1);
   for (std::size_t i = 0; i < sets.size(); ++i)
     add_stored_spec(in, spec_paths[i], sets[i], kinds[i]);
 }

@@ -16,8 +16,15 @@ bool is_arc_field(const Field& field) {
 
 }  // namespace
 
+std::uint32_t Layer::spec_at(Path path) const {
+  const auto number = static_cast<std::size_t>(path);
+  if (number < first_own_path_) return at_older_paths_.find(number);
+  const std::size_t own = number - first_own_path_;
+  return own < at_own_paths_.size() ? at_own_paths_[own] : IdTable::absent;
+}
+
 const Spec* Layer::find(Path path) const {
-  const std::uint32_t index = spec_at_.find(static_cast<std::uint64_t>(path));
+  const std::uint32_t index = spec_at(path);
   return index == IdTable::absent ? nullptr : &specs_[index];
 }
 
@@ -47,14 +54,19 @@ double Layer::number(Rep value, double otherwise) const {
 std::uint32_t Layer::add_spec(Path path, std::uint64_t offset) {
   constexpr std::size_t batch = 1024;
   const auto next = static_cast<std::uint32_t>(specs_.size());
-  const std::uint32_t index = spec_at_.find_or_add(static_cast<std::uint64_t>(path), next);
-  if (index != next) return index;
+  if (const std::uint32_t index = spec_at(path); index != IdTable::absent) return index;
+  if (const auto number = static_cast<std::size_t>(path); number < first_own_path_) {
+    at_older_paths_.find_or_add(number, next);
+  } else {
+    at_own_paths_.resize(paths().size() - first_own_path_, IdTable::absent);
+    at_own_paths_[number - first_own_path_] = next;
+  }
   specs_.push_back({.path = path, .offset = offset});
   if (specs_.size() % batch == 0) {
     reserve_memory(2 * batch * sizeof(Spec));
     checkpoint();
   }
-  return index;
+  return next;
 }
 
 void Layer::link_specs() {
@@ -64,7 +76,7 @@ void Layer::link_specs() {
     const Paths::Entry& entry = paths()[specs_[i].path];
     specs_[i].has_arcs =
         entry.kind != PathKind::property && std::ranges::any_of(fields(specs_[i]), is_arc_field);
-    const std::uint32_t parent = spec_at_.find(static_cast<std::uint64_t>(entry.parent));
+    const std::uint32_t parent = spec_at(entry.parent);
     if (parent == IdTable::absent) continue;
     ends[i] = &specs_[parent].members[static_cast<std::size_t>(entry.kind) + 1];
     ++*ends[i];

@@ -61,7 +61,8 @@ struct LayerSource {
 
 class Layer {
  public:
-  explicit Layer(LayerSource source) : source_(std::move(source)) {}
+  explicit Layer(LayerSource source)
+      : source_(std::move(source)), first_own_path_(paths().size()) {}
   Layer(const Layer&) = delete;
   Layer& operator=(const Layer&) = delete;
   virtual ~Layer() = default;
@@ -133,10 +134,15 @@ class Layer {
   std::string version_;
   std::vector<Spec> specs_;
   std::vector<Field> fields_;
-  IdTable spec_at_;
   // NOLINTEND(readability-identifier-naming)
 
  private:
+  [[nodiscard]] std::uint32_t spec_at(Path path) const;
+
+  /// The paths that a layer brings are numbered in a row, so their specs are found without hashing.
+  std::size_t first_own_path_;
+  std::vector<std::uint32_t> at_own_paths_;
+  IdTable at_older_paths_;
   std::vector<Member> members_;
 };
 

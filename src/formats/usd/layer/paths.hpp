@@ -41,6 +41,8 @@ class Paths {
   /// None if no layer has it.
   [[nodiscard]] Path find(Path parent, Token name, PathKind kind) const;
   void reserve(std::size_t more);
+  /// The number of the next new path.
+  [[nodiscard]] std::size_t size() const { return entries_.size(); }
 
   /// Reads a path that may be relative to `anchor`. "" is none. Empty if it is malformed.
   [[nodiscard]] std::optional<Path> parse(std::string_view text, Path anchor);
