@@ -44,14 +44,15 @@ auto load_model(const Path& path, const std::optional<nb::bytes>& data, const st
 }
 
 /// For each path, the parts of its model or else its error.
-nb::list load_models(const std::vector<Path>& given, const std::string& keywords, int threads) {
+auto load_models(const std::vector<Path>& given, const std::string& keywords, int threads) {
   const std::vector<std::filesystem::path> paths(given.begin(), given.end());
   std::vector<Result<Model>> models = run_with<LoadOptions>(
       keywords, threads, [&](const LoadOptions& options) { return load_many(paths, options); });
-  nb::list outcomes;
-  for (Result<Model>& model : models) {
-    outcomes.append(model ? nb::cast(parts_of(std::move(*model))) : nb::cast(model.error()));
-  }
+  using Outcome = std::variant<decltype(parts_of(Model())), Diagnostic>;
+  std::vector<Outcome> outcomes;
+  outcomes.reserve(models.size());
+  for (Result<Model>& model : models)
+    outcomes.push_back(model ? Outcome(parts_of(std::move(*model))) : Outcome(model.error()));
   return outcomes;
 }
 
