@@ -2,40 +2,63 @@
 
 #include <atomic>
 #include <chrono>
-#include <future>
 #include <thread>
 
 namespace meshkiln::python {
 
 namespace {
 
-/// `wait` must not throw.
-void wait_without_gil(const std::function<void()>& wait) {
-  PyThreadState* state = PyEval_SaveThread();
-  wait();
-  try {
-    PyEval_RestoreThread(state);
-  } catch (...) {
-    // At exit, Python before 3.14 ends a daemon thread here by unwinding it, which would abort.
-    while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+/// Gives up the GIL for as long as it lives.
+class WithoutGil {
+ public:
+  WithoutGil() = default;
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+  ~WithoutGil() { take_gil(); }
+
+  /// Runs Python's pending signal handlers. True if one has raised. Only on the thread that made
+  /// this.
+  bool check_signals() {
+    take_gil();
+    const bool raised = PyErr_CheckSignals() != 0;
+    state_ = PyEval_SaveThread();
+    return raised;
   }
-}
+
+ private:
+  void take_gil() {
+    try {
+      PyEval_RestoreThread(state_);
+    } catch (...) {
+      // At exit, Python before 3.14 ends a daemon thread here by unwinding it, which would abort.
+      while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+    }
+  }
+
+  PyThreadState* state_ = PyEval_SaveThread();
+};
+
+/// Taking the GIL from a busy thread costs 5 ms, so it is not done often.
+constexpr std::chrono::milliseconds signal_interval{50};
 
 }  // namespace
 
 void run_until_signal(const std::function<void(const ProgressCallback&)>& work) {
-  std::atomic<bool> is_wanted = true;
-  std::future<void> running = std::async(
-      std::launch::async, [&] { work([&](float /*done*/) { return is_wanted.load(); }); });
-  while (true) {
-    std::future_status status{};
-    wait_without_gil([&] { status = running.wait_for(std::chrono::milliseconds(20)); });
-    if (status == std::future_status::ready) return running.get();
-    if (PyErr_CheckSignals() != 0) break;
+  using Clock = std::chrono::steady_clock;
+  const std::thread::id caller = std::this_thread::get_id();
+  Clock::time_point due = Clock::now() + signal_interval;
+  std::atomic<bool> raised = false;
+  {
+    WithoutGil python;
+    work([&](float /*done*/) {
+      if (!raised && std::this_thread::get_id() == caller && Clock::now() >= due) {
+        raised = python.check_signals();
+        due = Clock::now() + signal_interval;
+      }
+      return !raised;
+    });
   }
-  is_wanted = false;
-  wait_without_gil([&] { running.wait(); });
-  nb::raise_python_error();
+  if (raised) nb::raise_python_error();
 }
 
 Threads::Threads(int count) {

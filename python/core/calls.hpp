@@ -16,8 +16,9 @@ namespace meshkiln::python {
 
 using throwing::if_finite, throwing::refuse, throwing::take;
 
-/// Runs `work` on a thread of its own, since only the caller's can notice a signal. Once a handler
-/// has raised, as that of Ctrl-C does, the callback says to stop and the exception goes on.
+/// Runs `work` without the GIL. Its callback runs signal handlers when this thread calls it. Once
+/// one has raised, as that of Ctrl-C does, it tells every thread to stop, and the exception goes
+/// on.
 void run_until_signal(const std::function<void(const ProgressCallback&)>& work);
 
 /// What `work` returns. Its failure is raised.
