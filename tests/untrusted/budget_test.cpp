@@ -65,7 +65,7 @@ TEST(DecodedLimit, RefusesNoOrdinaryFileForItsSizeAlone) {
   for (const auto& [name, contents] : strips(2000)) {
     const Result<Model> model = load(to_bytes(contents), name, {.limits = {.decoded_bytes = 1000}});
     // An archive's document is one piece that the file does not store.
-    EXPECT_EQ(model.has_value(), !name.ends_with(".zae")) << name;
+    EXPECT_EQ(model.has_value(), !name.ends_with(".zae") && !name.ends_with(".3mf")) << name;
   }
 }
 

@@ -43,6 +43,7 @@ TEST(LongLine, OfBlanksDigitsOrACommentChangesNothingInAnyTextFormat) {
                                                                 {"strip.fbx", "0.5", "0"},
                                                                 {"strip.dae", "0.5", "0"},
                                                                 {"strip.dae", "<mesh>", "<!-- -->"},
+                                                                {"strip.usda", "(0.5", "0"},
                                                                 {"text.stl", "vertex 0.5", "0"},
                                                                 {"text.ply", "\n0.5", " "}}) {
     const Model model =

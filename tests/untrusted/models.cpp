@@ -41,6 +41,23 @@ std::string dae_text(const std::string& points, const std::string& corners,
          "</library_visual_scenes><scene><instance_visual_scene url='#s'/></scene></COLLADA>";
 }
 
+std::string usda_text(const std::string& points, std::size_t triangles, const std::string& corners,
+                      const std::string& more = {}) {
+  std::string counts;
+  for (std::size_t i = 0; i < triangles; ++i) counts += "3,";
+  return "#usda 1.0\n(metersPerUnit = 1)\ndef Mesh 'A' {\npoint3f[] points = [" + points +
+         "]\nint[] faceVertexCounts = [" + counts + "]\nint[] faceVertexIndices = [" + corners +
+         "]\ntoken subdivisionScheme = 'none'\n" + more + "}\n";
+}
+
+std::string package_3mf(const std::string& vertices, const std::string& triangles) {
+  return zip_of({{"3D/3dmodel.model",
+                  "<model unit='meter'><resources><object id='1'><mesh><vertices>" + vertices +
+                      "</vertices><triangles>" + triangles +
+                      "</triangles></mesh></object></resources><build><item objectid='1'/></build>"
+                      "</model>"}});
+}
+
 std::string ply_header(const char* format, std::size_t vertices, std::size_t faces) {
   return fmt::format(
       "ply\nformat {} 1.0\nelement vertex {}\nproperty float x\nproperty float y\n"
@@ -82,6 +99,14 @@ std::vector<Files> textured_models(const std::string& folder, const std::string&
                           "property float z\nproperty float s\nproperty float t\nelement face 1\n"
                           "property list uchar int vertex_indices\nend_header\n"
                           "0 0 0 0 0\n0.5 0 0 1 0\n0 1 0 0 1\n3 0 1 2\n";
+  const std::string usda = usda_text(
+      "(0,0,0), (0.5,0,0), (0,1,0)", 1, "0,1,2",
+      "texCoord2f[] primvars:st = [(0,0)]\nrel material:binding = </A/Paint>\n"
+      "def Material 'Paint' {\ntoken outputs:surface.connect = </A/Paint/Surface.outputs:surface>\n"
+      "def Shader 'Surface' {\ntoken info:id = 'UsdPreviewSurface'\n"
+      "color3f inputs:diffuseColor.connect = </A/Paint/Map.outputs:rgb>\n}\n"
+      "def Shader 'Map' {\ntoken info:id = 'UsdUVTexture'\nasset inputs:file = @" +
+          texture + "@\n}\n}\n");
   std::string archived = dae;
   if (!texture.starts_with('/') && texture.find(':') == std::string::npos) {
     archived.insert(archived.find(texture), "../");
@@ -94,7 +119,8 @@ std::vector<Files> textured_models(const std::string& folder, const std::string&
           {{folder + "a.fbx", fbx}},
           {{folder + "a.dae", dae}},
           {{folder + "a.zae", zip_of({{"a.dae", archived}})}},
-          {{folder + "a.ply", ply}}};
+          {{folder + "a.ply", ply}},
+          {{folder + "a.usda", usda}}};
 }
 
 std::string gltf_with_buffer(const std::string& uri) {
@@ -116,11 +142,15 @@ Files strips(std::size_t quads) {
   std::string obj;
   std::string points;
   std::string listed;
+  std::string tuples;
+  std::string vertex_elements;
   std::string binary_ply = ply_header("binary_little_endian", vertices, faces);
   for (std::size_t i = 0; i < vertices; ++i) {
     obj += "v " + spaced(i);
     points += spaced(i);
     listed += fmt::format("{}{},{},0", i == 0 ? "" : ",", x(i), y(i));
+    tuples += fmt::format("({}, {}, 0), ", x(i), y(i));
+    vertex_elements += fmt::format("<vertex x='{}' y='{}' z='0'/>\n", x(i), y(i));
     binary_ply += raw(x(i), y(i), 0.0f);
   }
 
@@ -129,6 +159,8 @@ Files strips(std::size_t quads) {
   std::string binary_stl = std::string(80, ' ') + raw(static_cast<std::uint32_t>(faces));
   std::string corners;
   std::string polygons;
+  std::string indices;
+  std::string triangle_elements;
   for (std::uint32_t a = 0; a < faces; ++a) {
     const std::uint32_t b = a + 2 - a % 2;
     const std::uint32_t c = a + 1 + a % 2;
@@ -137,6 +169,8 @@ Files strips(std::size_t quads) {
     binary_ply += '\3' + raw(a, b, c);
     corners += fmt::format("{} {} {} ", a, b, c);
     polygons += fmt::format("{}{},{},-{}", a == 0 ? "" : ",", a, b, c + 1);
+    indices += fmt::format("{}, {}, {}, ", a, b, c);
+    triangle_elements += fmt::format("<triangle v1='{}' v2='{}' v3='{}'/>\n", a, b, c);
     stl += fmt::format(
         "facet normal 0 0 1\nouter loop\nvertex {}vertex {}vertex {}endloop\nendfacet\n", spaced(a),
         spaced(b), spaced(c));
@@ -157,7 +191,9 @@ Files strips(std::size_t quads) {
           {"text.stl", stl + "endsolid\n"},
           {"binary.stl", binary_stl},
           {"text.ply", ply},
-          {"binary.ply", binary_ply}};
+          {"binary.ply", binary_ply},
+          {"strip.usda", usda_text(tuples, faces, indices)},
+          {"strip.3mf", package_3mf(vertex_elements, triangle_elements)}};
 }
 
 std::string write_all(const Scratch& scratch, const Files& files) {

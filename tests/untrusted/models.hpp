@@ -11,8 +11,8 @@
 
 namespace meshkiln::test {
 
-/// For each built-in format that can name a texture, a triangle whose material names `texture`.
-/// The paths start with `folder`. Each has the corner (0.5, 0, 0).
+/// For each built-in format that can name a texture file, a triangle whose material names
+/// `texture`. The paths start with `folder`. Each has the corner (0.5, 0, 0).
 [[nodiscard]] std::vector<Files> textured_models(const std::string& folder,
                                                  const std::string& texture);
 
