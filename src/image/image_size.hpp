@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
 #include "meshkiln/result.hpp"
@@ -12,7 +11,7 @@ struct ImageSize {
   std::uint32_t width = 0;
   std::uint32_t height = 0;
 
-  [[nodiscard]] std::size_t texels() const { return std::size_t{width} * height; }
+  [[nodiscard]] std::uint64_t texels() const { return std::uint64_t{width} * height; }
   friend bool operator==(const ImageSize&, const ImageSize&) = default;
 };
 
