@@ -102,9 +102,8 @@ EncodedAsset encode_clip(const PackInput& input, std::size_t index) {
     packed =
         fb::CreatePackedClipDirect(out.builder(), compressed->error, &compressed->layout, &blob);
   }
-  const auto loop = clip.loop ? flatbuffers::Optional<bool>(*clip.loop) : flatbuffers::nullopt;
   return out.finish(fb::CreateClipDirect(out.builder(), clip.duration(), &steps, &channels, &data,
-                                         loop, motion.empty() ? nullptr : &motion, packed));
+                                         clip.loop, motion.empty() ? nullptr : &motion, packed));
 }
 
 }  // namespace meshkiln
