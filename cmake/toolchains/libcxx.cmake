@@ -6,3 +6,4 @@ set(CMAKE_CXX_COMPILER clang++-19)
 set(CMAKE_CXX_FLAGS_INIT "-nostdinc++ -isystem ${root}/include/c++/v1 -DMESHKILN_PLAIN_LANES \
 -D_LIBCPP_ABI_USE_WRAP_ITER_IN_STD_ARRAY -D_LIBCPP_ABI_USE_WRAP_ITER_IN_STD_STRING_VIEW")
 set(CMAKE_EXE_LINKER_FLAGS_INIT "-stdlib=libc++ -L${root}/lib -Wl,--disable-new-dtags,-rpath,${root}/lib")
+set(CMAKE_SHARED_LINKER_FLAGS_INIT "${CMAKE_EXE_LINKER_FLAGS_INIT}")
