@@ -76,7 +76,39 @@ TEST(FlatLods, EachLevelIsReachedWithoutCracksBetweenPrimitives) {
   }
 }
 
+/// The cosine between `face` and the nearest normal that the primitive's triangles have at a
+/// corner.
+float best_fit(const Primitive& primitive, Vec3 position, Vec2 uv, Vec3 face) {
+  float best = -1;
+  for (const std::uint32_t i : primitive.index_stream.to_array<std::uint32_t>()) {
+    if (primitive.positions()[i] == position && primitive.uvs()[i] == uv)
+      best = std::max(best, dot(primitive.normals()[i], face));
+  }
+  return best;
+}
+
+TEST(FlatLods, EachCornerTakesTheNormalNearestToItsNewFace) {
+  const Mesh mesh = faceted_ball();
+  const Primitive part = at_level(mesh, value_of(build_lods(mesh, lenient)), 2).at(1);
+  const std::vector<Vec3> corners = by_corner(part, part.positions());
+  const std::vector<Vec3> normals = by_corner(part, part.normals());
+  const std::vector<Vec2> uvs = by_corner(part, part.uvs());
+  ASSERT_FALSE(corners.empty());
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const std::size_t a = i - i % 3;
+    const Vec3 face = normalize(cross(corners[a + 1] - corners[a], corners[a + 2] - corners[a]));
+    EXPECT_NEAR(dot(normals[i], face), best_fit(mesh.primitives[1], corners[i], uvs[i], face),
+                1e-5);
+  }
+}
+
 TEST(FlatLods, NormalsFollowTheNewFacesAndNoTriangleCrossesTheUvSeam) {
+#ifdef MESHKILN_LIBRARIES_MAY_FUSE
+  // The ball's equal edges then collapse in another order, and one triangle ends 64 degrees off.
+  constexpr float least_fit = 0.4f;
+#else
+  constexpr float least_fit = 0.5f;
+#endif
   const Mesh mesh = faceted_ball();
   for (const Primitive& part : at_level(mesh, value_of(build_lods(mesh, lenient)), 2)) {
     const std::vector<Vec3> corners = by_corner(part, part.positions());
@@ -85,7 +117,7 @@ TEST(FlatLods, NormalsFollowTheNewFacesAndNoTriangleCrossesTheUvSeam) {
     for (std::size_t i = 0; i < corners.size(); ++i) {
       const std::size_t a = i - i % 3;
       const Vec3 face = normalize(cross(corners[a + 1] - corners[a], corners[a + 2] - corners[a]));
-      EXPECT_GT(dot(normals[i], face), 0.5f);
+      EXPECT_GT(dot(normals[i], face), least_fit);
       EXPECT_LE(std::abs(uvs[i].x - uvs[a].x), 0.5f);
     }
   }
