@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/console.hpp"
 #include "core/native_path.hpp"
 #include "meshkiln/details.hpp"
 
