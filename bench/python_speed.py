@@ -22,8 +22,8 @@ def touch(array: Any) -> None:
     np.bitwise_or.reduce(np.ascontiguousarray(array).reshape(-1).view(np.uint32))
 
 
-def load_meshkiln(path: Path, threads: int) -> object:
-    model = meshkiln.load(path, threads=threads)
+def load_meshkiln(path: Path, options: dict[str, Any]) -> object:
+    model = meshkiln.load(path, **options)
     for mesh in model.scene.meshes:
         for primitive in mesh.primitives:
             touch(primitive.indices)
@@ -50,10 +50,10 @@ def seconds_of(load: Callable[[], object]) -> float:
     return seconds
 
 
-def best_times(path: Path, threads: int, runs: int) -> tuple[float, float] | None:
+def best_times(path: Path, options: dict[str, Any], runs: int) -> tuple[float, float] | None:
     """Ours and trimesh's. None if either cannot read the file, which is reported."""
     try:
-        times = [(seconds_of(lambda: load_meshkiln(path, threads)), seconds_of(lambda: load_trimesh(path)))
+        times = [(seconds_of(lambda: load_meshkiln(path, options)), seconds_of(lambda: load_trimesh(path)))
                  for _ in range(runs)]
     except Exception as error:  # trimesh has no error type of its own.
         print(f"{'meshkiln' if isinstance(error, meshkiln.Error) else 'trimesh'} fails on {path}", file=sys.stderr)
@@ -61,8 +61,8 @@ def best_times(path: Path, threads: int, runs: int) -> tuple[float, float] | Non
     return min(ours for ours, _ in times), min(theirs for _, theirs in times)
 
 
-def report(label: str, files: list[Path], threads: int, runs: int) -> float:
-    times = [each for path in files if (each := best_times(path, threads, runs))]
+def report(label: str, files: list[Path], options: dict[str, Any], runs: int) -> float:
+    times = [each for path in files if (each := best_times(path, options, runs))]
     ours, theirs = sum(each[0] for each in times), sum(each[1] for each in times)
     ratio = f"{theirs / ours:.1f}x" if times else "none"
     print(f"{label}: {len(times)} of {len(files)} files, meshkiln {ours:.3f} s, trimesh {theirs:.3f} s, {ratio}")
@@ -74,13 +74,16 @@ def main() -> None:
     parser.add_argument("paths", type=Path, nargs="+", help="a model, or a folder to load on one thread")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--bench", help="meshkiln-bench, to time each single model in C++ too")
+    parser.add_argument("--equal-work", action="store_true", help="no normals and materials for a folder, like trimesh")
     options = parser.parse_args()
+    for_folder = {"threads": 1, "fill_normals": not options.equal_work, "materials": not options.equal_work}
     for path in options.paths:
         if path.is_dir():
             for ending in ENDINGS:
-                report(f"{path} {ending}", sorted(path.rglob(f"*{ending}", case_sensitive=False)), 1, options.runs)
+                files = sorted(path.rglob(f"*{ending}", case_sensitive=False))
+                report(f"{path} {ending}", files, for_folder, options.runs)
             continue
-        ours = report(str(path), [path], 0, options.runs)
+        ours = report(str(path), [path], {}, options.runs)
         if options.bench:
             command = [options.bench, "--json", "--only", "meshkiln", "--runs", str(options.runs), path]
             native = json.loads(subprocess.check_output(command))["meshkiln"]
