@@ -2,6 +2,7 @@
 
 #include "codecs/recipes.hpp"
 #include "material/tile_paths.hpp"
+#include "meshkiln/file_system.hpp"
 #include "support/images.hpp"
 #include "support/models.hpp"
 
