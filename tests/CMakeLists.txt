@@ -21,11 +21,6 @@ endif()
 find_program(MESHKILN_TEST_PYTHON NAMES python3 python NAMES_PER_DIR REQUIRED NO_CMAKE_FIND_ROOT_PATH NO_CMAKE_PATH)
 set(python ${MESHKILN_TEST_PYTHON} -X utf8)
 
-# A definition for the tests whose results depend on how a library rounds.
-if(MESHKILN_SYSTEM_LIBRARIES AND NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set(may_fuse MESHKILN_LIBRARIES_MAY_FUSE)
-endif()
-
 # One program, <name>_tests, for the tests of one folder.
 function(meshkiln_add_tests name)
   add_executable(${name}_tests ${ARGN})

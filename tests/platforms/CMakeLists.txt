@@ -6,7 +6,9 @@ endif()
 target_link_libraries(platforms_tests PRIVATE
   meshkiln_project meshkiln_dep::meshoptimizer meshkiln_dep::zstd)
 add_dependencies(platforms_tests meshkiln_cli)
-target_compile_definitions(platforms_tests PRIVATE ${may_fuse})
+if(MESHKILN_SYSTEM_LIBRARIES AND NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_definitions(platforms_tests PRIVATE MESHKILN_LIBRARIES_MAY_FUSE)
+endif()
 
 add_test(NAME portable_code COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/portable_code.py ${PROJECT_SOURCE_DIR})
 if(WIN32 AND CMAKE_CROSSCOMPILING)

@@ -103,12 +103,6 @@ TEST(FlatLods, EachCornerTakesTheNormalNearestToItsNewFace) {
 }
 
 TEST(FlatLods, NormalsFollowTheNewFacesAndNoTriangleCrossesTheUvSeam) {
-#ifdef MESHKILN_LIBRARIES_MAY_FUSE
-  // The ball's equal edges then collapse in another order, and one triangle ends 64 degrees off.
-  constexpr float least_fit = 0.4f;
-#else
-  constexpr float least_fit = 0.5f;
-#endif
   const Mesh mesh = faceted_ball();
   for (const Primitive& part : at_level(mesh, value_of(build_lods(mesh, lenient)), 2)) {
     const std::vector<Vec3> corners = by_corner(part, part.positions());
@@ -117,7 +111,7 @@ TEST(FlatLods, NormalsFollowTheNewFacesAndNoTriangleCrossesTheUvSeam) {
     for (std::size_t i = 0; i < corners.size(); ++i) {
       const std::size_t a = i - i % 3;
       const Vec3 face = normalize(cross(corners[a + 1] - corners[a], corners[a + 2] - corners[a]));
-      EXPECT_GT(dot(normals[i], face), least_fit);
+      EXPECT_GT(dot(normals[i], face), 0.5f);
       EXPECT_LE(std::abs(uvs[i].x - uvs[a].x), 0.5f);
     }
   }
