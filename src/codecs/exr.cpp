@@ -4,6 +4,7 @@
 #include <ImfHeader.h>
 #include <ImfIO.h>
 #include <ImfInputFile.h>
+#include <OpenEXRConfig.h>
 
 #include <algorithm>
 #include <array>
@@ -85,6 +86,17 @@ Result<std::uint64_t> exr_decoder_bytes(const Image& image, const Imf::Header& h
   return band.texels() * (4 * texel_bytes + sizeof(FloatTexel));
 }
 
+/// Since 3.3, OpenEXR prints each error before it throws, unless it has a handler.
+Imf::InputFile open_quietly(ExrStream& stream) {
+#if OPENEXR_VERSION_MAJOR * 100 + OPENEXR_VERSION_MINOR >= 303
+  const auto ignore = [](exr_const_context_t, exr_result_t, const char*) {};
+  return {stream.fileName(),
+          Imf::ContextInitializer().setInputStream(&stream).setErrorHandler(ignore), 0};
+#else
+  return {stream, 0};
+#endif
+}
+
 void read_exr_rows(Imf::InputFile& file, Canvas& canvas) {
   const std::array<std::string, 4> names = exr_channel_names(file.header().channels());
   // Colours are multiplied by alpha in this format. Data that happens to have four channels is not.
@@ -127,7 +139,7 @@ Result<void> decode_exr(const Image& image, const Limits& limits, Canvas& canvas
                  exr_decoder_bytes(image, header, canvas.size(), limits));
     const auto decoder_memory = count_memory(bytes);
     stream.seekg(0);
-    Imf::InputFile file(stream, 0);
+    Imf::InputFile file = open_quietly(stream);
     read_exr_rows(file, canvas);
     return {};
   } catch (const Iex::BaseExc& error) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
+#include <utility>
 
 #include "core/budget.hpp"
 #include "mesh/corner_lists.hpp"
@@ -96,6 +98,8 @@ class JoinedPart {
   View<Vec4> tangents_;
 };
 
+using PartLists = std::vector<std::vector<std::uint32_t>>;
+
 /// Primitives keep their own vertices, so that the simplifier takes their borders for seams.
 class JoinedSurface {
  public:
@@ -123,19 +127,18 @@ class JoinedSurface {
   [[nodiscard]] const Stream& positions() const { return positions_; }
   [[nodiscard]] const Array<std::uint32_t>& triangles() const { return triangles_; }
 
-  /// Adds a level to each part's chain. False, with nothing added, if a triangle spans two parts.
-  bool add_level(const Lod& level, std::vector<LodChain>& chains) const {
-    const auto memory = count_memory(level.indices.size() * 8);
-    std::vector<std::vector<std::uint32_t>> lists(parts_.size());
+  /// Each part's triangles of a level. None if a triangle spans two parts.
+  [[nodiscard]] std::optional<PartLists> share_out(const Array<std::uint32_t>& indices) const {
+    PartLists lists(parts_.size());
     Poller poller(1U << 16U);
-    for (std::size_t i = 0; i < level.indices.size(); i += 3) {
+    for (std::size_t i = 0; i < indices.size(); i += 3) {
       poller.reach(i);
-      const auto part = static_cast<std::size_t>(
-          std::ranges::upper_bound(starts_, level.indices[i]) - starts_.begin() - 1);
+      const auto part = static_cast<std::size_t>(std::ranges::upper_bound(starts_, indices[i]) -
+                                                 starts_.begin() - 1);
       std::array<std::uint32_t, 3> triangle{};
       for (std::size_t k = 0; k < 3; ++k) {
-        triangle[k] = level.indices[i + k] - static_cast<std::uint32_t>(starts_[part]);
-        if (triangle[k] >= parts_[part].positions().size()) return false;
+        triangle[k] = indices[i + k] - static_cast<std::uint32_t>(starts_[part]);
+        if (triangle[k] >= parts_[part].positions().size()) return std::nullopt;
       }
       parts_[part].restore(triangle, lists[part]);
     }
@@ -143,11 +146,16 @@ class JoinedSurface {
       // A level cannot be empty, so a part that has vanished keeps a triangle of its own.
       const std::span<const std::uint32_t> own = parts_[i].corners();
       if (lists[i].empty()) parts_[i].restore({own[0], own[1], own[2]}, lists[i]);
+    }
+    return lists;
+  }
+
+  void add_level(const PartLists& lists, float error, std::vector<LodChain>& chains) const {
+    for (std::size_t i = 0; i < parts_.size(); ++i) {
       Buffer<std::uint32_t> indices(lists[i].size());
       std::ranges::copy(lists[i], indices.begin());
-      chains[parts_[i].index()].push_back({std::move(indices).share(), level.error});
+      chains[parts_[i].index()].push_back({std::move(indices).share(), error});
     }
-    return true;
   }
 
  private:
@@ -176,17 +184,23 @@ std::vector<LodChain> build_joined_lods(const Mesh& mesh, std::size_t levels, Go
   std::vector<LodChain> chains(mesh.primitives.size());
   // Errors add up along a chain, so levels start from the full surface where that is affordable.
   Lod start{surface.triangles()};
-  Lod last = start;
+  std::size_t last_count = start.indices.size();
+  float error = 0;
   auto wanted = static_cast<float>(start.indices.size());
   for (std::size_t level = 0; level < levels; ++level) {
     wanted *= goal.ratio;
     const Goal rest{wanted / static_cast<float>(start.indices.size()),
                     goal.max_error - start.error};
     const Lod next = simplify_measured(start.indices, surface.positions(), rest, executor);
-    if (!is_worth_a_level(last.indices.size(), next.indices.size(), goal.ratio)) break;
-    last = {next.indices, std::min(std::max(start.error + next.error, last.error), goal.max_error)};
-    if (!surface.add_level(last, chains)) break;
-    if (start.indices.size() / 3 > region_triangles) start = last;
+    const auto memory = count_memory(next.indices.size() * 8);
+    const std::optional<PartLists> lists = surface.share_out(next.indices);
+    if (!lists) break;
+    std::size_t count = 0;
+    for (const std::vector<std::uint32_t>& list : *lists) count += list.size();
+    if (!is_worth_a_level(std::exchange(last_count, count), count, goal.ratio)) break;
+    error = std::min(std::max(start.error + next.error, error), goal.max_error);
+    surface.add_level(*lists, error, chains);
+    if (start.indices.size() / 3 > region_triangles) start = {next.indices, error};
   }
   for (std::size_t i = 0; i < chains.size(); ++i) {
     const auto is_whole = [&](const Lod& lod) {

@@ -3,7 +3,9 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <iterator>
 #include <span>
 #include <utility>
 #include <vector>
@@ -12,8 +14,10 @@
 #include "core/parallel.hpp"
 #include "mesh/corner_lists.hpp"
 #include "mesh/has_hub.hpp"
+#include "mesh/match_vertices.hpp"
 #include "mesh/used_vertices.hpp"
 #include "mesh/vertex_remap.hpp"
+#include "steps/flip_slivers.hpp"
 #include "steps/surface_distance.hpp"
 
 namespace meshkiln::step {
@@ -38,10 +42,46 @@ struct Patch {
   Array<Vec3> positions;
 };
 
+/// The points where a seam ends, such as a pole. Newer releases of meshoptimizer move one along its
+/// seam, which joins the seam's two sides in a triangle and smears the whole texture over that.
+std::vector<Vec3> seam_ends(const Patch& patch) {
+  const Buffer<std::uint32_t> firsts = first_equal_positions(patch.positions.span());
+  std::vector<bool> is_split(firsts.size());
+  for (std::size_t i = 0; i < firsts.size(); ++i) {
+    if (firsts[i] != i) is_split[i] = is_split[firsts[i]] = true;
+  }
+  // A whole vertex, the point of a split neighbour, and which of that point's vertices it is.
+  std::vector<std::array<std::uint32_t, 3>> edges;
+  for (std::size_t i = 0; i < patch.indices.size(); ++i) {
+    const std::uint32_t from = patch.indices[i];
+    const std::uint32_t to = patch.indices[i % 3 == 2 ? i - 2 : i + 1];
+    if (is_split[from] == is_split[to]) continue;
+    edges.push_back(is_split[to] ? std::array{from, firsts[to], to}
+                                 : std::array{to, firsts[from], from});
+  }
+  std::ranges::sort(edges);
+  // An edge that is listed twice lies between two triangles, and so on no seam.
+  std::vector<std::array<std::uint32_t, 3>> open;
+  for (const auto& edge : edges) {
+    if (!open.empty() && open.back() == edge) {
+      open.pop_back();
+    } else {
+      open.push_back(edge);
+    }
+  }
+  std::vector<Vec3> ends;
+  for (std::size_t i = 1; i < open.size(); ++i) {
+    if (open[i][0] == open[i - 1][0] && open[i][1] == open[i - 1][1])
+      ends.push_back(patch.positions[open[i][0]]);
+  }
+  return ends;
+}
+
 /// Gives the triangles back as they are where they would vanish, have no size or take minutes.
 Lod simplify_whole(const Array<std::uint32_t>& triangles, const Stream& positions, Goal goal,
-                   std::span<const Vec3> pins = {}) {
+                   std::vector<Vec3> pins = {}) {
   Patch patch(triangles, positions);
+  std::ranges::copy(seam_ends(patch), std::back_inserter(pins));
   if (!pins.empty()) {
     // meshoptimizer 0.18 takes no list of vertices to hold, but it holds a point that three share.
     std::vector<Vec3> padded(patch.positions.begin(), patch.positions.end());
@@ -143,11 +183,15 @@ Lod simplify_measured(const Array<std::uint32_t>& triangles, const Stream& posit
   if (triangles.size() / 3 > region_triangles)
     return simplify(triangles, positions, goal, executor);
   const Patch full(triangles, positions);
+  const Array<Vec3> points = positions.to_array<Vec3>();
   const float limit = goal.max_error;
   std::vector<Vec3> pins;
   for (int attempt = 0; attempt < 8; ++attempt) {
-    const Lod lod = simplify_whole(triangles, positions, goal, pins);
+    Lod lod = simplify_whole(triangles, positions, goal, pins);
     if (lod.indices.size() == triangles.size()) break;
+    Buffer<std::uint32_t> indices = copy_indices(Stream::of(lod.indices));
+    flip_slivers(indices.span(), triangles.span(), points.span());
+    lod.indices = std::move(indices).share();
     const float farthest =
         pin_strays(full, tree_over(lod.indices, positions.view<Vec3>()), limit, pins);
     if (farthest <= limit) return {lod.indices, std::max(lod.error, farthest)};

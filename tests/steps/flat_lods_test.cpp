@@ -1,5 +1,6 @@
 // Levels of detail for meshes whose every edge is hard.
 
+#include <cmath>
 #include <map>
 #include <tuple>
 
@@ -17,9 +18,14 @@ using testing::SizeIs;
 
 constexpr LodOptions lenient{.max_error = 0.1f};
 
-/// 960 flat triangles of radius 1, in four bands of latitude.
-Mesh faceted_ball() {
+/// 960 flat triangles of radius 1, in four bands of latitude. `turn` is about its axis.
+Mesh faceted_ball(float turn = 0) {
   Primitive ball = value_of(make_sphere({.radius = 1})).primitives[0];
+  std::vector<Vec3> positions = to_vector(ball.positions());
+  const float cos = std::cos(turn);
+  const float sin = std::sin(turn);
+  for (Vec3& p : positions) p = {cos * p.x + sin * p.z, p.y, cos * p.z - sin * p.x};
+  ball.set(attribute_of(Semantic::position, positions));
   // One UV for each pole leaves a single seam, down the back.
   std::vector<Vec2> uvs = to_vector(ball.uvs());
   for (Vec2& uv : uvs) uv.x = uv.y == 0 || uv.y == 1 ? 0.5f : uv.x;
@@ -102,17 +108,27 @@ TEST(FlatLods, EachCornerTakesTheNormalNearestToItsNewFace) {
   }
 }
 
+void expect_no_steep_or_smeared_triangle(const Primitive& part) {
+  const std::vector<Vec3> corners = by_corner(part, part.positions());
+  const std::vector<Vec3> normals = by_corner(part, part.normals());
+  const std::vector<Vec2> uvs = by_corner(part, part.uvs());
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const std::size_t a = i - i % 3;
+    const Vec3 face = normalize(cross(corners[a + 1] - corners[a], corners[a + 2] - corners[a]));
+    EXPECT_GT(dot(normals[i], face), 0.5f);
+    EXPECT_LE(std::abs(uvs[i].x - uvs[a].x), 0.5f);
+  }
+}
+
+// A ball has many equal edges, so rounding decides which go. Each turn rounds in another way.
 TEST(FlatLods, NormalsFollowTheNewFacesAndNoTriangleCrossesTheUvSeam) {
-  const Mesh mesh = faceted_ball();
-  for (const Primitive& part : at_level(mesh, value_of(build_lods(mesh, lenient)), 2)) {
-    const std::vector<Vec3> corners = by_corner(part, part.positions());
-    const std::vector<Vec3> normals = by_corner(part, part.normals());
-    const std::vector<Vec2> uvs = by_corner(part, part.uvs());
-    for (std::size_t i = 0; i < corners.size(); ++i) {
-      const std::size_t a = i - i % 3;
-      const Vec3 face = normalize(cross(corners[a + 1] - corners[a], corners[a + 2] - corners[a]));
-      EXPECT_GT(dot(normals[i], face), 0.5f);
-      EXPECT_LE(std::abs(uvs[i].x - uvs[a].x), 0.5f);
+  for (int turn = 0; turn < 12; ++turn) {
+    const Mesh mesh = faceted_ball(0.37f * static_cast<float>(turn));
+    const std::vector<LodChain> chains = value_of(build_lods(mesh, lenient));
+    for (std::size_t level = 0; level < 3; ++level) {
+      SCOPED_TRACE(testing::Message() << "turn " << turn << ", level " << level);
+      for (const Primitive& part : at_level(mesh, chains, level))
+        expect_no_steep_or_smeared_triangle(part);
     }
   }
 }
