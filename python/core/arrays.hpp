@@ -2,8 +2,6 @@
 
 // Read-only NumPy views. Each holds a share of the memory that it shows.
 
-#include <nanobind/ndarray.h>
-
 #include <cstdint>
 #include <vector>
 
@@ -13,19 +11,31 @@
 namespace meshkiln::python {
 
 template <class Scalar>
-using NumPy = nb::ndarray<nb::numpy, const Scalar>;
+struct NumPy {
+  nb::object array;
+};
 using Floats = NumPy<float>;
 using Indices = NumPy<std::uint32_t>;
+using Sizes = std::initializer_list<std::size_t>;
+
+struct ScalarType {
+  std::size_t size;
+  bool is_float;
+  bool is_signed;
+};
+
+/// Once, before the first view is made.
+void import_numpy();
+
+/// Of up to three dimensions, and scalars of up to four bytes.
+nb::object make_view(const Bytes& bytes, ScalarType type, Sizes shape, Sizes strides);
 
 /// `strides` count scalars. Without any, rows follow one another.
 template <class Scalar>
-NumPy<Scalar> view_of(const Bytes& bytes, std::initializer_list<std::size_t> shape,
-                      std::initializer_list<std::int64_t> strides = {}) {
-  static constexpr Scalar nothing{};
-  const nb::capsule owner(new Bytes(bytes),
-                          [](void* held) noexcept { delete static_cast<Bytes*>(held); });
-  const auto* first = bytes.empty() ? &nothing : reinterpret_cast<const Scalar*>(bytes.data());
-  return {first, shape, owner, strides};
+NumPy<Scalar> view_of(const Bytes& bytes, Sizes shape, Sizes strides = {}) {
+  constexpr ScalarType type{sizeof(Scalar), std::is_floating_point_v<Scalar>,
+                            std::is_signed_v<Scalar>};
+  return {make_view(bytes, type, shape, strides)};
 }
 
 /// A row of scalars for each element.
@@ -57,3 +67,19 @@ NumPy<Scalar> rows_of(const Stream& stream) {
 }
 
 }  // namespace meshkiln::python
+
+// NOLINTBEGIN(readability-identifier-naming): nanobind names these.
+template <class Scalar>
+struct nanobind::detail::type_caster<meshkiln::python::NumPy<Scalar>> {
+  NB_TYPE_CASTER(meshkiln::python::NumPy<Scalar>,
+                 const_name("numpy.typing.NDArray[numpy.") +
+                     const_name<std::is_unsigned_v<Scalar>>("u", "") +
+                     const_name<std::is_floating_point_v<Scalar>>("float", "int") +
+                     const_name<8 * sizeof(Scalar)>() + const_name("]"))
+
+  static handle from_cpp(const Value& view, rv_policy /*policy*/,
+                         cleanup_list* /*cleanup*/) noexcept {
+    return view.array.inc_ref();
+  }
+};
+// NOLINTEND(readability-identifier-naming)

@@ -1,5 +1,6 @@
 // A scene from arrays, which are copied. The library's `validate` judges the result.
 
+#include <nanobind/ndarray.h>
 #include <nanobind/stl/array.h>
 
 #include <bit>

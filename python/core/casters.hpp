@@ -101,9 +101,13 @@ using Tuple = nb::typed<nb::tuple, T, nb::ellipsis>;
 /// A tuple of what `convert` gives for each item.
 template <class Items, class Convert>
 auto tuple_of(const Items& items, const Convert& convert) {
-  nb::list made;
-  for (const auto& item : items) made.append(convert(item));
-  return Tuple<std::decay_t<decltype(convert(*items.begin()))>>(nb::tuple(made));
+  auto made = nb::steal<Tuple<std::decay_t<decltype(convert(*items.begin()))>>>(
+      PyTuple_New(std::ssize(items)));
+  if (!made.is_valid()) nb::raise_python_error();
+  Py_ssize_t at = 0;
+  for (const auto& item : items)
+    PyTuple_SetItem(made.ptr(), at++, nb::cast(convert(item)).release().ptr());
+  return made;
 }
 
 }  // namespace meshkiln::python

@@ -1,3 +1,4 @@
+#include "arrays.hpp"
 #include "calls.hpp"
 #include "meshkiln/version.hpp"
 
@@ -7,6 +8,7 @@ NB_MODULE(_core, module) {
   // Scripts keep scenes in globals until they end, which is no leak.
   nb::set_leak_warnings(false);
   module.def("version", meshkiln::version);
+  import_numpy();
   bind_errors();
   bind_scene(module);
   bind_poses(module);

@@ -20,8 +20,11 @@ def _plain(value: object) -> object:
     _core.refuse("an option", f"a {type(value).__name__}", "a number, bool, text, path, list or dict")
 
 
+_ENCODER = json.JSONEncoder(default=_plain, allow_nan=False)
+
+
 def as_json(keywords: Mapping[str, object] | None) -> str:
     try:
-        return json.dumps(dict(keywords or {}), default=_plain, allow_nan=False)
+        return _ENCODER.encode(dict(keywords or {}))
     except ValueError:
         _core.refuse("an option", "NaN or infinite", "finite")

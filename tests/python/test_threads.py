@@ -83,3 +83,24 @@ def test_other_threads_run_during_a_call_and_ctrl_c_cancels_it(tmp_path):
         ended.set()
         watcher.join()
     assert not (tmp_path / ".cooked/catalog.json").exists()
+
+
+def test_ctrl_c_cancels_a_load_before_it_reads_on(tmp_path):
+    """An OBJ's library is read after its faces, so its time of access tells how far a load got."""
+    model, library = tmp_path / "big.obj", tmp_path / "big.mtl"
+    model.write_bytes(b"mtllib big.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\n" + b"f 1 2 3\n" * 4_000_000)
+    library.write_text("newmtl red\nKd 1 0 0\n")
+    os.utime(library, (0, 1))
+    # Ctrl-C's own handler, on a signal that comes once the load has begun to work.
+    previous = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0.01)
+            meshkiln.load(model, threads=1)
+    finally:
+        signal.signal(signal.SIGVTALRM, previous)
+    assert library.stat().st_atime == 0
+
+    assert meshkiln.load(model).scene.materials[0].base_color == (1, 0, 0, 1)
+    if library.stat().st_atime == 0:
+        pytest.skip("this file system keeps no times of access")
