@@ -11,6 +11,7 @@
 #include "core/platform/entries.hpp"
 #include "core/share_memory.hpp"
 #include "core/try.hpp"
+#include "input/shared_listings.hpp"
 #include "project/files/scan.hpp"
 
 namespace meshkiln::cli {
@@ -106,7 +107,9 @@ Result<std::size_t> for_each_model(const ModelList& list, const LoadFlags& flags
   const std::size_t count = list.models.size();
   OrderedOutput output(count, options.label);
   std::vector<char> failed(count);
+  SharedListings listings;
   const auto attempt = [&](std::size_t i) {
+    const SharedListings::Use shared(listings);
     const HoldOutput hold(output.start(i));
     Result<void> done = within_budget(limits, [&] { return work(i); });
     failed[i] = done ? 0 : 1;

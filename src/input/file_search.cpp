@@ -11,6 +11,7 @@
 #include "image/image_type.hpp"
 #include "input/gzip.hpp"
 #include "input/lies_beside.hpp"
+#include "input/shared_listings.hpp"
 
 namespace meshkiln {
 namespace {
@@ -238,7 +239,9 @@ std::vector<std::string> FileSearch::names_in(const std::string& folder, std::st
 
 FolderListing& FileSearch::listing_of(const std::string& folder) {
   const std::string key = normalize_path(folder);
-  return listings_.try_emplace(key, files_, key).first->second;
+  std::shared_ptr<FolderListing>& listing = listings_[key];
+  if (!listing) listing = SharedListings::of(files_, key);
+  return *listing;
 }
 
 std::vector<std::string> FileSearch::entries_named(const std::vector<std::string>& folders,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -67,7 +68,7 @@ class FileSearch {
   std::string model_folder_;
   std::string model_stem_;
   std::vector<std::string> search_paths_;
-  std::unordered_map<std::string, FolderListing> listings_;
+  std::unordered_map<std::string, std::shared_ptr<FolderListing>> listings_;
   std::optional<AllowedRoots> roots_;
   ProjectSearch* project_ = ProjectSearch::current();
   std::optional<NearbyFiles> nearby_;

@@ -29,8 +29,7 @@ FolderListing::FolderListing(const FileSystem& files, const std::string& folder)
 }
 
 std::vector<std::string> FolderListing::find(std::string_view name, NameMatch match) {
-  if (!index_ && (name.empty() || ++searches_ > searches_worth_an_index))
-    index_.emplace(std::move(names_));
+  if (!index_ && (name.empty() || ++searches_ > searches_worth_an_index)) build_index();
   if (index_) return index_->find(name, match);
   std::vector<std::string> likely;
   for (const std::string& other : names_) {

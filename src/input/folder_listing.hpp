@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "input/folder_index.hpp"
@@ -18,6 +19,11 @@ class FolderListing {
 
   /// As `FolderIndex::find`.
   [[nodiscard]] std::vector<std::string> find(std::string_view name, NameMatch match);
+
+  /// Afterwards, any thread may call `find`.
+  void build_index() {
+    if (!index_) index_.emplace(std::move(names_));
+  }
 
   /// The names that are folders, or null if the listing does not tell.
   [[nodiscard]] const std::set<std::string>* folders() const {

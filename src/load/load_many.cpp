@@ -7,6 +7,7 @@
 #include "core/parallel.hpp"
 #include "core/share_memory.hpp"
 #include "core/try.hpp"
+#include "input/shared_listings.hpp"
 #include "meshkiln/load.hpp"
 
 namespace meshkiln {
@@ -60,9 +61,13 @@ Result<void> load_many(std::span<const std::filesystem::path> paths, const LoadO
     LoadOptions each = options;
     if (options.progress) each.progress = [&](float /*done*/) { return caller.wants_more(); };
     std::vector<std::unique_ptr<Result<Model>>> loaded(paths.size());
+    SharedListings listings;
     return share_memory(
         options.limits.memory_bytes, executor_or_default(options.executor), paths.size(),
-        [&](std::size_t i) { loaded[i] = std::make_unique<Result<Model>>(load(paths[i], each)); },
+        [&](std::size_t i) {
+          const SharedListings::Use shared(listings);
+          loaded[i] = std::make_unique<Result<Model>>(load(paths[i], each));
+        },
         [&](std::size_t i) {
           return caller.hand_over(i, std::move(*std::exchange(loaded[i], nullptr)));
         });

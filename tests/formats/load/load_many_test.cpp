@@ -40,6 +40,20 @@ TEST_F(LoadMany, EachPathGetsItsOwnOutcomeInOrder) {
   EXPECT_TRUE(value_of(load_many({})).empty());
 }
 
+TEST_F(LoadMany, AFolderIsListedOnceForEachCall) {
+  folder.write("a.mtl", "newmtl red\nKd 1 0 0\n");
+  for (int i = 0; i < 2; ++i) add("mtllib a.mtl\nusemtl red\n" + triangles(1));
+  std::vector<std::size_t> images;
+  const auto add_gloss_map = [&](std::size_t, const Result<Model>& model) {
+    images.push_back(value_of(model).scene.images.size());
+    folder.write("red_gloss_1.png", read_file(source_path("samples/kiln_bricks.png")));
+  };
+  const ThreadExecutor one(1);
+  for (int call = 0; call < 2; ++call)
+    value_of(load_many(paths, {.executor = &one}, add_gloss_map));
+  EXPECT_THAT(images, ElementsAre(0, 0, 1, 1));
+}
+
 TEST_F(LoadMany, ProgressCountsFilesAndCancelsTheRest) {
   for (int i = 0; i < 40; ++i) add(triangles(1));
   std::vector<float> told;
