@@ -32,12 +32,15 @@ float take_remainder(std::string_view& text, float rounded) {
 }
 
 template <class Visit>
-void for_each_position(const Document& document, const Part& part, const Visit& visit) {
+void for_each_position(const Document& document, const Part& part, Poller& poller,
+                       const Visit& visit) {
   const PolygonMesh faces{.corners = document.corners.positions.span(),
                           .starts = document.face_starts.span()};
   for (const Run& run : part.runs) {
-    for (std::size_t i = faces.start_of(run.begin.faces); i < faces.start_of(run.end.faces); ++i)
-      visit(faces.corners[i]);
+    const std::size_t first = faces.start_of(run.begin.faces);
+    const std::size_t count = faces.start_of(run.end.faces) - first;
+    poller.add(count + 1);
+    for (const std::uint32_t position : faces.corners.subspan(first, count)) visit(position);
     for (std::size_t i = run.begin.line_corners; i < run.end.line_corners; ++i)
       visit(document.line_corners[i].position);
     for (std::size_t i = run.begin.points; i < run.end.points; ++i)
@@ -65,6 +68,29 @@ class JoinedParts {
  private:
   std::vector<std::uint32_t> leaders_;
 };
+
+/// `owners` has a part for each position that is used.
+std::vector<Vec3d> origins_of_joined_parts(const Document& document, const Outline& outline,
+                                           std::span<const std::uint32_t> owners,
+                                           const ExactPosition& exact) {
+  const std::size_t parts = outline.parts.size();
+  JoinedParts joined(parts);
+  Poller poller(1 << 18);
+  for (std::uint32_t part = 0; part < parts; ++part) {
+    for_each_position(document, outline.parts[part], poller, [&](std::uint32_t i) {
+      if (owners[i] != part) joined.join(owners[i], part);
+    });
+  }
+  std::vector<MeshExtent> extents(parts);
+  for (std::size_t i = 0; i < owners.size(); ++i) {
+    poller.add(1);
+    if (owners[i] != no_value) extents[joined.leader_of(owners[i])].add(exact(i));
+  }
+  std::vector<Vec3d> origins = choose_origins(extents);
+  for (std::uint32_t part = 0; part < parts; ++part)
+    origins[part] = origins[joined.leader_of(part)];
+  return origins;
+}
 
 }  // namespace
 
@@ -103,26 +129,22 @@ std::vector<Vec3d> subtract_origins(Document& document, const Outline& outline) 
 
   const std::size_t parts = outline.parts.size();
   reserve_memory(parts * (sizeof(MeshExtent) + sizeof(Vec3d)));
-  JoinedParts joined(parts);
-  Buffer<std::uint32_t> owners(positions.size(), no_value);
   Poller poller(1 << 18);
+  Buffer<std::uint32_t> owners(positions.size(), no_value);
   for (std::uint32_t part = 0; part < parts; ++part) {
-    for_each_position(document, outline.parts[part], [&](std::uint32_t i) {
-      poller.add(1);
-      // `no_value` is above every part, so a new vertex takes no branch of its own.
-      const std::uint32_t owner = std::min(std::exchange(owners[i], part), part);
-      if (owner != part) joined.join(owner, part);
-    });
+    for_each_position(document, outline.parts[part], poller,
+                      [part, owner = owners.data()](std::uint32_t i) { owner[i] = part; });
   }
-
-  std::vector<MeshExtent> extents(parts);
+  Extent all;
   for (std::size_t i = 0; i < positions.size(); ++i) {
     poller.add(1);
-    if (owners[i] != no_value) extents[joined.leader_of(owners[i])].add(exact(i));
+    if (owners[i] != no_value && positions[i] != Vec3{}) all.add(exact(i));
   }
-  std::vector<Vec3d> origins = choose_origins(extents);
-  for (std::uint32_t part = 0; part < parts; ++part)
-    origins[part] = origins[joined.leader_of(part)];
+
+  // Nearly always one origin serves all, and then it does not matter which parts touch.
+  std::vector<Vec3d> origins(parts, all.origin());
+  if (all.reach_from(all.origin()) >= far_distance)
+    origins = origins_of_joined_parts(document, outline, owners.span(), exact);
   for (std::size_t i = 0; i < positions.size(); ++i) {
     if (owners[i] != no_value && origins[owners[i]] != Vec3d{} && is_finite(positions[i]))
       positions[i] = to_vec3(exact(i) - origins[owners[i]]);
