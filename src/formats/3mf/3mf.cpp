@@ -8,6 +8,7 @@
 #include "formats/3mf/objects.hpp"
 #include "input/readers.hpp"
 #include "mesh/space/change_space.hpp"
+#include "scene/hierarchy.hpp"
 
 namespace meshkiln::threemf {
 namespace {
@@ -80,12 +81,19 @@ Result<Scene> read(ReadContext& context) {
   report_required_extensions(*root);
   const double unit = metres_in_unit(*root);
   Scene scene{.source = describe_source(*root)};
-  MESHKILN_CHECK(add_build(*root, package, context, scene));
+  FarParts far_parts{.unit = unit};
+  MESHKILN_CHECK(add_build(*root, package, context, scene, far_parts));
+  // Listed now, so that an item which gets a new parent keeps its turn.
+  scene.default_roots = scene.add(RootList{.nodes = parentless_nodes(scene)});
   report_progress(0.9f);
 
   const Space space{.up = Axis::z, .unit = static_cast<float>(unit)};
+  const bool is_far = context.options().local_origins &&
+                      (!far_parts.mesh_origins.empty() || has_far_nodes(scene, unit));
+  if (is_far) place_far_parts(scene, far_parts);
   MESHKILN_TRY(std::vector<Diagnostic> warnings,
-               apply_space(scene, {.from = space}, context.executor()));
+               is_far ? apply_space_exactly(scene, {.from = space}, context.executor(), unit)
+                      : apply_space(scene, {.from = space}, context.executor()));
   for (Diagnostic& warning : warnings) context.warn(std::move(warning));
   return scene;
 }

@@ -9,6 +9,7 @@
 #include "core/try.hpp"
 #include "input/bare_mesh.hpp"
 #include "input/vertex_colors.hpp"
+#include "scene/far_origin.hpp"
 
 namespace meshkiln::threemf {
 namespace {
@@ -43,6 +44,14 @@ Triangle read_triangle(Element element) {
 Vec3 read_vertex(Element element) {
   const auto coordinate = [&](const char* name) {
     return number_from(element.attribute(name).value()).value_or(HUGE_VALF);
+  };
+  return {coordinate("x"), coordinate("y"), coordinate("z")};
+}
+
+Vec3d read_exact_vertex(Element element) {
+  const auto coordinate = [&](const char* name) {
+    const std::vector<double> numbers = numbers_from(element.attribute(name).value());
+    return numbers.size() == 1 ? numbers[0] : HUGE_VAL;
   };
   return {coordinate("x"), coordinate("y"), coordinate("z")};
 }
@@ -114,6 +123,23 @@ class MeshReader {
       if (fault->element) part_.warn(fault->element, std::move(fault->warning));
     }
     return {};
+  }
+
+  /// Makes map coordinates relative to an origin, and returns that.
+  Vec3d take_origin(Element mesh, double unit) {
+    if (!context_.options().local_origins || !may_be_far(positions_.span(), unit)) return {};
+    const std::string name = part_.core_name("vertex");
+    Buffer<Vec3d> places(positions_.size());
+    Poller poller(1 << 14);
+    std::size_t count = 0;
+    for (const Element element : part_.child(mesh, "vertices").children(name.c_str())) {
+      poller.add(1);
+      places[count++] = read_exact_vertex(element);
+    }
+    const ExactPosition exact = [&](std::size_t i) { return places[i]; };
+    const Vec3d origin = extent_of(count, exact).origin(unit);
+    subtract_origin(positions_.span(), exact, origin);
+    return origin;
   }
 
   /// As the file counts them.
@@ -252,9 +278,8 @@ bool divides(std::span<const Volume> ranges, std::size_t triangles) {
 
 }  // namespace
 
-Result<std::vector<Mesh>> read_meshes(const Part& part, Element object,
-                                      std::span<const Volume> ranges, Properties& properties,
-                                      ReadContext& context) {
+Result<ObjectMeshes> read_meshes(const Part& part, Element object, std::span<const Volume> ranges,
+                                 double unit, Properties& properties, ReadContext& context) {
   const Element mesh = part.child(object, "mesh");
   for (const Element child : mesh.children()) {
     if (kind_of(child) == "beamlattice")
@@ -264,12 +289,14 @@ Result<std::vector<Mesh>> read_meshes(const Part& part, Element object,
   }
   MeshReader reader(part, object, properties, context);
   MESHKILN_CHECK(reader.read(mesh));
-  if (!divides(ranges, reader.triangle_count()))
-    return std::vector{reader.build(0, reader.triangle_count())};
-  std::vector<Mesh> meshes;
+  ObjectMeshes read{.origin = reader.take_origin(mesh, unit)};
+  if (!divides(ranges, reader.triangle_count())) {
+    read.meshes.push_back(reader.build(0, reader.triangle_count()));
+    return read;
+  }
   for (const Volume& range : ranges)
-    meshes.push_back(reader.build(range.first_triangle, std::size_t{range.last_triangle} + 1));
-  return meshes;
+    read.meshes.push_back(reader.build(range.first_triangle, std::size_t{range.last_triangle} + 1));
+  return read;
 }
 
 }  // namespace meshkiln::threemf

@@ -9,10 +9,16 @@
 
 namespace meshkiln::threemf {
 
+struct ObjectMeshes {
+  std::vector<Mesh> meshes{};
+  /// What was subtracted from their positions.
+  Vec3d origin{};
+};
+
 /// The `<mesh>` of an object: one mesh for each of `ranges` if those divide its triangles, and else
-/// one for the whole. They have no names, and may have no primitives.
-[[nodiscard]] Result<std::vector<Mesh>> read_meshes(const Part& part, Element object,
-                                                    std::span<const Volume> ranges,
-                                                    Properties& properties, ReadContext& context);
+/// one for the whole. They have no names, and may have no primitives. `unit` is in metres.
+[[nodiscard]] Result<ObjectMeshes> read_meshes(const Part& part, Element object,
+                                               std::span<const Volume> ranges, double unit,
+                                               Properties& properties, ReadContext& context);
 
 }  // namespace meshkiln::threemf

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <optional>
 #include <set>
 
 #include "core/budget.hpp"
@@ -26,6 +27,8 @@ using Notes = std::map<std::string, std::string>;
 struct Use {
   const Object* object = nullptr;
   Decomposed transform{};
+  /// The outer transform before rounding, if there is one.
+  std::optional<Affine> exact{};
   /// These two replace the object's unless empty.
   std::string name{};
   std::string extras{};
@@ -47,7 +50,7 @@ std::uint64_t Use::node_count() const {
 }
 
 /// The file has four rows of three, for points that are rows.
-Decomposed transform_of(const Part& part, Element element) {
+std::optional<Affine> matrix_of(const Part& part, Element element) {
   const std::string_view text = trim(element.attribute("transform").value());
   if (text.empty()) return {};
   const std::vector<double> m = numbers_from(text);
@@ -56,8 +59,8 @@ Decomposed transform_of(const Part& part, Element element) {
                                 "a transform that is not twelve finite numbers is ignored"));
     return {};
   }
-  return decompose(std::array<double, 16>{m[0], m[1], m[2], 0, m[3], m[4], m[5], 0, m[6], m[7],
-                                          m[8], 0, m[9], m[10], m[11], 1});
+  return Affine{m[0], m[1], m[2], 0, m[3], m[4],  m[5],  0,
+                m[6], m[7], m[8], 0, m[9], m[10], m[11], 1};
 }
 
 Notes notes_in(const Part& part, Element owner) {
@@ -96,11 +99,13 @@ Result<void> located(Result<void> result, const Part& part, Element element) {
 
 class Builder {
  public:
-  Builder(const Part& root, Package& package, ReadContext& context, Scene& scene)
+  Builder(const Part& root, Package& package, ReadContext& context, Scene& scene,
+          FarParts& far_parts)
       : root_(root),
         package_(package),
         context_(context),
         scene_(scene),
+        far_parts_(far_parts),
         properties_(package, context, scene),
         slicer_objects_(read_slicer_objects(package)) {}
 
@@ -180,9 +185,12 @@ class Builder {
       count_derived(entry->second.node.metadata.extras.size());
       notes.insert(entry->second.notes.begin(), entry->second.notes.end());
     }
-    return Use{.object = &entry->second,
-               .transform = transform_of(from, element),
-               .extras = extras_from(notes)};
+    Use use{.object = &entry->second, .extras = extras_from(notes)};
+    if (const std::optional<Affine> matrix = matrix_of(from, element)) {
+      use.transform = decompose(*matrix);
+      use.exact = without_inner(*matrix, use.transform.inner);
+    }
+    return use;
   }
 
   // NOLINTNEXTLINE(misc-no-recursion)
@@ -226,8 +234,9 @@ class Builder {
 
   Result<void> add_meshes(const Part& part, Element element, const SlicerObject& slicer,
                           Object& object) {
-    MESHKILN_TRY(std::vector<Mesh> meshes,
-                 read_meshes(part, element, slicer.ranges, properties_, context_));
+    MESHKILN_TRY(ObjectMeshes read,
+                 read_meshes(part, element, slicer.ranges, far_parts_.unit, properties_, context_));
+    std::vector<Mesh>& meshes = read.meshes;
     for (std::size_t i = 0; i < meshes.size(); ++i) {
       if (meshes[i].primitives.empty()) continue;
       Node* node = &object.node;
@@ -238,6 +247,7 @@ class Builder {
       }
       meshes[i].name = node->name;
       node->mesh = scene_.add(std::move(meshes[i]));
+      far_parts_.set_origin(node->mesh, read.origin);
     }
     return {};
   }
@@ -258,6 +268,10 @@ class Builder {
     };
     node.visible = use.visible;
     node.transform = use.transform.inner.value_or(use.transform.outer);
+    if (use.exact) {
+      reserve_memory(2 * sizeof(Affine));
+      far_parts_.transforms.emplace_back(NodeIndex(scene_.nodes.size()), *use.exact);
+    }
     if (use.transform.inner) attach({.transform = use.transform.outer});
     return attach(std::move(node));
   }
@@ -281,6 +295,7 @@ class Builder {
   Package& package_;
   ReadContext& context_;
   Scene& scene_;
+  FarParts& far_parts_;
   Properties properties_;
   std::map<std::uint32_t, SlicerObject> slicer_objects_;
   std::set<const Part*> indexed_;
@@ -296,8 +311,9 @@ std::string metadata_of(const Part& part, Element owner) {
   return extras_from(notes_in(part, owner));
 }
 
-Result<void> add_build(const Part& root, Package& package, ReadContext& context, Scene& scene) {
-  return Builder(root, package, context, scene).build();
+Result<void> add_build(const Part& root, Package& package, ReadContext& context, Scene& scene,
+                       FarParts& far_parts) {
+  return Builder(root, package, context, scene, far_parts).build();
 }
 
 }  // namespace meshkiln::threemf

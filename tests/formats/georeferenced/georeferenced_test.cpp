@@ -16,6 +16,7 @@
 #include "meshkiln/space.hpp"
 #include "save/summary.hpp"
 #include "support/scratch.hpp"
+#include "support/zip.hpp"
 
 namespace meshkiln::test {
 namespace {
@@ -280,6 +281,25 @@ TEST(Georeferenced, ColladaHoldsThroughItsUnitAndUpAxis) {
                   each_place(joined_places(patch_at(site), patch_at(beside)), [](Vec3d p) {
                     return Vec3d{p.x, p.z, -p.y} * survey_foot;
                   }));
+}
+
+TEST(Georeferenced, ThreeMfVerticesAndTranslationsHoldThroughItsUnit) {
+  const auto object = [](int id, Vec3d corner) {
+    return fmt::format(
+        "<object id='{}'><mesh><vertices>{}</vertices><triangles><triangle v1='0' v2='1' v3='2'/>"
+        "</triangles></mesh></object>",
+        id, spelled(patch_at(corner), "<vertex x='{}' y='{}' z='{}'/>"));
+  };
+  const std::string model =
+      "<model unit='foot'><resources>" + object(1, site) + object(2, {}) +
+      "</resources><build><item objectid='1'/>" +
+      spelled({other_site}, "<item objectid='2' transform='1 0 0 0 1 0 0 0 1 {} {} {}'/>") +
+      "</build></model>";
+  const Scene scene = strictly("a.3mf", zip_of({{"3D/3dmodel.model", model}}));
+  expect_places(drawn_places(scene),
+                each_place(joined_places(patch_at(site), patch_at(other_site)), [](Vec3d p) {
+                  return Vec3d{p.x, p.z, -p.y} * 0.3048;
+                }));
 }
 
 TEST(Georeferenced, AFarMeshThatTurnsAndMorphsMovesToAChildAndLeavesThePivot) {
