@@ -17,6 +17,7 @@
 #include "core/overwrite.hpp"
 #include "core/paths.hpp"
 #include "core/platform/entries.hpp"
+#include "core/platform/machine.hpp"
 #include "core/try.hpp"
 #include "core/warnings.hpp"
 #include "meshkiln/add_clips.hpp"
@@ -131,6 +132,9 @@ Result<void> convert_to_file(const ConvertFlags& flags) {
     inputs.add(input);
     for (const std::string& file : flags.clips.files) inputs.add(file);
     MESHKILN_CHECK(check_overwrite(flags.output(), inputs));
+    // A script means what it says. It is at a prompt that the output folder is forgotten.
+    if (platform::stderr_is_terminal())
+      MESHKILN_CHECK(check_is_no_second_match(input, flags.output()));
   }
   MESHKILN_TRY(const Conversion conversion, conversion_for(flags, extension));
   Result<void> done = within_budget(
@@ -244,7 +248,7 @@ Command convert_command() {
                      "",
                      {"glb", "gltf", "obj"}},
                     {"--force", &flags->force,
-                     "Replace an input, a read-only file, or in a folder another program's file"}},
+                     "Replace an input, a read-only file, or another program's file"}},
       .run = [flags] { return convert(*flags); }};
   flags->load.add_to(command.arguments);
   flags->clips.add_to(command.arguments);

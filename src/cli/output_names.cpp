@@ -7,8 +7,10 @@
 #include <map>
 
 #include "core/paths.hpp"
+#include "core/platform/files.hpp"
 #include "core/text.hpp"
 #include "input/folder_index.hpp"
+#include "input/format_table.hpp"
 #include "input/gzip.hpp"
 #include "meshkiln/details.hpp"
 #include "save/file_pieces.hpp"
@@ -70,6 +72,22 @@ Result<void> check_is_ours(const std::string& path) {
                                    .expected = "no file, or an earlier output",
                                    .hint = "convert to another folder, or replace it with --force"},
                        {.file = path}));
+}
+
+Result<void> check_is_no_second_match(const std::string& input, const std::string& output) {
+  if (extension_of(input) != extension_of(output) || folder_of(input) != folder_of(output) ||
+      check_is_ours(output)) {
+    return {};
+  }
+  const Format* format = format_by_extension(output, {});
+  const Result<Bytes> bytes = platform::read_file(output, false);
+  if (format == nullptr || (bytes && !format->recognises(bytes->span()))) return {};
+  return fail(diagnose(
+      Code::overwrite_refused,
+      Description{.message = "the last path is the output, but it is another program's model",
+                  .expected = "a folder after the models, or another name",
+                  .hint = "name an output folder last, or replace this model with --force"},
+      {.file = output}));
 }
 
 }  // namespace meshkiln::cli

@@ -110,6 +110,24 @@ TEST_F(ManyModels, NeitherAWayThroughAMissingFolderNorForceHarmsAnotherFile) {
   EXPECT_EQ(folder.read("out/props/b.glb"), other);
 }
 
+#ifdef __linux__
+TEST_F(ManyModels, AtATerminalAPatternThatMatchesTwoModelsDoesNotReplaceTheSecond) {
+  const auto typed = [&](const std::string& words) {
+    return run_script("script -qec 'meshkiln convert " + words + "' /dev/null </dev/null",
+                      folder.text());
+  };
+  folder.write("art/b.obj", face + "f 3 2 1\n");
+  EXPECT_THAT(typed("art/*.obj").out,
+              AllOf(HasSubstr("overwrite-refused"), HasSubstr("output folder")));
+  EXPECT_EQ(folder.read("art/b.obj"), face + "f 3 2 1\n");
+
+  EXPECT_EQ(typed("art/*.obj --force").status, 0);
+  EXPECT_EQ(typed("art/*.obj").status, 0);
+  folder.write("art/empty.obj", "");
+  EXPECT_EQ(typed("art/a.obj art/empty.obj").status, 0);
+}
+#endif
+
 TEST_F(ManyModels, WrongUsageWritesNothing) {
   folder.write("art/props/a.obj", face);
   const std::vector<std::string> before = folder.files();
