@@ -7,6 +7,7 @@
 
 #include "core/budget.hpp"
 #include "mesh/corner_lists.hpp"
+#include "mesh/polygons/triangulate.hpp"
 
 namespace meshkiln::step {
 namespace {
@@ -15,6 +16,10 @@ using Corners = std::array<std::uint32_t, 3>;
 
 /// More triangles at one vertex would take time in the square of their count.
 constexpr std::size_t largest_fan = 128;
+/// The cosine of 60 degrees.
+constexpr float steep = 0.5f;
+/// About 25 degrees. Allowing 60 tips some triangles of a rough terrain over.
+constexpr float flat = 0.9f;
 
 /// The vertices of a corner's triangle, from that corner on.
 Corners triangle_from(std::span<const std::uint32_t> indices, std::size_t corner) {
@@ -45,10 +50,16 @@ class Facings {
     return worst;
   }
 
+  /// Whether both halves of a quad face nearly as the whole does. Those of a concave one do not.
+  [[nodiscard]] bool lie_flat(const std::array<Corners, 2>& halves) const {
+    const Vec3 whole =
+        normalize(area_vector(positions_, halves[0]) + area_vector(positions_, halves[1]));
+    return dot(normal_of(halves[0]), whole) > flat && dot(normal_of(halves[1]), whole) > flat;
+  }
+
  private:
   [[nodiscard]] Vec3 normal_of(const Corners& triangle) const {
-    const Vec3 origin = positions_[triangle[0]];
-    return normalize(cross(positions_[triangle[1]] - origin, positions_[triangle[2]] - origin));
+    return normalize(area_vector(positions_, triangle));
   }
 
   std::span<const Vec3> positions_;
@@ -75,17 +86,15 @@ class FlipSweep {
 
   /// False if nothing was flipped.
   bool run() {
-    constexpr float steep = 0.5f;
     bool has_flipped = false;
     Poller poller(1024);
     for (std::size_t first = 0; first < indices_.size(); first += 3) {
       poller.reach(first);
-      const float fit = facings_.fit_of(triangle_from(indices_, first));
-      if (fit > steep) continue;
+      if (facings_.fit_of(triangle_from(indices_, first)) > steep) continue;
       std::optional<Flip> best;
       for (std::size_t corner = first; corner < first + 3; ++corner) {
         const std::optional<Flip> flip = flip_at(corner);
-        if (flip && flip->fit > (best ? best->fit : std::max(fit, 0.0f))) best = flip;
+        if (flip && flip->fit > (best ? best->fit : steep)) best = flip;
       }
       if (!best) continue;
       put(best->triangles[0], first / 3);
@@ -117,6 +126,7 @@ class FlipSweep {
     const std::uint32_t d = triangle_from(indices_, *opposite)[2];
     if (d == c || is_held(d) || find_edge(c, d) || find_edge(d, c)) return std::nullopt;
     const std::array<Corners, 2> triangles{{{c, a, d}, {d, b, c}}};
+    if (!facings_.lie_flat(triangles)) return std::nullopt;
     return Flip{*opposite / 3, triangles,
                 std::min(facings_.fit_of(triangles[0]), facings_.fit_of(triangles[1]))};
   }

@@ -6,6 +6,7 @@
 
 #include "meshes.hpp"
 #include "meshkiln/shapes.hpp"
+#include "steps/flip_slivers.hpp"
 
 namespace meshkiln::test {
 namespace {
@@ -131,6 +132,22 @@ TEST(FlatLods, NormalsFollowTheNewFacesAndNoTriangleCrossesTheUvSeam) {
         expect_no_steep_or_smeared_triangle(part);
     }
   }
+}
+
+TEST(FlatLods, ASliverIsFlippedUnlessThatFoldsItsQuadOver) {
+  // The sliver 0 1 2 stands on its edge from 0 to 1. Vertex 2 is above that edge, or past its end.
+  const auto flipped = [](Vec3 tip) {
+    const std::vector<Vec3> positions{{0, 0, 0}, {4, 0, 0}, tip, {2, -4, 0}, {9, 1, 0}, {0, 9, 0}};
+    // The full surface faces both up and down at each vertex, so a fold would fit it too.
+    std::vector<std::uint32_t> full;
+    for (std::uint32_t vertex = 0; vertex < 4; ++vertex)
+      full.insert(full.end(), {vertex, 4, 5, vertex, 5, 4});
+    std::vector<std::uint32_t> simplified{0, 1, 2, 1, 0, 3};
+    step::flip_slivers(simplified, full, positions);
+    return simplified;
+  };
+  EXPECT_THAT(flipped({2, 0, 0.1f}), ElementsAre(2, 0, 3, 3, 1, 2));
+  EXPECT_THAT(flipped({6, 0, 0.1f}), ElementsAre(0, 1, 2, 1, 0, 3));
 }
 
 TEST(FlatLods, AThinPartStaysIfItsLossWouldExceedTheError) {

@@ -16,7 +16,7 @@
 namespace meshkiln {
 
 /// Raised whenever the same input would give other bytes, which makes every pack stale.
-inline constexpr std::uint32_t pack_writer_revision = 7;
+inline constexpr std::uint32_t pack_writer_revision = 8;
 
 /// A line of a pack's table of contents.
 struct PackedAsset {
