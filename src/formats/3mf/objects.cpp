@@ -115,7 +115,7 @@ class Builder {
     std::vector<Use> items;
     std::uint64_t total = 0;
     for (const Element item : build.children(item_name.c_str())) {
-      MESHKILN_TRY(Use use, read_use(root_, item, 1));
+      MESHKILN_TRY(Use use, read_use(root_, item, 1, far_parts_.unit));
       if (use.object == nullptr) continue;
       total = capped_sum(total, use.node_count());
       items.push_back(std::move(use));
@@ -159,9 +159,10 @@ class Builder {
     return part;
   }
 
-  /// Without an object, after a warning, if the file lacks it.
+  /// Without an object, after a warning, if the file lacks it. `unit` is the length in metres of
+  /// what holds the use. An object that is used twice takes that of the first.
   // NOLINTNEXTLINE(misc-no-recursion): `Limits::nesting` bounds it.
-  Result<Use> read_use(const Part& from, Element element, std::uint64_t depth) {
+  Result<Use> read_use(const Part& from, Element element, std::uint64_t depth, double unit) {
     checkpoint();
     MESHKILN_CHECK(
         located(check_limit("nesting", depth, context_.options().limits.nesting), from, element));
@@ -172,8 +173,14 @@ class Builder {
       if (part != nullptr) from.warn(element, diagnose(InvalidReference{"object", to_utf8(id)}));
       return Use();
     }
+    Use use;
+    if (const std::optional<Affine> matrix = matrix_of(from, element)) {
+      use.transform = decompose(*matrix);
+      use.exact = without_inner(*matrix, use.transform.inner);
+    }
     const auto [entry, is_new] = objects_.try_emplace(key);
-    if (is_new) MESHKILN_CHECK(read_object(key, entry->second, depth));
+    const double scale = reach_of(to_vec3d(use.transform.outer.scale));
+    if (is_new) MESHKILN_CHECK(read_object(key, entry->second, depth, unit * scale));
     if (entry->second.node_count == 0) {
       return fail(Code::invalid_hierarchy, fmt::format("object {} holds itself", key.second),
                   from.where(element));
@@ -185,16 +192,13 @@ class Builder {
       count_derived(entry->second.node.metadata.extras.size());
       notes.insert(entry->second.notes.begin(), entry->second.notes.end());
     }
-    Use use{.object = &entry->second, .extras = extras_from(notes)};
-    if (const std::optional<Affine> matrix = matrix_of(from, element)) {
-      use.transform = decompose(*matrix);
-      use.exact = without_inner(*matrix, use.transform.inner);
-    }
+    use.object = &entry->second;
+    use.extras = extras_from(notes);
     return use;
   }
 
   // NOLINTNEXTLINE(misc-no-recursion)
-  Result<void> read_object(Key key, Object& object, std::uint64_t depth) {
+  Result<void> read_object(Key key, Object& object, std::uint64_t depth, double unit) {
     static const SlicerObject unlisted;
     const Part& part = *key.first;
     const Element element = elements_.at(key);
@@ -209,14 +213,14 @@ class Builder {
 
     const Element components = part.child(element, "components");
     if (part.child(element, "mesh")) {
-      MESHKILN_CHECK(add_meshes(part, element, slicer, object));
+      MESHKILN_CHECK(add_meshes(part, element, slicer, unit, object));
     } else if (!components) {
       part.warn(element, diagnose(FeatureDropped{"an object that is no mesh or components"}));
     }
     const std::string component_name = part.core_name("component");
     std::multimap<std::uint32_t, Volume> unmatched = slicer.components;
     for (const Element component : components.children(component_name.c_str())) {
-      MESHKILN_TRY(Use use, read_use(part, component, depth + 1));
+      MESHKILN_TRY(Use use, read_use(part, component, depth + 1, unit));
       const std::uint32_t id = component.attribute("objectid").as_uint();
       if (const auto volume = unmatched.lower_bound(id);
           volume != unmatched.end() && volume->first == id) {
@@ -233,9 +237,9 @@ class Builder {
   }
 
   Result<void> add_meshes(const Part& part, Element element, const SlicerObject& slicer,
-                          Object& object) {
+                          double unit, Object& object) {
     MESHKILN_TRY(ObjectMeshes read,
-                 read_meshes(part, element, slicer.ranges, far_parts_.unit, properties_, context_));
+                 read_meshes(part, element, slicer.ranges, unit, properties_, context_));
     std::vector<Mesh>& meshes = read.meshes;
     for (std::size_t i = 0; i < meshes.size(); ++i) {
       if (meshes[i].primitives.empty()) continue;

@@ -291,13 +291,15 @@ TEST(Georeferenced, ThreeMfVerticesAndTranslationsHoldThroughItsUnit) {
         id, spelled(patch_at(corner), "<vertex x='{}' y='{}' z='{}'/>"));
   };
   const std::string model =
-      "<model unit='foot'><resources>" + object(1, site) + object(2, {}) +
-      "</resources><build><item objectid='1'/>" +
-      spelled({other_site}, "<item objectid='2' transform='1 0 0 0 1 0 0 0 1 {} {} {}'/>") +
+      "<model unit='foot'><resources>" + object(1, site) + object(2, site * 0.001) + object(3, {}) +
+      "</resources><build><item objectid='1'/>"
+      "<item objectid='2' transform='1000 0 0 0 1000 0 0 0 1000 0 0 0'/>" +
+      spelled({other_site}, "<item objectid='3' transform='1 0 0 0 1 0 0 0 1 {} {} {}'/>") +
       "</build></model>";
-  const Scene scene = strictly("a.3mf", zip_of({{"3D/3dmodel.model", model}}));
-  expect_places(drawn_places(scene),
-                each_place(joined_places(patch_at(site), patch_at(other_site)), [](Vec3d p) {
+  const Places scaled = each_place(patch_at(site * 0.001), [](Vec3d p) { return p * 1000; });
+  const Places all = joined_places(joined_places(patch_at(site), scaled), patch_at(other_site));
+  expect_places(drawn_places(strictly("a.3mf", zip_of({{"3D/3dmodel.model", model}}))),
+                each_place(all, [](Vec3d p) {
                   return Vec3d{p.x, p.z, -p.y} * 0.3048;
                 }));
 }
