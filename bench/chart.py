@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Draws docs/images/speed.svg from the first table of docs/performance.md, where the figures stand."""
+"""Draws docs/images/speed.svg from the table of large files in docs/performance.md, where the figures stand."""
 
 import re
 from pathlib import Path

@@ -14,7 +14,7 @@ Exit list_formats() {
   for (const Format& format : all) {
     std::string extensions;
     for (const std::string& extension : format.extensions) extensions += extension + ' ';
-    print_line(fmt::format("{:<7} {:<18} {}", format.name, extensions, format.description));
+    print_line(fmt::format("{:<7} {:<23} {}", format.name, extensions, format.description));
   }
   print_line("Each may be compressed with gzip, as in model.obj.gz.");
   return Exit::success;

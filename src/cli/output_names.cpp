@@ -75,8 +75,7 @@ Result<void> check_is_ours(const std::string& path) {
 }
 
 Result<void> check_is_no_second_match(const std::string& input, const std::string& output) {
-  if (extension_of(input) != extension_of(output) || folder_of(input) != folder_of(output) ||
-      check_is_ours(output)) {
+  if (extension_of(input) != extension_of(output) || check_is_ours(output)) {
     return {};
   }
   const Format* format = format_by_extension(output, {});

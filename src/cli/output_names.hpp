@@ -20,8 +20,8 @@ namespace meshkiln::cli {
 /// Fails with `overwrite_refused` if there is a file at `path` that meshkiln did not write.
 [[nodiscard]] Result<void> check_is_ours(const std::string& path);
 
-/// Fails with `overwrite_refused` if `output` is another program's model, beside `input` and with
-/// its extension. That is what `convert *.obj` passes when it matches two files.
+/// Fails with `overwrite_refused` if `output` is another program's model with the extension of
+/// `input`. That is what `convert *.obj` passes when it matches two files.
 [[nodiscard]] Result<void> check_is_no_second_match(const std::string& input,
                                                     const std::string& output);
 
