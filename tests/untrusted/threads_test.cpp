@@ -6,6 +6,7 @@
 #include "meshkiln/file_system.hpp"
 #include "meshkiln/runtime/runtime.hpp"
 #include "meshkiln/save.hpp"
+#include "project/files/project_files.hpp"
 #include "project/small_project.hpp"
 #include "untrusted/models.hpp"
 
@@ -185,6 +186,23 @@ TEST(RewrittenDuringACook, AtAnyTaskASourceIsNotRecordedAsCurrent) {
   EXPECT_GT(moment, 2);
 }
 
+TEST(RewrittenDuringACook, BetweenTwoLoadsOfOneSourceItIsRecordedAsChanging) {
+  const SmallProject project;
+  write_version(project, 1);
+  ProjectFiles files(project.text(), UINT64_MAX);
+  const Recorder first(files);
+  const Recorder second(files);
+  for (const char* path : {"a.obj", "b.obj"}) value_of(first.read(path));
+  project.write("a.obj", "v 0 0 0\n");
+  for (const char* path : {"a.obj", "b.obj", "wood.png"}) value_of(second.read(path));
+
+  first.check_against(second);
+  const std::vector<Input> inputs = first.inputs();
+  ASSERT_EQ(inputs.size(), 2U);
+  EXPECT_EQ(inputs[0].state, "changing");
+  EXPECT_EQ(inputs[1].state, to_string(digest_of(project.read("b.obj"))));
+}
+
 TEST(RewrittenDuringACook, ByAnotherThreadASourceIsNotRecordedAsCurrent) {
   const SmallProject project;
   write_version(project, 1);
@@ -192,7 +210,7 @@ TEST(RewrittenDuringACook, ByAnotherThreadASourceIsNotRecordedAsCurrent) {
   for (int round = 0; round < 10; ++round) {
     std::atomic<bool> cooking = true;
     std::thread exporter([&] {
-      for (int i = 0; cooking; ++i) write_version(project, 1 + i % 9);
+      for (int i = 0; cooking; ++i) write_version(project, 1 + i % 2);
     });
     // A file that is caught half written may fail.
     const Result<CookReport> report = cook(project.path(), {.executor = &three_threads});

@@ -169,6 +169,14 @@ void Recorder::record(const std::string& path, std::string state) const {
   known = is_there(known) && was_opened(state) ? std::move(state) : "changing";
 }
 
+void Recorder::check_against(const Recorder& again) const {
+  for (const Input& input : inputs()) {
+    const std::scoped_lock lock(again.mutex_);
+    const auto other = again.inputs_.find(input.path);
+    if (other != again.inputs_.end() && was_opened(input.state)) record(input.path, other->second);
+  }
+}
+
 Result<Bytes> Recorder::read(const std::string& path) const {
   const Result<ProjectFiles::Contents> contents = files_.read_and_hash(path);
   record(path, state_of(contents));

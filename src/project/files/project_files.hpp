@@ -124,6 +124,9 @@ class Recorder final : public IndexedFileSystem {
   [[nodiscard]] std::vector<Input> inputs() const;
   [[nodiscard]] std::vector<Search> searches() const;
 
+  /// Marks as changing each file that was read here, and that a second load found otherwise.
+  void check_against(const Recorder& again) const;
+
  private:
   void record(const std::string& path, std::string state) const;
 

@@ -54,9 +54,14 @@ std::string summary_of(const std::vector<AssetChange>& changes) {
 /// The model's assets, with the fingerprints that its sidecar knows them by.
 std::vector<SourceAsset> assets_of(const ModelLoad& load, const Sidecar& stored) {
   const auto describe_with = [&](Reading reading) {
-    return load_source(load.project, load.source, Recorder(load.project.files), load.executor,
-                       reading)
-        .map([](const LoadedSource& again) { return describe_model(again.model, again.assets); });
+    const Recorder recorder(load.project.files);
+    const Result<LoadedSource> loaded =
+        load_source(load.project, load.source, recorder, load.executor, reading);
+    // If a file was saved in between, these are another version's, and the next cook must redo
+    // them.
+    load.recorder.check_against(recorder);
+    return loaded.map(
+        [](const LoadedSource& again) { return describe_model(again.model, again.assets); });
   };
   Described described = describe_model(load.loaded.model, load.loaded.assets);
   if (load.loaded.settings.load.vertex_colors != VertexColors::automatic) {
