@@ -1,5 +1,5 @@
-// nanobind's own arrays reach NumPy through a buffer and a Python call, at ten times the cost. A
-// city has tens of thousands.
+// nanobind's own arrays reach NumPy through a buffer and a Python call, which is slower. A city has
+// tens of thousands.
 
 #include "arrays.hpp"
 
